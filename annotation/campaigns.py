@@ -9,7 +9,7 @@ from django.db import transaction
 from django.db.models import Max
 from django.utils.translation import gettext as _
 
-from annotation.audit import log_event
+from annotation.event_log import log_event
 from annotation.members import add_member
 from annotation.models import Assignment, Campaign, CampaignLemma, Item, Role
 from annotation.sampling import Draw, LemmaDraw, Pick, Sampling, draw_sample

@@ -6,8 +6,8 @@ from django.contrib.auth.models import User
 from django.db import transaction
 from django.utils.translation import gettext as _
 
-from annotation.audit import log_event
 from annotation.claims import release_slots
+from annotation.event_log import log_event
 from annotation.models import Campaign, CampaignLemma, Label, Membership, Role
 from core.errors import ConflictError
 

@@ -2,7 +2,7 @@
 
 from django.db import transaction
 
-from annotation.audit import log_event
+from annotation.event_log import log_event
 from annotation.models import Campaign, Membership, Role
 from annotation.policies import require_role
 from corpora.models import Corpus

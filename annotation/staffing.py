@@ -5,8 +5,8 @@ from django.db import transaction
 from django.utils.translation import gettext as _
 
 from annotation.accounts import find_or_create_account, issue_invitation
-from annotation.audit import log_event
 from annotation.claims import eligible_slots, held_slots, release_slots
+from annotation.event_log import log_event
 from annotation.members import add_member
 from annotation.models import Assignment, Claim, Membership, Role
 from core.errors import ForbiddenError, PolysemeError

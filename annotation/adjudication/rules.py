@@ -3,7 +3,7 @@
 from django.contrib.auth.models import User
 from django.db import transaction
 
-from annotation.audit import log_event
+from annotation.event_log import log_event
 from annotation.models import Campaign
 
 

@@ -17,7 +17,7 @@ from django.db import IntegrityError, transaction
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
-from annotation.audit import log_event
+from annotation.event_log import log_event
 from annotation.exports import (
     CARD,
     Comparison,

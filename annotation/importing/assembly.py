@@ -11,8 +11,8 @@ from django.db import transaction
 from django.utils.translation import gettext as _
 
 from annotation.answers import SPECIAL_ANSWERS
-from annotation.audit import log_event
 from annotation.campaigns import add_items, check_rules
+from annotation.event_log import log_event
 from annotation.importing.senses import SenseIndex, Word, write_senses
 from annotation.importing.slots import ImportedLabel, store_labels, user_names
 from annotation.members import add_member

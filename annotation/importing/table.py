@@ -10,8 +10,8 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
-from annotation.audit import log_event
 from annotation.campaigns import require_not_closed
+from annotation.event_log import log_event
 from annotation.importing.senses import SenseIndex, Word
 from annotation.importing.slots import ImportedLabel, store_labels, user_names
 from annotation.models import Campaign, CampaignLemma, Item

@@ -9,8 +9,8 @@ from django.db import transaction
 from django.db.models import Max, QuerySet
 from django.utils.translation import gettext as _
 
-from annotation.audit import log_event
 from annotation.campaigns import require_not_closed
+from annotation.event_log import log_event
 from annotation.models import Campaign, Exercise, Item, Membership, Preparation
 from annotation.policies import memberships_of, visible_items
 from core.bulk import BATCH_ROWS

@@ -7,7 +7,7 @@ from django.contrib.auth.models import User
 from django.db import transaction
 from django.utils.translation import gettext as _
 
-from annotation.audit import log_event
+from annotation.event_log import log_event
 from annotation.labels import sense_for_answer
 from annotation.models import Decision, Item, Label, Membership
 from annotation.quality.exercises import usable_exercises

@@ -7,8 +7,8 @@ from django.db import transaction
 from django.db.models import F, Max, OuterRef, Q, QuerySet, Subquery
 from django.utils.translation import gettext as _
 
-from annotation.audit import log_event
 from annotation.campaigns import require_not_closed
+from annotation.event_log import log_event
 from annotation.models import (
     Campaign,
     CampaignLemma,

@@ -7,7 +7,7 @@ from django.db import transaction
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from annotation.answers import MISSING_SENSE
-from annotation.audit import log_event
+from annotation.event_log import log_event
 from annotation.models import (
     Assignment,
     CampaignLemma,

@@ -8,7 +8,7 @@ from django.db import transaction
 from django.db.models import Exists, Max, OuterRef, Q
 from django.utils import timezone
 
-from annotation.audit import log_event
+from annotation.event_log import log_event
 from annotation.jobs.queueing import cancel, enqueue
 from annotation.models import Campaign, Decision, Job, Preparation
 from annotation.models.jobs import JobQuerySet

@@ -4,7 +4,7 @@ from django.contrib.auth.models import User
 from django.db import transaction
 from markdown_it import MarkdownIt
 
-from annotation.audit import log_event
+from annotation.event_log import log_event
 from annotation.models import Campaign, CampaignLemma
 
 # This preset escapes HTML and refuses `javascript:` links. An image would call another site.

@@ -1,7 +1,7 @@
 import re
 from collections import Counter
 
-from annotation.audit import log_event
+from annotation.event_log import log_event
 from annotation.members import add_member
 from annotation.models import Role
 from annotation.quality import audit_log
