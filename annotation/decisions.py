@@ -8,7 +8,6 @@ from django.db import transaction
 from django.utils.translation import gettext as _
 
 from annotation.adjudication.queue import decidable_items, members_still_labelling
-from annotation.answers import SPECIAL_ANSWERS
 from annotation.labels import sense_for_answer
 from annotation.models import Campaign, Claim, Decision, Item, Membership, Role, Ruling
 from annotation.policies import memberships_of, require_role, visible_items
@@ -126,7 +125,7 @@ def _check_answers(item: Item, verdict: Verdict) -> None:
         raise PolysemeError(_("Only a decision takes a label."))
     if verdict.action == Action.DECIDE and len(answers) not in (1, 2):
         raise PolysemeError(_("A decision needs a label, and may have a second one."))
-    if len(answers) == 2 and len(set(answers) - set(SPECIAL_ANSWERS)) < 2:
+    if len(answers) == 2 and len(set(answers) - set(item.campaign.fixed_answers)) < 2:
         raise PolysemeError(_("To accept two answers, choose two different senses."))
     for answer in answers:
         sense_for_answer(item.lemma, answer)

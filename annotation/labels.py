@@ -8,7 +8,6 @@ from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from annotation.answers import SPECIAL_ANSWERS
 from annotation.models import (
     Assignment,
     Campaign,
@@ -97,9 +96,11 @@ def record_label(*, annotator: User, assignment_id: int, answer: Answer) -> Rece
 
 
 def sense_for_answer(lemma: CampaignLemma, answer: str) -> Sense | None:
-    """Return the sense that the answer names, or None for a special answer."""
-    if answer in SPECIAL_ANSWERS:
+    """Return the sense that the answer names, or None for a fixed answer."""
+    if answer in lemma.campaign.fixed_answers:
         return None
+    if lemma.campaign.is_audit:
+        raise PolysemeError(_("In an audit, the answer is CORRECT or INCORRECT."))
     senses = lemma.senses().filter(inventory_id=lemma.campaign.inventory_id, key=answer)
     if sense := senses.first():
         return sense

@@ -29,6 +29,10 @@ class OccurrenceSerializer(serializers.Serializer):
         allow_null=True,
         help_text="The start and end of the target's reflexive pronoun.",
     )
+    tag = serializers.CharField(
+        allow_null=True,
+        help_text="In an audit, the key of the model-labelled sense: CORRECT or INCORRECT?",
+    )
 
 
 class ExampleSerializer(serializers.Serializer):
@@ -97,6 +101,7 @@ def occurrence_payload(item: Item) -> Payload:
         "lemma": item.lemma.lemma,
         "pos": item.lemma.pos,
         "reflexive": None if None in reflexive else reflexive,
+        "tag": item.tag or None,
     }
 
 

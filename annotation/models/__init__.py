@@ -1,6 +1,7 @@
 """The workflow's tables. They hold rules as constraints; the services change them."""
 
 from annotation.models.accounts import ApiToken, Invitation
+from annotation.models.audits import Audit
 from annotation.models.campaigns import Campaign, CampaignLemma, Event, Membership, Role
 from annotation.models.flags import Flag
 from annotation.models.items import Assignment, Claim, Decision, Item, Label
@@ -14,6 +15,7 @@ from annotation.models.uploads import Upload
 __all__ = [
     "ApiToken",
     "Assignment",
+    "Audit",
     "Campaign",
     "CampaignLemma",
     "Claim",

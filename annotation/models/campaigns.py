@@ -5,6 +5,7 @@ from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
+from annotation.answers import JUDGEMENTS, SPECIAL_ANSWERS
 from core import limits
 from core.bulk import delete_in_batches
 from core.staging import Staged
@@ -46,11 +47,18 @@ class Campaign(Staged):
     pass_mark = models.PositiveSmallIntegerField(null=True)
     # Saves claims a query in campaigns with no hidden check.
     has_checks = models.BooleanField(default=False)
+    # Whether its answers judge automatic tags, instead of naming senses.
+    is_audit = models.BooleanField(default=False)
     # How each batch of items was drawn, for the dataset card.
     draws = models.JSONField(default=list)
 
     class Meta(Staged.Meta):
         verbose_name = _("campaign")
+
+    @property
+    def fixed_answers(self) -> tuple[str, ...]:
+        """The answers that every item offers: beside its senses or, in an audit, instead."""
+        return JUDGEMENTS if self.is_audit else SPECIAL_ANSWERS
 
     def discard(self) -> None:
         # Deleting a decision empties its item's pointer, which a decided item may not have.

@@ -7,7 +7,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
 
-from annotation.answers import SPECIAL_ANSWERS
+from annotation.answers import JUDGEMENTS, SPECIAL_ANSWERS
 from annotation.models.campaigns import Campaign, CampaignLemma
 from core import limits
 from corpora.models import Occurrence
@@ -48,6 +48,9 @@ class Item(models.Model):
     decision = models.OneToOneField("Decision", models.SET_NULL, null=True, related_name="+")
     # A label changed after a person's decision, which stands.
     needs_review = models.BooleanField(default=False)
+    # In an audit, the key of the sense that a tagger gave it, and how sure the tagger was.
+    tag = models.CharField(max_length=limits.KEY_CHARACTERS, blank=True)
+    tag_confidence = models.FloatField(null=True)
 
     objects = ItemQuerySet.as_manager()
 
@@ -157,7 +160,7 @@ class Label(models.Model):
 
     item = models.ForeignKey(Item, models.CASCADE, related_name="labels", db_index=False)
     annotator = models.ForeignKey(User, models.PROTECT, related_name="labels")
-    # A sense's key, or a special answer.
+    # A sense's key, or one of the campaign's fixed answers.
     answer = models.CharField(max_length=limits.KEY_CHARACTERS)
     sense = models.ForeignKey(Sense, models.PROTECT, null=True, related_name="+")
     origin = models.CharField(max_length=10, choices=Origin, default=Origin.TYPED)
@@ -180,7 +183,7 @@ class Label(models.Model):
                 fields=["item", "annotator", "sequence"], name="one_label_a_sequence"
             ),
             models.CheckConstraint(
-                condition=Q(sense__isnull=False) | Q(answer__in=SPECIAL_ANSWERS),
+                condition=Q(sense__isnull=False) | Q(answer__in=SPECIAL_ANSWERS + JUDGEMENTS),
                 name="label_has_a_meaning",
             ),
         ]
@@ -196,7 +199,7 @@ class Decision(models.Model):
 
     item = models.ForeignKey(Item, models.CASCADE, related_name="decisions")
     kind = models.CharField(max_length=12, choices=Kind)
-    # Keys of `inventory`'s senses, or one special answer; none if the item is excluded.
+    # Keys of `inventory`'s senses, or one fixed answer; none if the item is excluded.
     answers = models.JSONField()
     inventory = models.ForeignKey(Inventory, models.PROTECT, related_name="+")
     adjudicator = models.ForeignKey(User, models.PROTECT, null=True, related_name="decisions")
