@@ -54,6 +54,8 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("needs_review", models.BooleanField(default=False)),
+                ("tag", models.CharField(blank=True, max_length=300)),
+                ("tag_confidence", models.FloatField(null=True)),
             ],
         ),
         migrations.CreateModel(
@@ -133,6 +135,7 @@ class Migration(migrations.Migration):
                 ("reconciling", models.BooleanField(default=False)),
                 ("pass_mark", models.PositiveSmallIntegerField(null=True)),
                 ("has_checks", models.BooleanField(default=False)),
+                ("is_audit", models.BooleanField(default=False)),
                 ("draws", models.JSONField(default=list)),
                 ("corpora", models.ManyToManyField(related_name="campaigns", to="corpora.corpus")),
                 (
@@ -149,6 +152,31 @@ class Migration(migrations.Migration):
                 "ordering": ["name"],
                 "abstract": False,
             },
+        ),
+        migrations.CreateModel(
+            name="Audit",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("tagger", models.TextField()),
+                ("tags", models.PositiveIntegerField()),
+                ("tags_by_lemma", models.JSONField()),
+                ("sample", models.PositiveIntegerField(null=True)),
+                ("per_lemma", models.PositiveIntegerField(null=True)),
+                ("seed", models.BigIntegerField()),
+                (
+                    "campaign",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="audit",
+                        to="annotation.campaign",
+                    ),
+                ),
+            ],
         ),
         migrations.CreateModel(
             name="Assignment",
@@ -1142,7 +1170,7 @@ class Migration(migrations.Migration):
             constraint=models.CheckConstraint(
                 condition=models.Q(
                     ("sense__isnull", False),
-                    ("answer__in", ("OTHER_POS", "MISSING_SENSE")),
+                    ("answer__in", ("OTHER_POS", "MISSING_SENSE", "CORRECT", "INCORRECT")),
                     _connector="OR",
                 ),
                 name="label_has_a_meaning",
