@@ -3,10 +3,8 @@
 import json
 import os
 import signal
-import socket
 import subprocess
 import sys
-import time
 import urllib.error
 import urllib.request
 import uuid
@@ -16,24 +14,11 @@ from urllib.parse import urlsplit
 import psycopg
 
 from tests.data import ROOT
+from tests.services import free_port, wait_for
 from tests.settings import REAL_BROKER
 
 SMALL_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 _DIRECT = urllib.request.build_opener(urllib.request.ProxyHandler({}))
-
-
-def wait_for(condition, seconds=120):
-    """Return the condition's first true value. The bound only stops a hung test."""
-    deadline = time.monotonic() + seconds
-    while not (value := condition()):
-        assert time.monotonic() < deadline, "waited in vain"
-        time.sleep(0.1)
-    return value
-
-
-def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        return listener.getsockname()[1]
 
 
 class Site:
@@ -83,7 +68,7 @@ class Site:
             "serve", "--port", self.port, *flags, stdout=subprocess.PIPE, text=True
         )
         process.link = process.stdout.readline().split()[-1]
-        assert _DIRECT.open(f"{self.url}/healthz").status == 200
+        wait_for(lambda: _DIRECT.open(f"{self.url}/healthz").status == 200)
         return process
 
     def api(self, token, method, path, body=None):

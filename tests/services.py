@@ -1,0 +1,159 @@
+"""A throwaway PostgreSQL and Redis on loopback, which can be killed and started again."""
+
+import os
+import shutil
+import signal
+import socket
+import subprocess
+import tempfile
+import time
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+import psutil
+import psycopg
+import pytest
+import redis
+
+
+def wait_for(condition, seconds=120):
+    """Return the condition's first true value. The bound only stops a hung test."""
+    deadline = time.monotonic() + seconds
+    while not (value := condition()):
+        assert time.monotonic() < deadline, "waited in vain"
+        time.sleep(0.1)
+    return value
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        return listener.getsockname()[1]
+
+
+class Service:
+    """A command that runs in the background, and adds its output to `folder`/log."""
+
+    def __init__(self, command, folder, **options):
+        self.command = list(map(str, command))
+        self.folder = folder
+        self.process = None
+        self._options = options
+
+    @property
+    def log(self):
+        return (self.folder / "log").read_text()
+
+    def launch(self):
+        with (self.folder / "log").open("a") as log:
+            self.process = subprocess.Popen(
+                self.command, cwd=self.folder, stdout=log, stderr=log, **self._options
+            )
+
+    def start(self):
+        self.launch()
+        self.wait_until_ready()
+
+    def wait_until_ready(self):
+        wait_for(lambda: self.process.poll() is not None or self.answers())
+        assert self.process.poll() is None, self.log
+
+    def answers(self):
+        raise NotImplementedError
+
+    def kill(self):
+        """kill -9 the process and its children, none of which gets to tidy up."""
+        parent = psutil.Process(self.process.pid)
+        parent.suspend()
+        children = parent.children(recursive=True)
+        for process in (*children, parent):
+            with suppress(psutil.NoSuchProcess):
+                process.kill()
+        self.process.wait()
+        wait_for(lambda: not any(map(_is_alive, children)))
+
+    def stop(self):
+        if self.process and self.process.poll() is None:
+            self.kill()
+
+
+class _Postgres(Service):
+    # Its fastest stop that gives the shared memory back.
+    def stop(self):
+        self.process.send_signal(signal.SIGQUIT)
+        self.process.wait()
+
+    def answers(self):
+        with suppress(psycopg.OperationalError), psycopg.connect(self.url):
+            return True
+        return False
+
+
+class _Redis(Service):
+    def answers(self):
+        with suppress(redis.ConnectionError), redis.Redis.from_url(self.url) as client:
+            return client.ping()
+        return False
+
+
+@contextmanager
+def running_postgres(*settings, user="postgres", password="throwaway"):
+    """Yield a server with a `url` and a `port`. Settings read like "fsync=off"."""
+    programs = _postgres_programs()
+    # PostgreSQL refuses to run as root.
+    owner = {"user": "nobody"} if os.geteuid() == 0 else {}
+    with _folder() as folder:
+        (folder / "password").write_text(password)
+        if owner:
+            shutil.chown(folder, **owner)
+        creation = [programs / "initdb", "-D", "data", "-U", user, "--pwfile=password"]
+        creation += ["--auth=scram-sha-256", "--encoding=UTF8", "--locale=C.UTF-8", "--no-sync"]
+        subprocess.run(creation, cwd=folder, stdout=subprocess.DEVNULL, check=True, **owner)
+        port = free_port()
+        local = f"port={port}", "listen_addresses=127.0.0.1", "unix_socket_directories="
+        flags = [f"--{setting}" for setting in (*local, *settings)]
+        server = _Postgres([programs / "postgres", "-D", "data", *flags], folder, **owner)
+        server.port, server.url = port, f"postgres://{user}:{password}@127.0.0.1:{port}/postgres"
+        with _running(server):
+            yield server
+
+
+@contextmanager
+def running_redis(command=("redis-server", "--save", "")):
+    """Yield a server with a `url` and a `port`."""
+    if not shutil.which(command[0]):
+        pytest.skip("Redis is not installed")
+    with _folder() as folder:
+        port = free_port()
+        server = _Redis([*command, "--bind", "127.0.0.1", "--port", port], folder)
+        server.port, server.url = port, f"redis://127.0.0.1:{port}/0"
+        with _running(server):
+            yield server
+
+
+def _postgres_programs():
+    # Debian keeps them off the PATH.
+    debian = sorted(Path("/usr/lib/postgresql").glob("*/bin/initdb"), reverse=True)
+    if not (initdb := shutil.which("initdb") or next(iter(debian), None)):
+        pytest.skip("PostgreSQL is not installed")
+    return Path(initdb).resolve().parent
+
+
+@contextmanager
+def _folder():
+    with tempfile.TemporaryDirectory(prefix="polyseme-service-") as name:
+        yield Path(name)
+
+
+@contextmanager
+def _running(service):
+    try:
+        service.start()
+        yield
+    finally:
+        service.stop()
+
+
+def _is_alive(process):
+    with suppress(psutil.NoSuchProcess):
+        return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
+    return False
