@@ -2,8 +2,10 @@
 
 import os
 import secrets
+from contextlib import suppress
 from pathlib import Path
 
+from django.core.exceptions import ImproperlyConfigured
 from filelock import FileLock
 from platformdirs import user_data_path
 
@@ -14,7 +16,12 @@ def prepare_home() -> Path:
     """Return the data folder, created for its owner alone if it is new."""
     home = Path(os.environ.get("POLYSEME_HOME") or user_data_path("polyseme", appauthor=False))
     home = home.expanduser().resolve()
-    home.mkdir(mode=0o700, parents=True, exist_ok=True)
+    with suppress(OSError):
+        home.mkdir(mode=0o700, parents=True, exist_ok=True)
+    if not (home.is_dir() and os.access(home, os.W_OK)):
+        raise ImproperlyConfigured(
+            f"The data folder {home} cannot be written. Set POLYSEME_HOME to a folder of yours."
+        )
     return home
 
 

@@ -11,6 +11,8 @@ from django.core.exceptions import ImproperlyConfigured
 
 from core import limits
 from polyseme.home import local_url, prepare_home, secret_key
+from polyseme.logs import logging_settings
+from polyseme.storage import storage_settings
 
 HOME = prepare_home()
 PUBLIC_URL = os.environ.get("POLYSEME_URL", "").rstrip("/")
@@ -136,6 +138,9 @@ STATIC_URL = "/static/"
 # Served from the packages, so that an install needs no collecting step.
 WHITENOISE_USE_FINDERS = True
 MEDIA_ROOT: Path = HOME / "files"
+STORAGES = storage_settings(
+    os.environ.get("POLYSEME_STORAGE"), os.environ.get("POLYSEME_STORAGE_OPTIONS")
+)
 DATA_UPLOAD_MAX_NUMBER_FIELDS = limits.FORM_FIELDS
 DATA_UPLOAD_MAX_MEMORY_SIZE = 4 * limits.MEGABYTE
 
@@ -158,11 +163,4 @@ SPECTACULAR_SETTINGS = {
     "COMPONENT_SPLIT_REQUEST": True,
 }
 
-LOGGING = {
-    "version": 1,
-    "disable_existing_loggers": False,
-    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
-    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
-    "root": {"handlers": ["stderr"], "level": "WARNING"},
-    "loggers": {name: {"level": "ERROR"} for name in ("django.request", "waitress.queue", "kombu")},
-}
+LOGGING = logging_settings(os.environ.get("POLYSEME_LOG_FORMAT") or "plain")
