@@ -34,7 +34,8 @@ def export_parameters(export: Export) -> dict[str, Any]:
 
 
 def archive_name(job: Job) -> str:
-    return f"exports/{job.pk}.zip"
+    # After a restore, a job's id alone could name the archive of somebody else's job.
+    return f"exports/{job.pk}-{job.created_at.timestamp():.6f}.zip"
 
 
 def run_export(job: Job) -> dict[str, Any]:
@@ -67,5 +68,5 @@ def _requester(job: Job) -> Membership:
 
 def _delete_old_archives() -> None:
     long_ago = timezone.now() - _ARCHIVE_LIFETIME
-    for job in Job.objects.filter(kind="export", finished_at__lt=long_ago).only("pk"):
+    for job in Job.objects.filter(kind="export", finished_at__lt=long_ago).only("created_at"):
         default_storage.delete(archive_name(job))

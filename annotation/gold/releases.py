@@ -94,7 +94,9 @@ def freeze(
             release.save()
             log_event(campaign, actor, "release_frozen", release=name, sha256=release.sha256)
     except IntegrityError as error:
-        default_storage.delete(release.file)
+        # A storage that overwrites gives two equal releases the same file.
+        if not Release.objects.filter(file=release.file).exists():
+            default_storage.delete(release.file)
         raise _name_taken(name) from error
     return release
 
