@@ -89,6 +89,9 @@ class Worker(models.Model):
     name = models.CharField(max_length=300)
     queue = models.CharField(max_length=10, choices=Queue)
     seen_at = models.DateTimeField()
+    # Empty for a worker that computes on the CPU.
+    gpu = models.TextField(blank=True)
+    key_digest = models.CharField(max_length=16, blank=True)
 
     objects = WorkerQuerySet.as_manager()
 
