@@ -1072,6 +1072,8 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("seen_at", models.DateTimeField()),
+                ("gpu", models.TextField(blank=True)),
+                ("key_digest", models.CharField(blank=True, max_length=16)),
             ],
             options={
                 "constraints": [
