@@ -3,6 +3,8 @@
 import gc
 import os
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 import django
 from django.conf import settings
@@ -21,6 +23,8 @@ _NEED_NO_TABLES = {
     *("help", "version", "check", "spectacular", "makemessages", "compilemessages"),
     *("makemigrations", "migrate", "showmigrations", "sqlmigrate"),
 }
+# Any number that other users of the database's advisory locks are unlikely to choose.
+_MIGRATION_LOCK = int.from_bytes(b"polyseme")
 
 
 def main() -> None:
@@ -54,8 +58,23 @@ def _usage() -> str:
 
 
 def _migrate() -> None:
-    # Several commands may start at once on an empty home.
-    with FileLock(settings.HOME / "migrate.lock"):
+    with _one_at_a_time():
         executor = MigrationExecutor(connection)
         if executor.migration_plan(executor.loader.graph.leaf_nodes()):
             call_command("migrate", verbosity=0)
+
+
+@contextmanager
+def _one_at_a_time() -> Iterator[None]:
+    """Several commands may start at once on an empty database: on PostgreSQL, from any host."""
+    if connection.vendor != "postgresql":
+        with FileLock(settings.HOME / "migrate.lock"):
+            yield
+        return
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT pg_advisory_lock(%s)", [_MIGRATION_LOCK])
+    try:
+        yield
+    finally:
+        # The lock ends with its session, whatever state a failure has left that in.
+        connection.close()

@@ -6,3 +6,4 @@ urlpatterns = [
     path("api/v1/", include("annotation.api.urls")),
     path("admin/", admin.site.urls),
 ]
+handler500 = "frontend.views.failures.server_error"

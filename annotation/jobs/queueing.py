@@ -2,7 +2,6 @@
 
 import logging
 from datetime import timedelta
-from functools import partial
 from typing import Any
 
 from celery import current_app
@@ -13,10 +12,12 @@ from django.utils import timezone, translation
 from kombu.exceptions import OperationalError
 
 from annotation.jobs.kinds import KINDS
-from annotation.models import Campaign, Job
+from annotation.models import Campaign, Job, Queue, Worker
 from annotation.models.jobs import LEASE
 
 TASK_NAME = "polyseme.run_job"
+# The jobs of Queue.MODELS go here instead, for as long as a worker takes them.
+GPU_QUEUE = "gpu"
 
 _logger = logging.getLogger(__name__)
 
@@ -48,7 +49,8 @@ def enqueue(
         if not key:
             raise
         return Job.objects.filter(key=key).latest("pk")
-    transaction.on_commit(partial(wake_worker, job))
+    # The job stands even if the database goes away before its message is sent.
+    transaction.on_commit(lambda: wake_worker(job), robust=True)
     return job
 
 
@@ -61,7 +63,7 @@ def cancel(job: Job) -> None:
 
 def wake_worker(job: Job) -> None:
     try:
-        current_app.send_task(TASK_NAME, [job.pk], queue=str(KINDS[job.kind].queue), retry=False)
+        current_app.send_task(TASK_NAME, [job.pk], queue=_queue_for(job), retry=False)
     except (OperationalError, OSError) as error:
         _logger.warning("Job %s will be sent again; the broker did not answer: %s", job.pk, error)
 
@@ -72,3 +74,9 @@ def resend_due_jobs(*, unsent_for: timedelta = LEASE) -> None:
     for job in Job.objects.due().filter(sent_at__lte=now - unsent_for).order_by("pk"):
         Job.objects.filter(pk=job.pk).update(sent_at=now)
         wake_worker(job)
+
+
+def _queue_for(job: Job) -> str:
+    queue = KINDS[job.kind].queue
+    on_gpu = queue == Queue.MODELS and Worker.objects.serving(GPU_QUEUE).exists()
+    return GPU_QUEUE if on_gpu else str(queue)

@@ -7,7 +7,6 @@ from contextlib import contextmanager
 from datetime import timedelta
 from typing import Any, TypeVar
 
-from django.db import OperationalError
 from django.db.models import F
 from django.utils import timezone, translation
 from django.utils.module_loading import import_string
@@ -16,7 +15,8 @@ from django.utils.translation import gettext as _
 from annotation.jobs.kinds import KINDS
 from annotation.jobs.queueing import wake_worker
 from annotation.models import Job
-from annotation.models.jobs import LEASE
+from annotation.models.jobs import LEASE, JobQuerySet
+from core.database import OUTAGES
 from core.errors import PolysemeError
 from core.progress import Progress
 from core.staging import Staged
@@ -44,41 +44,17 @@ class RetryLaterError(Exception):
 
 def run_chunk(job_id: int) -> None:
     """Run the job's next chunk, unless it is finished or another worker has it."""
-    taken = (
-        Job.objects.due()
-        .filter(pk=job_id)
-        .update(
-            status=Job.Status.RUNNING,
-            available_at=timezone.now() + LEASE,
-            attempts=F("attempts") + 1,
-        )
-    )
-    if not taken:
-        return
-    job = Job.objects.get(pk=job_id)
-    with translation.override(job.language):
-        try:
-            with _holding(job):
-                report = _call_handler(job)
-        except JobCancelledError:
-            pass
-        except RetryLaterError as error:
-            _hand_back(job, error=str(error), available_at=timezone.now() + error.delay)
-        except PolysemeError as error:
-            _finish(job, status=Job.Status.FAILED, error=str(error))
-        except OperationalError:
-            # The database is away or locked: the lease runs out and the job is sent again.
-            raise
-        except Exception:
-            _logger.exception("Job %s failed", job.pk)
-            message = _("An unexpected error stopped this job. The worker's log has the details.")
-            _finish(job, status=Job.Status.FAILED, error=message)
-        else:
-            _conclude_chunk(job, report)
+    try:
+        if job := _take(job_id):
+            with translation.override(job.language):
+                _run(job)
+    except OUTAGES as error:
+        # The lease runs out, and the job is sent again.
+        _logger.warning("Job %s waits for the database: %s", job_id, error)
 
 
 def progress_of(job: Job) -> Progress:
-    """Return a callback that stores the job's progress, and raises once it is cancelled."""
+    """Return a callback that stores the job's progress, and raises once it is to stop."""
     next_report = 0.0
 
     def report(done: int, total: int) -> None:
@@ -86,7 +62,7 @@ def progress_of(job: Job) -> Progress:
         job.done, job.total = done, total
         if time.monotonic() >= next_report:
             next_report = time.monotonic() + _SECONDS_BETWEEN_REPORTS
-            if not Job.objects.unfinished().filter(pk=job.pk).update(done=done, total=total):
+            if not _still_ours(job).unfinished().update(done=done, total=total):
                 raise JobCancelledError
 
     return report
@@ -103,6 +79,39 @@ def renew_leases() -> None:
     # `attempts` is 0 once a chunk has ended, and the job must then stay available.
     held = Job.objects.filter(pk__in=list(_held), attempts__gt=0)
     held.update(available_at=timezone.now() + LEASE)
+
+
+def _take(job_id: int) -> Job | None:
+    row = Job.objects.filter(pk=job_id)
+    taken = row.due().update(
+        status=Job.Status.RUNNING, available_at=timezone.now() + LEASE, attempts=F("attempts") + 1
+    )
+    return row.get() if taken else None
+
+
+def _run(job: Job) -> None:
+    try:
+        with _holding(job):
+            report = _call_handler(job)
+    except JobCancelledError:
+        pass
+    except RetryLaterError as error:
+        _hand_back(job, error=str(error), available_at=timezone.now() + error.delay)
+    except PolysemeError as error:
+        _finish(job, status=Job.Status.FAILED, error=str(error))
+    except OUTAGES:
+        raise
+    except Exception:
+        _logger.exception("Job %s failed", job.pk)
+        message = _("An unexpected error stopped this job. The worker's log has the details.")
+        _finish(job, status=Job.Status.FAILED, error=message)
+    else:
+        _conclude_chunk(job, report)
+
+
+def _still_ours(job: Job) -> JobQuerySet:
+    # A worker that was only cut off may come back to a job that another has taken since.
+    return Job.objects.filter(pk=job.pk, attempts=job.attempts)
 
 
 @contextmanager
@@ -130,9 +139,7 @@ def _conclude_chunk(job: Job, report: dict[str, Any] | None) -> None:
 
 
 def _hand_back(job: Job, **changes: Any) -> None:
-    Job.objects.filter(pk=job.pk).update(
-        state=job.state, done=job.done, total=job.total, attempts=0, **changes
-    )
+    _still_ours(job).update(state=job.state, done=job.done, total=job.total, attempts=0, **changes)
 
 
 def _finish(job: Job, **changes: Any) -> None:

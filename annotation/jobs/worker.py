@@ -8,7 +8,7 @@ from typing import Any
 
 from celery import shared_task
 from celery.signals import celeryd_after_setup
-from django.db import Error, connection
+from django.db import connection
 from django.utils import timezone
 
 from annotation.jobs.queueing import TASK_NAME, resend_due_jobs
@@ -17,6 +17,7 @@ from annotation.models import Job, Queue, Worker
 from annotation.models.jobs import LEASE
 from annotation.suggestions import request_due_preparations
 from annotation.uploads import delete_old_uploads
+from core.database import OUTAGES
 
 _HEARTBEAT_SECONDS = 3
 _KEEP_RECORDS_FOR = timedelta(hours=1)
@@ -46,8 +47,12 @@ def _beat(name: str, queues: list[str]) -> None:
             if Queue.MODELS in queues:
                 request_due_preparations()
             _forget_old_records()
-        except Error as error:
+        except OUTAGES as error:
             _logger.warning("The database did not take a heartbeat: %s", error)
+            connection.close()
+        except Exception:
+            # If this thread ended, the worker would lose every job after 20 seconds.
+            _logger.exception("A heartbeat failed")
             connection.close()
         time.sleep(_HEARTBEAT_SECONDS)
 

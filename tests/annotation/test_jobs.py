@@ -2,13 +2,15 @@ from datetime import timedelta
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
+from django.db import OperationalError
+from django.db.models import F
 from django.utils import timezone
 
 from annotation.jobs import queueing
 from annotation.jobs.kinds import KINDS, Kind
 from annotation.jobs.queueing import cancel, enqueue, resend_due_jobs
 from annotation.jobs.running import RetryLaterError, progress_of, run_chunk
-from annotation.models import Job, Upload
+from annotation.models import Job, Upload, Worker
 from annotation.uploads import delete_old_uploads, save_upload, upload_paths
 from core.errors import PolysemeError
 from corpora.models import Corpus, Sentence
@@ -28,12 +30,20 @@ def go_wrong(job):
         "refusal": PolysemeError("The cause."),
         "bug": KeyError("a secret"),
         "later": RetryLaterError("Not yet.", timedelta(minutes=1)),
+        "outage": OperationalError("connection refused"),
     }[job.parameters["how"]]
+
+
+def get_overtaken(job):
+    Job.objects.update(attempts=F("attempts") + 1)
+    if job.parameters["reports"]:
+        progress_of(job)(1, 2)
+    raise PolysemeError("Its rows were cleared away by the second worker.")
 
 
 @pytest.fixture(autouse=True)
 def _kinds(db, monkeypatch):
-    for handler in ("count_to_three", "go_wrong"):
+    for handler in ("count_to_three", "go_wrong", "get_overtaken"):
         monkeypatch.setitem(KINDS, handler, Kind(handler, f"{__name__}.{handler}"))
 
 
@@ -70,6 +80,29 @@ def test_a_dead_workers_job_is_sent_again_once_its_lease_is_over(monkeypatch):
         resend_due_jobs(unsent_for=timedelta(0))
         assert woken == expected
     assert after_running(job).status == "done"
+
+
+@pytest.mark.parametrize("reports", [True, False])
+def test_a_worker_that_was_taken_for_dead_leaves_the_job_to_the_next(reports):
+    job = after_running(enqueue("get_overtaken", {"reports": reports}, requested_by=None))
+    assert (job.status, job.attempts, job.done, job.error) == ("running", 2, 0, "")
+
+
+def test_a_job_does_not_fail_with_the_database():
+    job = after_running(enqueue("go_wrong", {"how": "outage"}, requested_by=None))
+    assert (job.status, job.error) == ("running", "")
+
+
+def test_model_jobs_go_to_a_gpu_worker_for_as_long_as_it_lives(monkeypatch):
+    sent = []
+    monkeypatch.setattr("celery.Celery.send_task", lambda *_, queue, retry: sent.append(queue))
+    jobs = [enqueue(kind, {}, requested_by=None) for kind in ("parse_corpus", "import_corpus")]
+    for silent_for in (timedelta(seconds=5), timedelta(minutes=1)):
+        seen = {"seen_at": timezone.now() - silent_for}
+        Worker.objects.update_or_create(name="1@host", queue="gpu", defaults=seen)
+        for job in jobs:
+            queueing.wake_worker(job)
+    assert sent == ["gpu", "default", "models", "default"]
 
 
 def test_a_job_that_kills_every_worker_fails_in_the_end():

@@ -1,0 +1,30 @@
+"""The answer to a request that raised, wherever it did: in a page, the API or a middleware."""
+
+import sys
+
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.template.loader import render_to_string
+from django.utils.log import log_response
+from django.utils.translation import gettext as _
+from django.views import defaults
+
+from core.database import OUTAGES
+
+_SECONDS_BEFORE_RETRY = 5
+
+
+def server_error(request: HttpRequest) -> HttpResponse:
+    """Answer 503 while the database is away, and 500 for a bug."""
+    error = sys.exception()
+    if not isinstance(error, OUTAGES):
+        return defaults.server_error(request)
+    reason = _("The database is not answering. Your saved work is safe. Try again in a moment.")
+    if request.path.startswith("/api/"):
+        response: HttpResponse = JsonResponse({"detail": reason}, status=503)
+    else:
+        # Without the request, from which a template would ask the database for the user.
+        response = HttpResponse(render_to_string("500.html", {"reason": reason}), status=503)
+    response["Retry-After"] = _SECONDS_BEFORE_RETRY
+    # Django logs a response once, so this line stands in for its traceback.
+    log_response("The database did not answer: %s", error, request=request, response=response)
+    return response
