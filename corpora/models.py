@@ -43,6 +43,20 @@ class Sentence(models.Model):
         ]
 
 
+class Parse(models.Model):
+    """A pipeline's parse of a sentence whose source has none."""
+
+    sentence = models.ForeignKey(Sentence, models.CASCADE, related_name="parses", db_index=False)
+    pipeline = models.CharField(max_length=limits.KEY_CHARACTERS)
+    # The fields of each `Token`, in their order.
+    tokens = models.JSONField()
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["sentence", "pipeline"], name="one_parse_a_pipeline")
+        ]
+
+
 class Occurrence(models.Model):
     """A span of a sentence, in code points, end exclusive."""
 

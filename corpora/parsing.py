@@ -8,13 +8,14 @@ from pathlib import Path
 from typing import Any
 
 import spacy
+from spacy.tokens import Doc
 
 from core import limits
 from core.errors import FileError, PolysemeError
 from core.files import read_lines
 from core.progress import Progress, ignore_progress
 from core.translation import gettext as _
-from corpora.formats import SentenceRecord
+from corpora.formats import SentenceRecord, Token
 from corpora.formats.checks import checked_sentences
 from corpora.formats.conllu import read_sources
 
@@ -41,6 +42,37 @@ def parse_text(
     )
     sentences = read_sources(sources, path.name, pos, Counter() if notes is None else notes)
     return checked_sentences(sentences, path.name)
+
+
+def parse_sentences(texts: Sequence[str], pipeline: str) -> Iterator[list[Token]]:
+    """Yield the parse of each text, which keeps its offsets."""
+    nlp = _load(pipeline)
+    # A parser would take a run of spaces, or a no-break one, for a word.
+    cuts = [
+        [word for word in nlp.make_doc(text.replace("’", "'")) if not word.is_space]
+        for text in texts
+    ]
+    docs = (
+        Doc(nlp.vocab, [word.text for word in cut], [bool(word.whitespace_) for word in cut])
+        for cut in cuts
+    )
+    for cut, doc in zip(cuts, nlp.pipe(docs, batch_size=32), strict=True):
+        if len(doc) != len(cut) or not doc.has_annotation("DEP"):
+            raise PolysemeError(_("This pipeline gives no word-by-word parse. Use another."))
+        yield [_token(token, word.idx) for token, word in zip(doc, cut, strict=True)]
+
+
+def _token(token: Any, start: int) -> Token:
+    return Token(
+        token.text,
+        start,
+        start + len(token),
+        token.lemma_ or "_",
+        token.pos_ or "_",
+        head=None if token.head == token else token.head.i,
+        relation=token.dep_.lower(),
+        features=str(token.morph),
+    )
 
 
 @lru_cache(maxsize=1)

@@ -37,6 +37,8 @@ class Campaign(Staged):
     control_share = models.FloatField(default=0.2)
     # A hub name or a folder; blank for the site's default.
     encoder = models.TextField(blank=True)
+    # The spaCy name or folder that parses the sentences that came with no parse.
+    pipeline = models.CharField(max_length=limits.KEY_CHARACTERS, blank=True)
     idle_minutes = models.PositiveIntegerField(default=30)
     guidelines = models.TextField(blank=True)
     # Whether adjudicators are told who gave each label.

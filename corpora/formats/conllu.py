@@ -240,6 +240,7 @@ def tokens(source: str) -> list[Token]:
             "" if row[_XPOS] == "_" else row[_XPOS],
             None if row[_HEAD] in ("_", "0") else int(row[_HEAD]) - 1,
             "" if row[_DEPREL] == "_" else row[_DEPREL],
+            "" if row[_FEATS] == "_" else row[_FEATS],
         )
         for row, (start, end) in zip(block.words, block.spans, strict=True)
     ]

@@ -54,3 +54,4 @@ class Token(NamedTuple):
     fine_pos: str = ""
     head: int | None = None
     relation: str = ""
+    features: str = ""

@@ -78,6 +78,11 @@ def write_sentence(
     return text, [(starts[index], ends[index]) for index in range(len(forms))]
 
 
+def first_part(form: str) -> str:
+    """Return the preposition of a contraction that is known here, or else the form itself."""
+    return next((parts[0] for parts, whole in _CONTRACTIONS.items() if whole == form), form)
+
+
 def _words(form: str, token: int, tag: str) -> list[_Word]:
     parts = form.split("_")
     if len(parts) == 1 or not all(parts) or _ADDRESS.search(form):
