@@ -129,6 +129,7 @@ class Migration(migrations.Migration):
                 ),
                 ("control_share", models.FloatField(default=0.2)),
                 ("encoder", models.TextField(blank=True)),
+                ("pipeline", models.CharField(blank=True, max_length=300)),
                 ("idle_minutes", models.PositiveIntegerField(default=30)),
                 ("guidelines", models.TextField(blank=True)),
                 ("named_annotators", models.BooleanField(default=False)),

@@ -67,6 +67,28 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="Parse",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("pipeline", models.CharField(max_length=300)),
+                ("tokens", models.JSONField()),
+                (
+                    "sentence",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="parses",
+                        to="corpora.sentence",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="Occurrence",
             fields=[
                 (
@@ -106,6 +128,12 @@ class Migration(migrations.Migration):
             model_name="sentence",
             constraint=models.UniqueConstraint(
                 fields=("corpus", "position"), name="one_sentence_a_position"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="parse",
+            constraint=models.UniqueConstraint(
+                fields=("sentence", "pipeline"), name="one_parse_a_pipeline"
             ),
         ),
         migrations.AddIndex(
