@@ -1,86 +1,97 @@
-"""Accounts, invitation links and API tokens."""
+"""Accounts, their names and their API tokens."""
 
 import hashlib
+import re
 import secrets
-from datetime import timedelta
+import unicodedata
+from collections.abc import Iterable
 
-from django.conf import settings
 from django.contrib.auth.models import User
 from django.core.exceptions import ValidationError
-from django.db import transaction
-from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from annotation.models import ApiToken, Invitation
-from core.errors import PolysemeError
+from annotation.models import ApiToken, Identity
+from core.errors import ConflictError, PolysemeError
 
-INVITATION_LIFETIME = timedelta(days=14)
+_LOOK_ALIKE_ALPHABETS = {"LATIN", "GREEK", "CYRILLIC"}
+
+
+def name_key(username: str) -> str:
+    """Return what is equal for spellings of a name that differ by case or Unicode form."""
+    return User.normalize_username(User.normalize_username(username.strip()).casefold())
+
+
+def find_accounts(usernames: Iterable[str]) -> dict[str, User]:
+    """Return the accounts of those names that have one, however the name is spelt."""
+    exact = {name: User.normalize_username(name.strip()) for name in usernames}
+    # SQLite knows the case of ASCII letters only, so names are compared here.
+    stored = dict(User.objects.order_by("-pk").values_list("username", "pk"))
+    folded = {name_key(name): pk for name, pk in stored.items()}
+    ids = {name: stored.get(exact[name]) or folded.get(name_key(name)) for name in exact}
+    users = User.objects.in_bulk(filter(None, ids.values()))
+    return {name: users[pk] for name, pk in ids.items() if pk in users}
+
+
+def account_named(username: str) -> User:
+    if user := find_accounts([username]).get(username):
+        return user
+    raise PolysemeError(_("No account is named “%s”.") % username)
 
 
 def find_or_create_account(username: str) -> tuple[User, bool]:
     """Return the account and whether it is new. A new one has no password."""
-    username = User.normalize_username(username.strip())
-    if existing := User.objects.filter(username=username).first():
+    if existing := find_accounts([username]).get(username):
         return existing, False
+    return create_account(username), True
+
+
+def create_account(username: str) -> User:
+    """Make an account with no password, for a name that `find_accounts` did not find."""
+    return User.objects.create_user(checked_name(username))
+
+
+def checked_name(username: str) -> str:
+    """Return the name as a new account would store it."""
+    username = User.normalize_username(username.strip())
     try:
         User._meta.get_field("username").clean(username, None)
     except ValidationError as error:
         raise PolysemeError(
             _("“%s” cannot be a user name: use up to 150 letters, digits and @ . + - _") % username
         ) from error
-    return User.objects.create_user(username), True
+    if any(map(_is_deceptive, re.findall(r"[^\W\d_]+", username))):
+        raise PolysemeError(
+            _("“%s” cannot be a user name: it mixes alphabets or has an invisible letter.")
+            % username
+        )
+    return username
 
 
-def issue_token(user: User) -> str:
+def require_active(user: User) -> None:
+    if not user.is_active:
+        raise ConflictError(_("The account “%s” is switched off or erased.") % user.username)
+
+
+def can_log_in(user: User) -> bool:
+    """Whether the account has a password or an identity, and so an owner."""
+    return user.has_usable_password() or Identity.objects.filter(user=user).exists()
+
+
+def issue_token(user: User, name: str = "") -> str:
     token = secrets.token_hex(20)
-    ApiToken.objects.create(user=user, digest=_digest(token))
+    ApiToken.objects.create(user=user, name=name, digest=secret_digest(token))
     return token
 
 
 def token_owner(token: str) -> User | None:
-    return User.objects.filter(is_active=True, api_tokens__digest=_digest(token)).first()
+    return User.objects.filter(is_active=True, api_tokens__digest=secret_digest(token)).first()
 
 
-def issue_invitation(user: User) -> str:
-    """Return a link with which to choose the account's first password."""
-    secret = secrets.token_urlsafe(24)
-    expires_at = timezone.now() + INVITATION_LIFETIME
-    Invitation.objects.create(user=user, digest=_digest(secret), expires_at=expires_at)
-    return f"{settings.SITE_URL}/invitations/{secret}/"
-
-
-def invited_user(secret: str) -> User | None:
-    """Return whom the link is for, unless it is unknown, used or out of date."""
-    invitations = Invitation.objects.filter(digest=_digest(secret), expires_at__gt=timezone.now())
-    user = User.objects.filter(is_active=True, invitations__in=invitations).first()
-    return user if user and not user.has_usable_password() else None
-
-
-def accept_invitation(secret: str, password: str) -> User | None:
-    """Set the password and spend the account's links. None if the link no longer works."""
-    user = invited_user(secret)
-    if user is None:
-        return None
-    user.set_password(password)
-    with transaction.atomic():
-        # Of two submissions at once, only one deletes the rows.
-        if not user.invitations.all().delete()[0]:
-            return None
-        user.save(update_fields=["password"])
-    return user
-
-
-def first_administrator_link() -> str | None:
-    """Return an invitation for a new administrator, while the site has none who can log in."""
-    administrators = list(User.objects.filter(is_superuser=True))
-    if any(user.has_usable_password() for user in administrators):
-        return None
-    if not administrators:
-        taken = User.objects.filter(username="admin").exists()
-        name = f"admin-{secrets.token_hex(2)}" if taken else "admin"
-        administrators = [User.objects.create_superuser(name, password=None)]
-    return issue_invitation(administrators[0])
-
-
-def _digest(secret: str) -> str:
+def secret_digest(secret: str) -> str:
     return hashlib.sha256(secret.encode()).hexdigest()
+
+
+def _is_deceptive(word: str) -> bool:
+    letters = [unicodedata.name(letter, "?").split() for letter in word]
+    alphabets = {letter[0] for letter in letters} & _LOOK_ALIKE_ALPHABETS
+    return len(alphabets) > 1 or any("FILLER" in letter for letter in letters)

@@ -6,6 +6,7 @@ from django.contrib.auth.models import User
 from django.db import transaction
 from django.utils.translation import gettext as _
 
+from annotation.accounts import require_active
 from annotation.claims import release_slots
 from annotation.event_log import log_event
 from annotation.models import Campaign, CampaignLemma, Label, Membership, Role
@@ -14,6 +15,7 @@ from core.errors import ConflictError
 
 def add_member(campaign: Campaign, user: User, role: Role, *, actor: User | None) -> Membership:
     """Give the person a role, beside those that they have."""
+    require_active(user)
     with transaction.atomic():
         member, _created = Membership.objects.get_or_create(campaign=campaign, user=user)
         return set_roles(member, {*member.roles, role}, actor=actor)
@@ -28,6 +30,19 @@ def set_roles(member: Membership, roles: Collection[Role], *, actor: User | None
     others = member.campaign.members.exclude(pk=member.pk)
     if member.is_manager and Role.MANAGER not in roles and not others.filter(is_manager=True):
         raise ConflictError(_("A campaign keeps at least one manager. Name another one first."))
+    _store_roles(member, roles, actor)
+    return member
+
+
+@transaction.atomic
+def leave_all_campaigns(user: User, *, actor: User | None) -> None:
+    """Take away every role, even a last manager's: the site's administrator can step in."""
+    for member in user.memberships.select_for_update(no_key=True).order_by("pk"):
+        if member.roles:
+            _store_roles(member, (), actor)
+
+
+def _store_roles(member: Membership, roles: Collection[Role], actor: User | None) -> None:
     for role in Role:
         setattr(member, f"is_{role.value}", role in roles)
     if not member.is_annotator:
@@ -41,7 +56,6 @@ def set_roles(member: Membership, roles: Collection[Role], *, actor: User | None
     member.save()
     roles_now = [role.value for role in member.roles]
     log_event(member.campaign, actor, "roles_set", user=member.user_id, roles=roles_now)
-    return member
 
 
 @transaction.atomic

@@ -1,15 +1,19 @@
 """What a manager does about the team: inviting people, and moving a leaver's work."""
 
+from collections.abc import Iterable
+
 from django.contrib.auth.models import User
 from django.db import transaction
 from django.utils.translation import gettext as _
 
-from annotation.accounts import find_or_create_account, issue_invitation
+from annotation.accounts import can_log_in, find_accounts, find_or_create_account
 from annotation.claims import eligible_slots, held_slots, release_slots
 from annotation.event_log import log_event
+from annotation.invitations import inviter, issue_invitation, may_open, renew_invitation
 from annotation.members import add_member
 from annotation.models import Assignment, Claim, Membership, Role
-from core.errors import ForbiddenError, PolysemeError
+from annotation.policies import memberships_of
+from core.errors import PolysemeError
 
 
 @transaction.atomic
@@ -17,30 +21,36 @@ def invite(manager: Membership, username: str, role: Role) -> tuple[User, str | 
     """Add the person. Only a new account comes with a link; its owner logs in to any other."""
     user, created = find_or_create_account(username)
     add_member(manager.campaign, user, role, actor=manager.user)
-    return user, issue_invitation(user) if created else None
+    return user, issue_invitation(user, by=manager.user) if created else None
+
+
+def invited_by_others(manager: Membership, usernames: Iterable[str]) -> dict[User, User]:
+    """Of the accounts new to this manager's teams, those that another manager invited, with who.
+
+    That manager may have kept the link, and be waiting under a colleague's name to be added.
+    """
+    managed = manager.user.memberships.filter(is_manager=True).values("campaign")
+    return {
+        user: other
+        for user in find_accounts(usernames).values()
+        if (other := inviter(user))
+        and other != manager.user
+        and not memberships_of(user).filter(campaign__in=managed).exists()
+    }
 
 
 def may_invite_again(manager: Membership, user: User) -> bool:
-    """Whether a new link would give the manager nothing of a colleague's."""
-    if user.has_usable_password() or user.is_staff or user == manager.user:
-        return False
-    if manager.user.is_superuser:
-        return True
-    elsewhere = user.memberships.exclude(campaign=manager.campaign)
-    used = (user.api_tokens, user.labels, user.decisions, elsewhere)
-    return user.last_login is None and not any(rows.exists() for rows in used)
+    """Whether the person has yet to join, and a new link would give the manager nothing."""
+    pending = user.is_active and user != manager.user and not can_log_in(user)
+    return pending and may_open(manager.user, user)
 
 
 @transaction.atomic
 def invite_again(manager: Membership, user: User) -> str:
     """Return a new link, in place of the earlier ones."""
-    if not may_invite_again(manager, user):
-        raise ForbiddenError(
-            _("This account is in use. Only the site's administrator can open it.")
-        )
-    user.invitations.all().delete()
+    link = renew_invitation(user, by=manager.user)
     log_event(manager.campaign, manager.user, "invitation_renewed", user=user.pk)
-    return issue_invitation(user)
+    return link
 
 
 @transaction.atomic

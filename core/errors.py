@@ -34,3 +34,9 @@ class ConflictError(PolysemeError):
     """The action is theirs to take, but not in the present state of things."""
 
     http_status = 409
+
+
+class ThrottledError(PolysemeError):
+    """There have been too many tries, and the same one may succeed later."""
+
+    http_status = 429

@@ -45,3 +45,9 @@ FORM_FIELDS = 10_000
 EVALUATED_LEMMAS = 100
 EVALUATED_ITEMS_A_LEMMA = 60
 EVALUATION_SEEDS = 100
+# Wrong passwords within this many minutes; annotation/throttling.py says what each one counts.
+LOGIN_MINUTES = 15
+LOGINS_A_NAME_AND_SOURCE = 10
+LOGINS_A_NAME = 100
+LOGINS_AN_ADDRESS = 200
+TOKENS_AN_ACCOUNT = 100

@@ -6,6 +6,7 @@ from django.conf import settings
 from django.contrib.auth.models import User
 from django.core.signing import BadSignature, TimestampSigner
 
+from annotation.accounts import can_log_in
 from annotation.models import Role
 
 CAMPAIGN_NAME = "demo"
@@ -29,7 +30,12 @@ def visitor_name(role: Role) -> str:
 
 
 def visitor_account(role: Role) -> User:
-    return User.objects.get(username=visitor_name(role), memberships__campaign__name=CAMPAIGN_NAME)
+    """The demo's account for this role, unless it has since become someone's own."""
+    visitors = User.objects.filter(is_active=True, is_staff=False, is_superuser=False)
+    user = visitors.get(username=visitor_name(role), memberships__campaign__name=CAMPAIGN_NAME)
+    if can_log_in(user):
+        raise User.DoesNotExist
+    return user
 
 
 def _signer() -> TimestampSigner:

@@ -5,7 +5,7 @@ from pathlib import Path
 from django.db import transaction
 from django.utils.translation import gettext as _
 
-from annotation.accounts import find_or_create_account
+from annotation.accounts import create_account, find_accounts
 from annotation.campaigns import create_campaign
 from annotation.demo.access import CAMPAIGN_NAME, visitor_name
 from annotation.demo.simulation import simulate_work
@@ -52,6 +52,11 @@ def load_demo() -> None:
                 _("A campaign of yours is named “demo”. Run the demo in another POLYSEME_HOME.")
             )
         return
+    if taken := find_accounts(map(visitor_name, Role)):
+        raise PolysemeError(
+            _("An account of yours is named “%s”. Run the demo in another POLYSEME_HOME.")
+            % min(taken)
+        )
     inventory = Inventory(name="Demo verbs (model-written)", source=_SOURCE)
     store_inventory(inventory, read_inventory(_DATA / "senses.jsonl"))
     corpus = Corpus(name="Demo sentences (model-written)", source=_SOURCE, language="fr")
@@ -59,6 +64,6 @@ def load_demo() -> None:
     campaign = Campaign(name=CAMPAIGN_NAME, inventory=inventory, guidelines=_GUIDELINES)
     create_campaign(campaign, [corpus], Sampling(), manager=None)
     for role in Role:
-        add_member(campaign, find_or_create_account(visitor_name(role))[0], role, actor=None)
+        add_member(campaign, create_account(visitor_name(role)), role, actor=None)
     rows = read_table(_DATA / "sentences.tsv", ["occurrence", "sense", "alternative"])
     simulate_work(campaign, {row["occurrence"]: row for _line, row in rows})

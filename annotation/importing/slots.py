@@ -10,7 +10,7 @@ from django.contrib.auth.models import User
 from django.db import connection, transaction
 from django.utils.translation import gettext as _
 
-from annotation.accounts import find_or_create_account
+from annotation.accounts import create_account, find_accounts, name_key
 from annotation.models import Assignment, Campaign, Claim, Item, Label
 from annotation.settling import settle_items
 from core.bulk import batched, insert_rows
@@ -47,19 +47,21 @@ class _Plan:
 
 def user_names(annotators: Iterable[str]) -> dict[str, str]:
     """Return the account name for each name in a file: `Marie_Dupont` for `Marie Dupont`."""
-    by_user_name: dict[str, str] = {}
+    names: dict[str, str] = {}
+    by_key: dict[str, str] = {}
     for name in sorted(set(annotators)):
-        user_name = re.sub(r"[^\w.@+-]+", "_", User.normalize_username(name))
-        if by_user_name.setdefault(user_name, name) != name:
+        names[name] = re.sub(r"[^\w.@+-]+", "_", User.normalize_username(name))
+        if (first := by_key.setdefault(name_key(names[name]), name)) != name:
             message = _("“%(one)s” and “%(other)s” would be the same account. Rename one.")
-            raise PolysemeError(message % {"one": by_user_name[user_name], "other": name})
-    return {name: user_name for user_name, name in by_user_name.items()}
+            raise PolysemeError(message % {"one": first, "other": name})
+    return names
 
 
 def store_labels(campaign: Campaign, labels: Sequence[ImportedLabel], notes: Counter[str]) -> int:
     """Store the labels that say something new, settle their items, and return their number."""
     names = user_names(label.annotator for label in labels)
-    accounts = {name: find_or_create_account(names[name])[0].pk for name in names}
+    found = find_accounts(names.values())
+    accounts = {name: (found.get(own) or create_account(own)).pk for name, own in names.items()}
     by_item: dict[int, dict[int, ImportedLabel]] = defaultdict(dict)
     for label in labels:
         by_item[label.item_id][accounts[label.annotator]] = label

@@ -1,6 +1,6 @@
 """The workflow's tables. They hold rules as constraints; the services change them."""
 
-from annotation.models.accounts import ApiToken, Invitation
+from annotation.models.accounts import ApiToken, Identity, Invitation, LoginAttempt
 from annotation.models.audits import Audit
 from annotation.models.campaigns import Campaign, CampaignLemma, Event, Membership, Role
 from annotation.models.flags import Flag
@@ -24,10 +24,12 @@ __all__ = [
     "Exercise",
     "Flag",
     "FoldClassifier",
+    "Identity",
     "Invitation",
     "Item",
     "Job",
     "Label",
+    "LoginAttempt",
     "Membership",
     "Preparation",
     "Queue",

@@ -11,7 +11,7 @@ from django.urls import path, reverse_lazy
 from django.utils.translation import gettext_lazy as _
 from django.views.i18n import set_language
 
-from annotation.accounts import accept_invitation, invited_user
+from annotation.invitations import accept_invitation, find_invitation
 
 
 class PasswordChangeView(SuccessMessageMixin, views.PasswordChangeView):
@@ -23,15 +23,15 @@ class PasswordChangeView(SuccessMessageMixin, views.PasswordChangeView):
 @login_not_required
 def invitation(request: HttpRequest, secret: str) -> HttpResponse:
     """Only the form spends the link, since chat and mail programs open links to preview them."""
-    user = invited_user(secret)
-    if user is None:
+    link = find_invitation(secret)
+    if link is None:
         return TemplateResponse(request, "frontend/accounts/invitation_spent.html", status=404)
-    form = SetPasswordForm(user, request.POST or None)
+    form = SetPasswordForm(link.user, request.POST or None)
     if form.is_valid():
-        if accepted := accept_invitation(secret, form.cleaned_data["new_password1"]):
+        if accepted := accept_invitation(link.pk, form.cleaned_data["new_password1"]):
             login(request, accepted)
         return redirect("home")
-    context = {"form": form, "invited": user}
+    context = {"form": form, "invited": link.user}
     return TemplateResponse(request, "frontend/accounts/invitation.html", context)
 
 

@@ -1,6 +1,7 @@
 """The manager's page for the team."""
 
 import re
+from collections.abc import Sequence
 from typing import Any
 
 from django import forms
@@ -18,6 +19,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
 from annotation import staffing
+from annotation.accounts import can_log_in
 from annotation.members import set_roles
 from annotation.models import Membership, Role
 from core.errors import PolysemeError
@@ -32,6 +34,8 @@ class InviteForm(forms.Form):
         help_text=gettext_lazy("One or several, separated by commas. E-mail addresses will do."),
     )
     role = forms.ChoiceField(label=gettext_lazy("Role"), choices=Role.choices)
+    # The names that the manager has been warned about.
+    checked = forms.CharField(required=False, widget=forms.HiddenInput)
 
     def clean_names(self) -> list[str]:
         names = [name.strip() for name in re.split("[,;\n]", self.cleaned_data["names"])]
@@ -52,6 +56,9 @@ def members(request: HttpRequest, member: Membership) -> HttpResponse:
     # Links are shown in this answer alone: they are stored nowhere in clear.
     invited = []
     if form.is_valid():
+        if doubts := _doubts(member, form):
+            again = InviteForm(request.POST.dict() | {"checked": _listed(form)})
+            return _page(request, member, again, [], doubts)
         role = Role(form.cleaned_data["role"])
         try:
             with transaction.atomic():
@@ -96,6 +103,17 @@ def member_work(request: HttpRequest, member: Membership, pk: int) -> HttpRespon
     return redirect("members", member.campaign.name)
 
 
+def _doubts(member: Membership, form: InviteForm) -> list[dict[str, Any]]:
+    if form.cleaned_data["checked"] == _listed(form):
+        return []
+    others = staffing.invited_by_others(member, form.cleaned_data["names"])
+    return [{"user": user, "by": by, "joined": can_log_in(user)} for user, by in others.items()]
+
+
+def _listed(form: InviteForm) -> str:
+    return ",".join(form.cleaned_data["names"])
+
+
 def _changes(request: HttpRequest) -> dict[str, Any]:
     form = _ChangeForm(request.POST)
     if not form.is_valid():
@@ -104,7 +122,11 @@ def _changes(request: HttpRequest) -> dict[str, Any]:
 
 
 def _page(
-    request: HttpRequest, member: Membership, form: InviteForm, invited: list[Any]
+    request: HttpRequest,
+    member: Membership,
+    form: InviteForm,
+    invited: list[Any],
+    doubts: Sequence[Any] = (),
 ) -> HttpResponse:
     campaign = member.campaign
     work = {
@@ -125,6 +147,7 @@ def _page(
     context = {
         "form": form,
         "invited": invited,
+        "doubts": doubts,
         "local_only": not settings.PUBLIC_URL,
         "rows": rows,
         "roles": list(Role),

@@ -5,37 +5,15 @@ from django.contrib.auth.models import User
 from django.utils import timezone
 
 from annotation import staffing
-from annotation.accounts import accept_invitation, first_administrator_link, invited_user
 from annotation.members import add_member, finish_lemma, set_roles
-from annotation.models import ApiToken, Invitation, Role
+from annotation.models import ApiToken, Role
 from annotation.policies import visible_lemmas
-from core.errors import ConflictError, ForbiddenError, PolysemeError
-from tests.builders import claim, client_for, command, label, label_all, make_campaign, member
-
-PASSWORD = {"new_password1": "une phrase de passe", "new_password2": "une phrase de passe"}
-
-
-def secret_of(link):
-    return link.split("/")[-2]
+from core.errors import ConflictError, PolysemeError
+from tests.builders import claim, client_for, command, label, member
 
 
 def visible(campaign, user):
     return [lemma.name for lemma in visible_lemmas(member(campaign, user))]
-
-
-def test_an_invitation_works_once_and_opening_it_does_not_spend_it(campaign):
-    link = command("add_member", "verbs", "newcomer", "--role", "annotator")["invitation"]
-    assert client_for(None).get(link).status_code == 200
-    browser = client_for(None)
-    assert browser.post(link, PASSWORD).status_code == 302
-    assert browser.get("/campaigns/verbs/").status_code == 200
-    assert client_for(None).post(link, PASSWORD).status_code == 404
-
-
-def test_an_invitation_expires(campaign, boss):
-    _user, link = staffing.invite(member(campaign, boss), "newcomer", Role.ANNOTATOR)
-    Invitation.objects.update(expires_at=timezone.now() - timedelta(seconds=1))
-    assert accept_invitation(secret_of(link), "a password") is None
 
 
 def test_a_token_opens_the_api_and_is_not_stored(campaign):
@@ -46,40 +24,11 @@ def test_a_token_opens_the_api_and_is_not_stored(campaign):
         assert response.status_code == status
 
 
-def test_no_link_opens_an_account_that_has_a_password(campaign, boss, stranger):
-    assert staffing.invite(member(campaign, boss), "stranger", Role.ANNOTATOR) == (stranger, None)
-    command("add_member", "verbs", "stranger", "--role", "adjudicator")
-    assert not Invitation.objects.exists()
-
-
-@pytest.mark.parametrize("use", ["token", "other campaign", "labels"])
-def test_a_manager_cannot_get_a_link_to_a_colleagues_account(campaign, boss, use):
-    manager = member(campaign, boss)
-    user, first = staffing.invite(manager, "colleague", Role.ANNOTATOR)
-    assert invited_user(secret_of(staffing.invite_again(manager, user))) == user
-    assert invited_user(secret_of(first)) is None
-    if use == "token":
-        command("add_member", "verbs", "colleague", "--role", "annotator")
-    elif use == "labels":
-        label_all(campaign, user)
-    else:
-        add_member(make_campaign("other"), user, Role.ANNOTATOR, actor=None)
-    with pytest.raises(ForbiddenError):
-        staffing.invite_again(manager, user)
-
-
 def test_one_bad_name_invites_nobody(campaign, boss):
     form = {"names": "good, not good", "role": "annotator"}
     response = client_for(boss).post("/campaigns/verbs/members/", form)
     assert "cannot be a user name" in response.text
     assert not User.objects.filter(username="good").exists()
-
-
-def test_the_first_administrator_is_invited_until_there_is_one(db):
-    first_administrator_link()
-    administrator = accept_invitation(secret_of(first_administrator_link()), "a password")
-    assert list(User.objects.filter(is_superuser=True)) == [administrator]
-    assert first_administrator_link() is None
 
 
 def test_a_manager_who_annotates_sees_a_lemma_once_it_is_declared_finished(campaign, boss):

@@ -4,7 +4,8 @@ from typing import Any
 from django.conf import settings
 from django.db import transaction
 
-from annotation.accounts import find_or_create_account, issue_invitation, issue_token
+from annotation.accounts import can_log_in, find_or_create_account, issue_token
+from annotation.invitations import issue_invitation
 from annotation.management.base import PolysemeCommand, Result, add_campaign_argument
 from annotation.members import add_member
 from annotation.models import Campaign, Role
@@ -23,8 +24,8 @@ class Command(PolysemeCommand):
         campaign = Campaign.named(options["campaign"])
         user, _created = find_or_create_account(options["user"])
         member = add_member(campaign, user, Role(options["role"]), actor=None)
-        # No link may open an account whose owner has chosen a password.
-        link = f"{settings.SITE_URL}/" if user.has_usable_password() else issue_invitation(user)
+        # No link may open an account that has an owner.
+        link = f"{settings.SITE_URL}/" if can_log_in(user) else issue_invitation(user, by=None)
         return {
             "user": user.username,
             "roles": member.roles,

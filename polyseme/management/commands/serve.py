@@ -11,9 +11,9 @@ from django.core.management import BaseCommand, CommandError
 from django.core.wsgi import get_wsgi_application
 from waitress import create_server
 
-from annotation.accounts import first_administrator_link
 from annotation.demo.access import demo_link
 from annotation.demo.loading import load_demo
+from annotation.invitations import first_administrator_link
 from annotation.models import Queue
 from core import limits
 from core.errors import PolysemeError
@@ -70,6 +70,8 @@ def _listen(port: int) -> Any:
             threads=8,
             connection_limit=1000,
             asyncore_use_poll=True,
+            # The settings decide whether a proxy's headers are believed.
+            clear_untrusted_proxy_headers=False,
             max_request_body_size=limits.UPLOAD_BYTES,
         )
     except OSError as error:
