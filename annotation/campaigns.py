@@ -14,7 +14,7 @@ from annotation.members import add_member
 from annotation.models import Assignment, Campaign, CampaignLemma, Item, Role
 from annotation.sampling import Draw, LemmaDraw, Pick, Sampling, draw_sample
 from core import limits
-from core.bulk import batched, insert_rows
+from core.bulk import growing_batches, insert_rows
 from core.errors import ConflictError, PolysemeError
 from core.progress import Progress, ignore_progress
 from core.staging import staging
@@ -88,7 +88,7 @@ def add_items(
             slots[rank] = campaign.overlap if index in overlapping else 1
             rank += 1
     done = 0
-    for batch in batched(rows):
+    for batch in growing_batches(rows):
         with transaction.atomic():
             insert_rows(Item, _ITEM_COLUMNS, batch)
             items = campaign.items.filter(status=Item.Status.OPEN, rank__gte=batch[0][4])

@@ -10,6 +10,7 @@ T = TypeVar("T")
 
 # Short enough that a label never waits long for SQLite's one write lock.
 BATCH_ROWS = 4000
+_MOST_GROWTH = 8
 _ROWS_A_STATEMENT = 250
 _ROWS_WORTH_A_PLAN = 200
 
@@ -17,6 +18,18 @@ _ROWS_WORTH_A_PLAN = 200
 def batched(values: Iterable[T], size: int = BATCH_ROWS) -> Iterator[list[T]]:
     iterator = iter(values)
     while batch := list(islice(iterator, size)):
+        yield batch
+
+
+def growing_batches(values: Iterable[T], first: int = BATCH_ROWS) -> Iterator[list[T]]:
+    """Batches for a long insert, which grow with what is already in, to eight times the first.
+
+    A commit rewrites each index page that its rows touched, and shuffled rows touch them all.
+    With batches of one size, the bytes written would grow as the square of the rows.
+    """
+    iterator, done = iter(values), 0
+    while batch := list(islice(iterator, min(max(first, done), _MOST_GROWTH * first))):
+        done += len(batch)
         yield batch
 
 

@@ -9,7 +9,7 @@ from django.db import IntegrityError, transaction
 from django.utils.module_loading import import_string
 from django.utils.translation import gettext as _
 
-from core.bulk import batched, insert_rows
+from core.bulk import batched, growing_batches, insert_rows
 from core.errors import FileError, PolysemeError
 from core.pos import VERB
 from core.progress import Progress, ignore_progress, part_of
@@ -87,7 +87,7 @@ def store_corpus(corpus: Corpus, records: Iterable[SentenceRecord]) -> Corpus:
 def write_sentences(corpus: Corpus, records: Iterable[SentenceRecord]) -> None:
     """Fill a corpus that the caller is staging."""
     stored = 0
-    for batch in batched(records, _BATCH_SENTENCES):
+    for batch in growing_batches(records, _BATCH_SENTENCES):
         placed = list(enumerate(batch, stored))
         try:
             _store_batch(corpus, placed)
