@@ -8,7 +8,6 @@ from typing import Any
 
 from django.conf import settings
 from django.core.management import BaseCommand, CommandError
-from django.core.wsgi import get_wsgi_application
 from waitress import create_server
 
 from annotation.demo.access import demo_link
@@ -17,6 +16,7 @@ from annotation.invitations import first_administrator_link
 from annotation.models import Queue
 from core import limits
 from core.errors import PolysemeError
+from polyseme.application import web_application
 from polyseme.home import DEFAULT_PORT, local_url, remember_port
 
 
@@ -64,7 +64,7 @@ def _listen(port: int) -> Any:
         raise CommandError("--port takes a number from 0 to 65535.")
     try:
         return create_server(
-            get_wsgi_application(),
+            web_application(),
             host="127.0.0.1",
             port=port,
             threads=8,
