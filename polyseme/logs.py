@@ -53,11 +53,6 @@ class _JsonLines(JsonFormatter):
         kept = ("time", "level", "logger", "process", "message", *_FIELDS, "traceback")
         return {name: log_data[name] for name in kept if name in log_data}
 
-    def add_fields(
-        self, log_data: dict[str, Any], record: logging.LogRecord, message_dict: dict[str, Any]
-    ) -> None:
-        super().add_fields(log_data, record, {"message": record.message})
-
 
 class _Discretion(logging.Filter):
     """Rewrites each record without addresses, and without what exceptions say."""
