@@ -14,6 +14,10 @@ TABLE_COLUMNS = 256
 ANNOTATED_FILE_BYTES = 256 * MEGABYTE
 ARCHIVE_DEPTH = 3
 ARCHIVE_FILES = 500_000
+# The compression of backups gains 229 times at best, so a file past this is not one.
+BACKUP_EXPANSION = 300
+BACKUP_MANIFEST_BYTES = 64 * MEGABYTE
+BACKUP_ROW_BYTES = 256 * MEGABYTE
 PARAGRAPH_CHARACTERS = 100_000
 SENTENCE_CHARACTERS = 20_000
 # Identifiers and lemmas are indexed, and PostgreSQL bounds the size of an index entry.

@@ -22,6 +22,8 @@ from filelock import FileLock
 _NEED_NO_TABLES = {
     *("help", "version", "check", "spectacular", "makemessages", "compilemessages"),
     *("makemigrations", "migrate", "showmigrations", "sqlmigrate"),
+    # These take the database as they find it.
+    *("backup", "restore", "doctor"),
 }
 # Any number that other users of the database's advisory locks are unlikely to choose.
 _MIGRATION_LOCK = int.from_bytes(b"polyseme")

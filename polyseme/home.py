@@ -25,9 +25,13 @@ def prepare_home() -> Path:
     return home
 
 
+def secret_key_file(home: Path) -> Path:
+    return home / "secret-key"
+
+
 def secret_key(home: Path) -> str:
     """Return this installation's key, drawn on first use."""
-    path = home / "secret-key"
+    path = secret_key_file(home)
     with FileLock(home / "secret-key.lock"):
         path.touch(mode=0o600)
         if not path.read_text():
