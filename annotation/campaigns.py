@@ -21,6 +21,7 @@ from core.staging import staging
 from corpora.models import Corpus
 
 _ITEM_COLUMNS = ("campaign_id", "lemma_id", "occurrence_id", "key", "rank", "control")
+_TAG_COLUMNS = ("tag", "tag_confidence")
 
 
 def create_campaign(
@@ -44,6 +45,7 @@ def create_campaign(
 
 def draw_more(campaign: Campaign, corpora: Sequence[Corpus], sampling: Sampling) -> Draw:
     """Draw what would bring the campaign up to this sampling."""
+    refuse_audit(campaign)
     already = set(campaign.items.values_list("occurrence_id", flat=True))
     return draw_sample(campaign.inventory, corpora, sampling, already)
 
@@ -84,13 +86,14 @@ def add_items(
         overlapping = _share_of(len(draw.picks), campaign.overlap_share, chance)
         for index, pick in enumerate(draw.picks):
             key = _unused_key(pick, keys)
-            rows.append((campaign.pk, lemma.pk, pick.occurrence_id, key, rank, index in control))
+            row = (campaign.pk, lemma.pk, pick.occurrence_id, key, rank, index in control)
+            rows.append((*row, pick.tag, pick.tag_confidence))
             slots[rank] = campaign.overlap if index in overlapping else 1
             rank += 1
     done = 0
     for batch in growing_batches(rows):
         with transaction.atomic():
-            insert_rows(Item, _ITEM_COLUMNS, batch)
+            insert_rows(Item, _ITEM_COLUMNS + _TAG_COLUMNS, batch)
             items = campaign.items.filter(status=Item.Status.OPEN, rank__gte=batch[0][4])
             insert_rows(
                 Assignment,
@@ -129,6 +132,13 @@ def check_rules(campaign: Campaign) -> None:
 def require_not_closed(campaign: Campaign) -> None:
     if campaign.status == Campaign.Status.CLOSED:
         raise ConflictError(_("The campaign is closed, and that is final."))
+
+
+def refuse_audit(campaign: Campaign) -> None:
+    """Guard what takes a campaign's answers for senses, or would give it an item with no tag."""
+    if campaign.is_audit:
+        message = _("“%(name)s” is an audit: it judges a fixed sample of tags, and has no gold.")
+        raise ConflictError(message % {"name": campaign.name})
 
 
 @transaction.atomic

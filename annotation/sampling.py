@@ -60,6 +60,9 @@ class Pick(NamedTuple):
     corpus_id: int
     key: str
     fingerprint: int
+    # In an audit, what a tagger said of it.
+    tag: str = ""
+    tag_confidence: float | None = None
 
 
 @dataclass
@@ -161,7 +164,7 @@ def _candidates(
     ).values_list("lemma", "pos", "pk", "corpus_id", "key", "sentence__fingerprint")
     candidates = defaultdict(list)
     for row in rows:
-        candidates[row[:2]].append(Pick._make(row[2:]))
+        candidates[row[:2]].append(Pick(*row[2:]))
     return candidates
 
 

@@ -5,7 +5,7 @@ from functools import wraps
 from typing import Any
 
 from django.contrib.auth.models import User
-from django.http import HttpRequest
+from django.http import Http404, HttpRequest
 from django.http.response import HttpResponseBase
 from django.template.response import TemplateResponse
 from django.utils.translation import gettext as _
@@ -13,6 +13,7 @@ from django.utils.translation import gettext as _
 from annotation.models import Role
 from annotation.policies import may_start_campaigns, member_of
 from core.errors import ForbiddenError
+from frontend.navigation import has_page
 
 View = Callable[..., HttpResponseBase]
 
@@ -27,6 +28,10 @@ def campaign_page(role: Role | None) -> Callable[[View], View]:
         @wraps(view)
         def page(request: HttpRequest, name: str, **arguments: Any) -> HttpResponseBase:
             member = member_of(request.user, name, role)
+            if request.resolver_match and not has_page(
+                member.campaign, request.resolver_match.url_name
+            ):
+                raise Http404
             response = view(request, member, **arguments)
             if isinstance(response, TemplateResponse):
                 shared = {"member": member, "campaign": member.campaign}

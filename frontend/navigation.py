@@ -5,15 +5,25 @@ from typing import NamedTuple
 from django.utils.functional import Promise
 from django.utils.translation import gettext_lazy as _
 
-from annotation.models import Role
+from annotation.models import Campaign, Role
 
 
 class Link(NamedTuple):
-    """`route` names the page. Routes named `<route>-…` are pages under it."""
+    """`route` names the page. Routes named `<route>-…` are pages under it.
+
+    `in_audits` is True for pages that only audits have, and False for those that they lack.
+    """
 
     route: str
     title: Promise | str
     role: Role | None = None
+    in_audits: bool | None = None
+
+    def covers(self, route: str | None) -> bool:
+        return f"{route}-".startswith(f"{self.route}-")
+
+    def suits(self, campaign: Campaign) -> bool:
+        return self.in_audits in (None, campaign.is_audit)
 
 
 # In the top bar, for those who may start a campaign.
@@ -27,8 +37,9 @@ WORK: list[Link] = [
     Link("campaign", _("Overview")),
     Link("label", _("Labelling"), Role.ANNOTATOR),
     Link("adjudicate", _("Adjudication"), Role.ADJUDICATOR),
-    Link("agreement", _("Agreement"), Role.ADJUDICATOR),
-    Link("gold", _("Gold"), Role.ADJUDICATOR),
+    Link("agreement", _("Agreement"), Role.ADJUDICATOR, in_audits=False),
+    Link("gold", _("Gold"), Role.ADJUDICATOR, in_audits=False),
+    Link("precision", _("Precision"), Role.ADJUDICATOR, in_audits=True),
 ]
 
 # A campaign's "Manage" menu.
@@ -36,12 +47,16 @@ MANAGE: list[Link] = [
     Link("members", _("Members"), Role.MANAGER),
     Link("guidelines", _("Guidelines"), Role.MANAGER),
     Link("flags", _("Flags"), Role.MANAGER),
-    Link("top-up", _("Add items"), Role.MANAGER),
+    Link("top-up", _("Add items"), Role.MANAGER, in_audits=False),
     Link("import-labels", _("Import labels"), Role.MANAGER),
-    Link("senses", _("Senses"), Role.MANAGER),
-    Link("suggestions", _("Suggestions"), Role.MANAGER),
+    Link("senses", _("Senses"), Role.MANAGER, in_audits=False),
+    Link("suggestions", _("Suggestions"), Role.MANAGER, in_audits=False),
     Link("sources", _("Sources and licences"), Role.MANAGER),
     Link("rules", _("Pause or close"), Role.MANAGER),
     Link("quality", _("Quality"), Role.MANAGER),
     Link("audit-log", _("Audit log"), Role.MANAGER),
 ]
+
+
+def has_page(campaign: Campaign, route: str | None) -> bool:
+    return all(link.suits(campaign) for link in WORK + MANAGE if link.covers(route))

@@ -2,9 +2,11 @@
 
 import contextlib
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from itertools import islice
+from pathlib import Path
 from typing import Any, TypeVar
+from uuid import UUID
 
 from django import forms
 from django.http import HttpRequest, HttpResponse
@@ -13,8 +15,11 @@ from django.template.defaultfilters import filesizeformat
 from django.template.response import TemplateResponse
 from django.utils.translation import gettext_lazy as _
 
-from annotation.uploads import save_upload
+from annotation.jobs.queueing import enqueue
+from annotation.models import Campaign
+from annotation.uploads import save_upload, upload_paths
 from core import limits
+from core.errors import PolysemeError
 from core.progress import Progress
 from frontend.access import visitor
 
@@ -51,6 +56,33 @@ def upload_step(request: HttpRequest, template: str, then: str, *arguments: Any)
         upload = save_upload(visitor(request), form.cleaned_data["files"])
         return redirect(then, *arguments, upload.pk)
     return TemplateResponse(request, template, {"form": form, "limit": limits.UPLOAD_BYTES})
+
+
+def preview_step(
+    request: HttpRequest,
+    upload_id: UUID,
+    job_kind: str,
+    template: str,
+    look: Callable[[Sequence[Path]], dict[str, Any]],
+    again: str,
+    campaign: Campaign | None = None,
+) -> HttpResponse:
+    """Show what `look` makes of the files; once its form is valid, start the job."""
+    upload = visitor(request).uploads.get(pk=upload_id)
+    try:
+        context = look(upload_paths(upload.pk))
+    except PolysemeError as error:
+        context = {"error": str(error)}
+    if "form" in context and context["form"].is_valid():
+        chosen = context["form"].cleaned_data
+        parameters = {**chosen, "upload": str(upload.pk), "back": request.get_full_path()}
+        job = enqueue(job_kind, parameters, requested_by=visitor(request), campaign=campaign)
+        return redirect("job", job.pk)
+    return TemplateResponse(request, template, {**context, "upload": upload, "again": again})
+
+
+def posted(request: HttpRequest) -> Any:
+    return request.POST if request.method == "POST" else None
 
 
 def first_records(read: Callable[[Progress], Iterable[T]], count: int) -> list[T]:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from django.utils.translation import gettext as _
 
-from annotation.answers import MISSING_SENSE, OTHER_POS
+from annotation.answers import CORRECT, INCORRECT, MISSING_SENSE, OTHER_POS
 from annotation.models import Campaign, Decision, Item, Label, Ruling
 from senses.models import Sense
 
@@ -64,6 +64,7 @@ def answers_in_words(acts: Iterable[Act]) -> list[list[str]]:
     )
     words = {(sense.inventory_id, sense.key): f"{sense.number}. {sense.gloss}" for sense in senses}
     special = {MISSING_SENSE: _("Missing sense"), OTHER_POS: _("Other part of speech")}
+    special |= {CORRECT: _("Correct"), INCORRECT: _("Incorrect")}
     return [
         [special.get(key) or words.get((act.inventory_id or 0, key), key) for key in act.answers]
         for act in acts

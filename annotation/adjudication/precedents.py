@@ -23,7 +23,9 @@ def precedents(
     item: Item, answers: Collection[str], visible: ItemQuerySet
 ) -> dict[str, list[Item]]:
     """For each answer, the lemma's most similar items that were decided that way."""
-    decided = visible.filter(lemma=item.lemma_id, status=Item.Status.DECIDED).exclude(pk=item.pk)
+    # In an audit, an answer is about one tag.
+    alike = visible.filter(lemma=item.lemma_id, tag=item.tag)
+    decided = alike.filter(status=Item.Status.DECIDED).exclude(pk=item.pk)
     decided = decided.select_related("lemma", "decision", "occurrence__sentence")
     others = list(
         decided.defer("occurrence__sentence__source").order_by("-decision_id")[:_LATEST_DECIDED]

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from annotation.agreement._arrays import Integers, combinations
-from annotation.answers import SPECIAL_ANSWERS
+from annotation.answers import JUDGEMENTS, SPECIAL_ANSWERS
 
 # occurrence, lemma, annotator, label
 LabelRow = tuple[Hashable, str, str, str]
@@ -86,11 +86,12 @@ class LabelTable:
         return self if is_sense.all() else self._of_labels(is_sense[self.category])
 
     def pooled_categories(self) -> Integers:
-        """Map categories to those of one table: a special answer is the same for every lemma."""
-        pooled = np.arange(len(self.category_labels)) + len(SPECIAL_ANSWERS)
+        """Map categories to those of one table: only senses differ from lemma to lemma."""
+        shared = SPECIAL_ANSWERS + JUDGEMENTS
+        pooled = np.arange(len(self.category_labels)) + len(shared)
         for category, label in enumerate(self.category_labels):
-            if label in SPECIAL_ANSWERS:
-                pooled[category] = SPECIAL_ANSWERS.index(label)
+            if label in shared:
+                pooled[category] = shared.index(label)
         return pooled
 
     def _of_labels(self, kept: NDArray[np.bool_]) -> Self:

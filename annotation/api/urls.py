@@ -5,6 +5,7 @@ from drf_spectacular.views import SpectacularAPIView
 from annotation.api import (
     adjudication,
     agreement,
+    audits,
     evidence,
     labelling,
     own_work,
@@ -22,6 +23,7 @@ urlpatterns = [
     path("schema/", _schema, name="schema"),
     *adjudication.urlpatterns,
     *agreement.urlpatterns,
+    *audits.urlpatterns,
     *evidence.urlpatterns,
     *labelling.urlpatterns,
     *own_work.urlpatterns,

@@ -10,6 +10,7 @@ from tempfile import TemporaryFile
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
+from annotation.campaigns import refuse_audit
 from annotation.exports import Dataset, GoldSentence, Sentences
 from annotation.gold.description import describe
 from annotation.gold.items import ItemSpool, Placed
@@ -33,6 +34,7 @@ def live_gold(
     whole_corpus: bool,
 ) -> Iterator[tuple[Dataset, Sentences]]:
     """Items of other lemmas than these are withheld. `whole_corpus` adds sentences with no item."""
+    refuse_audit(campaign)
     campaign = Campaign.objects.get(pk=campaign.pk)
     lemma_ids = frozenset(lemmas.values_list("pk", flat=True))
     dataset = describe(campaign, lemmas)

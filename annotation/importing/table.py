@@ -10,9 +10,10 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
+from annotation.answers import JUDGEMENTS
 from annotation.campaigns import require_not_closed
 from annotation.event_log import log_event
-from annotation.importing.senses import SenseIndex, Word
+from annotation.importing.senses import Meaning, SenseIndex, Word
 from annotation.importing.slots import ImportedLabel, store_labels, user_names
 from annotation.models import Campaign, CampaignLemma, Item
 from core.bulk import batched
@@ -68,7 +69,11 @@ def match_labels(
             continue
         item_id, lemma_id = items[record.occurrence]
         word = _word(record, visible.get(lemma_id), path.name)
-        meaning = senses.meaning(word, record.label, path.name, record.line)
+        meaning = (
+            _judgement(record, path.name)
+            if campaign.is_audit
+            else senses.meaning(word, record.label, path.name, record.line)
+        )
         labels.append(ImportedLabel(item_id, record.annotator, *meaning))
     if outside:
         _check_in_corpora(campaign, outside, path.name)
@@ -105,6 +110,13 @@ def _word(record: LabelRecord, lemma: CampaignLemma | None, file: str) -> Word:
     else:
         return Word(lemma.lemma, lemma.pos)
     raise FileError(file, cause, record.line)
+
+
+def _judgement(record: LabelRecord, file: str) -> Meaning:
+    if record.label.upper() not in JUDGEMENTS:
+        cause = _("in an audit, a label is CORRECT or INCORRECT, not “%(label)s”")
+        raise FileError(file, cause % {"label": record.label[:80]}, record.line)
+    return Meaning(record.label.upper(), None)
 
 
 def _check_in_corpora(campaign: Campaign, records: list[LabelRecord], file: str) -> None:

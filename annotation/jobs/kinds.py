@@ -40,5 +40,9 @@ KINDS: dict[str, Kind] = {
         _("Parsing a corpus"), "annotation.jobs.importing.import_corpus", Queue.MODELS
     ),
     "create_campaign": Kind(_("Starting a campaign"), "annotation.jobs.drawing.create_campaign"),
+    "create_audit": Kind(_("Starting an audit"), "annotation.audits.jobs.run_creation"),
+    "disambiguate": Kind(
+        _("Tagging a corpus"), "annotation.suggestions.tagging_job.run_tagging", Queue.MODELS
+    ),
     "top_up": Kind(_("Adding items"), "annotation.jobs.drawing.top_up"),
 }

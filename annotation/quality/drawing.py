@@ -9,7 +9,7 @@ from django.db import transaction
 from django.db.models import Max, QuerySet
 from django.utils.translation import gettext as _
 
-from annotation.campaigns import require_not_closed
+from annotation.campaigns import refuse_audit, require_not_closed
 from annotation.event_log import log_event
 from annotation.models import Campaign, Exercise, Item, Membership, Preparation
 from annotation.policies import memberships_of, visible_items
@@ -32,7 +32,9 @@ class _Gold(NamedTuple):
 def gold_sources(manager: Membership) -> QuerySet[Membership]:
     """The manager's places in campaigns whose sense keys mean the same as this one's."""
     same_inventory = {"campaign__inventory": manager.campaign.inventory_id}
-    return memberships_of(manager.user).filter(is_manager=True, **same_inventory)
+    return memberships_of(manager.user).filter(
+        is_manager=True, campaign__is_audit=False, **same_inventory
+    )
 
 
 @transaction.atomic
@@ -81,6 +83,7 @@ def set_checks(manager: Membership, source: Membership, *, per_lemma: int) -> in
 def _locked(manager: Membership) -> Campaign:
     campaign = Campaign.objects.select_for_update(no_key=True).get(pk=manager.campaign_id)
     require_not_closed(campaign)
+    refuse_audit(campaign)
     return campaign
 
 

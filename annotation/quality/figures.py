@@ -1,10 +1,9 @@
 """Each annotator's speed and accuracy, on the lemmas that the reader may see."""
 
-import math
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from statistics import NormalDist, median
+from statistics import median
 
 from django.contrib.auth.models import User
 from django.db.models import Q, QuerySet
@@ -12,6 +11,7 @@ from django.db.models.functions import Coalesce
 
 from annotation.adjudication.estimates import estimate_on
 from annotation.agreement.dawid_skene import Accuracy
+from annotation.agreement.wilson import wilson_interval
 from annotation.models import (
     Assignment,
     Campaign,
@@ -22,8 +22,6 @@ from annotation.models import (
 )
 from annotation.models.items import ItemQuerySet
 from annotation.quality.scoring import marked
-
-_Z = NormalDist().inv_cdf(0.975)
 
 # An item, an annotator and their answer.
 _Said = tuple[int, int, str]
@@ -42,10 +40,7 @@ class Share:
 
     @property
     def interval(self) -> tuple[float, float]:
-        centre = self.right + _Z**2 / 2
-        spread = _Z * math.sqrt(self.right * (1 - self.value) + _Z**2 / 4)
-        size = self.total + _Z**2
-        return max((centre - spread) / size, 0), min((centre + spread) / size, 1)
+        return wilson_interval(self.value, self.total)
 
 
 @dataclass(frozen=True)

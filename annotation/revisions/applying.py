@@ -7,7 +7,7 @@ from django.db import transaction
 from django.db.models import F, Max, OuterRef, Q, QuerySet, Subquery
 from django.utils.translation import gettext as _
 
-from annotation.campaigns import require_not_closed
+from annotation.campaigns import refuse_audit, require_not_closed
 from annotation.event_log import log_event
 from annotation.models import (
     Campaign,
@@ -99,6 +99,7 @@ def _apply(member: Membership, draft: Revision, reason: str) -> None:
 
 def _check(member: Membership, draft: Revision, current: Campaign) -> None:
     require_role(member, Role.MANAGER)
+    refuse_audit(current)
     # Grouping changes no label, and is often done once the labelling is over.
     if (draft.undoes or draft).kind != Revision.Kind.GROUP:
         require_not_closed(current)

@@ -8,14 +8,10 @@ from django.utils.translation import gettext as _
 from scipy.special import bdtr
 
 from annotation.agreement import Statistic
+from annotation.agreement.wilson import proportion, undefined
 
-_Z = 1.959964
 # With fewer values, even the least and the greatest do not make a 95% interval for the median.
 _FEWEST_FOR_A_MEDIAN = 6
-
-
-def undefined(reason: str) -> Statistic:
-    return {"value": None, "low": None, "high": None, "reason": reason}
 
 
 def share(clusters: Collection[Sequence[float]], reason_if_empty: str) -> Statistic:
@@ -29,11 +25,7 @@ def share(clusters: Collection[Sequence[float]], reason_if_empty: str) -> Statis
     value = sum(hits for hits, _tried in clusters) / tries
     variance = sum((hits - value * tried) ** 2 for hits, tried in clusters) / tries**2
     size = min(tries, value * (1 - value) / variance) if variance > 1e-12 else len(clusters)
-    pull = _Z**2 / size
-    centre = (value + pull / 2) / (1 + pull)
-    reach = math.sqrt(pull * value * (1 - value) + pull**2 / 4) / (1 + pull)
-    low, high = max(0, min(value, centre - reach)), min(1, max(value, centre + reach))
-    return {"value": value, "low": low, "high": high, "reason": None}
+    return proportion(value, size)
 
 
 def middle(values: Collection[float]) -> Statistic:

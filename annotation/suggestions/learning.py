@@ -65,7 +65,7 @@ def folds_of(campaign: Campaign) -> list[int]:
 
 def _decided_lemmas(campaign: Campaign) -> list[CampaignLemma]:
     simulated = Label.objects.filter(item__campaign=OuterRef("pk"), origin=Label.Origin.SIMULATED)
-    others = Campaign.objects.filter(~Exists(simulated))
+    others = Campaign.objects.filter(~Exists(simulated), is_audit=False)
     if language := campaign.inventory.language:
         others = others.filter(inventory__language__in=[language, ""])
     decided = Item.objects.regular().filter(lemma=OuterRef("pk"), decision__isnull=False)

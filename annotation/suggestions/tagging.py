@@ -2,18 +2,28 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from pathlib import Path
 from typing import NamedTuple
 
 from django.db.models import Exists, OuterRef, QuerySet
 
+from annotation.campaigns import refuse_audit
+from annotation.exports.tables import occurrence_columns, open_csv
 from annotation.models import Campaign, CampaignLemma
 from annotation.suggestions.dossiers import Mention, lemma_dossier, usages
 from annotation.suggestions.learning import Teachers
 from annotation.suggestions.scheduling import encoder_of
 from annotation.suggestions.vectors import VectorWriter
 from core.progress import Progress, ignore_progress
+from corpora.importing import index_parts_of_speech
 from corpora.models import Corpus, Occurrence
 from senses.wsd import DEFAULT_READING, Classifier, Lemma, Ranking, Target, fold_of, rank
+
+# With no `label` and no `annotator`, the file cannot be imported as people's labels.
+_COLUMNS = (
+    *occurrence_columns(with_text=True),
+    *("corpus", "predicted_sense", "confidence", "origin"),
+)
 
 
 class Tag(NamedTuple):
@@ -25,9 +35,32 @@ class Tag(NamedTuple):
 
 def unsampled(campaign: Campaign, corpora: Sequence[Corpus]) -> QuerySet[Occurrence]:
     """The occurrences of the campaign's lemmas that are not its items."""
+    refuse_audit(campaign)
+    for corpus in corpora:
+        index_parts_of_speech(corpus, set(campaign.lemmas.values_list("pos", flat=True)))
     lemmas = campaign.lemmas.filter(lemma=OuterRef("lemma"), pos=OuterRef("pos"))
     items = campaign.items.filter(occurrence=OuterRef("pk"))
     return Occurrence.objects.filter(Exists(lemmas), ~Exists(items), corpus__in=corpora)
+
+
+def write_tags(
+    campaign: Campaign,
+    occurrences: QuerySet[Occurrence],
+    path: Path,
+    *,
+    least: float = 0,
+    progress: Progress = ignore_progress,
+) -> int:
+    """Write as CSV the tags of at least this confidence, and return their number."""
+    origin, tagged = f"model-labelled by {encoder_of(campaign)}", 0
+    with open_csv(path, _COLUMNS) as write:
+        for found, ranking in Tagger(campaign).tag(occurrences, progress):
+            if ranking and ranking.confidence >= least:
+                place = found.sentence.text, found.start, found.end, found.corpus.name
+                answer = ranking.sense, f"{ranking.confidence:.4f}", origin
+                write((found.key, found.lemma, found.pos, *place, *answer))
+                tagged += 1
+    return tagged
 
 
 class Tagger:

@@ -5,7 +5,7 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
-from annotation.campaigns import add_items, require_not_closed
+from annotation.campaigns import add_items, refuse_audit, require_not_closed
 from annotation.claims import offer_again
 from annotation.event_log import log_event
 from annotation.models import Campaign, Claim, Flag, Item, Membership
@@ -73,6 +73,7 @@ def mend_item(member: Membership, item_id: int, *, lemma: str, start: int, end: 
     # Adding items takes this lock, as a top-up does.
     campaign = Campaign.objects.select_for_update(no_key=True).get(pk=member.campaign_id)
     require_not_closed(campaign)
+    refuse_audit(campaign)
     item = _lock_flagged(member, item_id)
     lemma = normalise_lemma(lemma)
     _check_correction(item, lemma, start, end)

@@ -34,7 +34,7 @@ def campaign_menus(context: template.Context) -> dict[str, list[dict[str, Any]]]
         name: [
             _entry(context, link, member.campaign.name)
             for link in links
-            if link.role is None or member.acts_as(link.role)
+            if link.suits(member.campaign) and (link.role is None or member.acts_as(link.role))
         ]
         for name, links in (("work", navigation.WORK), ("manage", navigation.MANAGE))
     }
@@ -42,5 +42,5 @@ def campaign_menus(context: template.Context) -> dict[str, list[dict[str, Any]]]
 
 def _entry(context: template.Context, link: navigation.Link, *arguments: str) -> dict[str, Any]:
     match = context["request"].resolver_match
-    current = bool(match) and f"{match.url_name}-".startswith(f"{link.route}-")
+    current = bool(match) and link.covers(match.url_name)
     return {"url": reverse(link.route, args=arguments), "title": link.title, "current": current}

@@ -9,22 +9,18 @@ from uuid import UUID
 
 from django import forms
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect
-from django.template.response import TemplateResponse
 from django.urls import path, reverse
 from django.utils.translation import gettext as _
 
 from annotation.campaigns import require_not_closed
 from annotation.importing import dataset_files, match_labels, user_names
-from annotation.jobs.queueing import enqueue
 from annotation.models import Campaign, Membership, Role
 from annotation.policies import visible_lemmas
-from annotation.uploads import upload_paths
 from core.errors import PolysemeError
 from corpora.formats import read_corpus, read_key_file, read_labels
 from corpora.formats.webanno import survey_project
-from frontend.access import campaign_page, library_page, visitor
-from frontend.uploading import first_records, upload_step
+from frontend.access import campaign_page, library_page
+from frontend.uploading import first_records, posted, preview_step, upload_step
 from frontend.views.moving_in_forms import DatasetForm, WebAnnoForm
 
 _ROWS_SHOWN = 8
@@ -49,7 +45,7 @@ def dataset_preview(request: HttpRequest, upload_id: UUID) -> HttpResponse:
         rows = [
             (s.text, found, gold.get(found.key, ())) for s in sentences for found in s.occurrences
         ]
-        form = DatasetForm(_posted(request), initial={"name": _stem(data)})
+        form = DatasetForm(posted(request), initial={"name": _stem(data)})
         return {"form": form, "rows": rows[:_ROWS_SHOWN], "key_lines": len(gold)}
 
     return _preview(request, upload_id, "dataset", look, reverse("corpora-dataset"))
@@ -66,7 +62,7 @@ def webanno_preview(request: HttpRequest, upload_id: UUID) -> HttpResponse:
         survey = survey_project(paths, None if "all" in request.GET else _FILES_SURVEYED)
         if survey.is_partial and not survey.features:
             survey = survey_project(paths)
-        form = WebAnnoForm(survey, _posted(request), initial={"name": _stem(paths[0])})
+        form = WebAnnoForm(survey, posted(request), initial={"name": _stem(paths[0])})
         return {"form": form, "survey": survey, "notes": dict(survey.notes)}
 
     return _preview(request, upload_id, "webanno", look, reverse("corpora-webanno"))
@@ -91,7 +87,7 @@ def labels_preview(request: HttpRequest, member: Membership, upload_id: UUID) ->
         checked = first_records(lambda p: [match_labels(campaign, paths[0], lemmas, notes, p)], 1)
         labels = checked[0] if checked else []
         return {
-            "form": forms.Form(_posted(request)),
+            "form": forms.Form(posted(request)),
             "rows": list(islice(read_labels(paths[0]), _ROWS_SHOWN)),
             "labels": len(labels),
             "items": len({label.item_id for label in labels}),
@@ -111,28 +107,8 @@ def _preview(
     again: str,
     campaign: Campaign | None = None,
 ) -> HttpResponse:
-    """Show what `look` makes of the files; once its form is valid, start the job."""
-    upload = visitor(request).uploads.get(pk=upload_id)
-    try:
-        context = look(upload_paths(upload.pk))
-    except PolysemeError as error:
-        context = {"error": str(error)}
-    if "form" in context and context["form"].is_valid():
-        parameters = {
-            **context["form"].cleaned_data,
-            "upload": str(upload.pk),
-            "back": request.path,
-        }
-        job = enqueue(
-            f"import_{kind}", parameters, requested_by=visitor(request), campaign=campaign
-        )
-        return redirect("job", job.pk)
     template = f"frontend/moving_in/{kind}_preview.html"
-    return TemplateResponse(request, template, {**context, "upload": upload, "again": again})
-
-
-def _posted(request: HttpRequest) -> Any:
-    return request.POST if request.method == "POST" else None
+    return preview_step(request, upload_id, f"import_{kind}", template, look, again, campaign)
 
 
 def _stem(file: Path) -> str:

@@ -1,5 +1,7 @@
 """A campaign's model, how encoders compare on its gold, and what suggestions do to annotators."""
 
+from uuid import UUID
+
 from django import forms
 from django.contrib import messages
 from django.http import FileResponse, HttpRequest, HttpResponse
@@ -17,7 +19,10 @@ from annotation.suggestions import change_encoder, encoder_of, suggestion_status
 from annotation.suggestions.anchoring import Anchoring, measure_anchoring
 from annotation.suggestions.comparing import own_evaluations, request_evaluation
 from annotation.suggestions.evaluation import learning_curve
+from annotation.suggestions.tagging_job import request_tagging
+from annotation.uploads import upload_paths
 from core import limits
+from corpora.models import Corpus
 from frontend.access import campaign_page
 from frontend.downloads import attachment
 
@@ -45,6 +50,10 @@ class TrialForm(forms.Form):
     recipe = forms.ChoiceField(label=_("Recipe"), choices=_RECIPES)
 
 
+class TaggingForm(forms.Form):
+    corpus = forms.ModelChoiceField(Corpus.objects.all(), label=_("Corpus"), empty_label=None)
+
+
 @campaign_page(Role.MANAGER)
 def suggestions(request: HttpRequest, member: Membership) -> HttpResponse:
     campaign = member.campaign
@@ -64,6 +73,23 @@ def evaluate(request: HttpRequest, member: Membership) -> HttpResponse:
         return _page(request, member, trial_form=form)
     back = reverse("suggestions", args=[member.campaign.name])
     return redirect("job", request_evaluation(member, **form.cleaned_data, back=back).pk)
+
+
+@require_POST
+@campaign_page(Role.MANAGER)
+def disambiguate(request: HttpRequest, member: Membership) -> HttpResponse:
+    form = TaggingForm(request.POST)
+    if not form.is_valid():
+        return _page(request, member, tagging_form=form)
+    back = reverse("suggestions", args=[member.campaign.name])
+    return redirect("job", request_tagging(member, form.cleaned_data["corpus"], back=back).pk)
+
+
+@campaign_page(Role.MANAGER)
+def tags(request: HttpRequest, member: Membership, upload_id: UUID) -> FileResponse:
+    table = upload_paths(member.user.uploads.get(pk=upload_id).pk)[0]
+    name = f"{member.campaign.name}-{table.name}"
+    return FileResponse(table.open("rb"), as_attachment=True, filename=name)
 
 
 @campaign_page(Role.MANAGER)
@@ -96,6 +122,7 @@ def _page(request: HttpRequest, member: Membership, **bound: forms.Form) -> Http
         "encoder": encoder_of(campaign),
         "form": EncoderForm(initial={"encoder": campaign.encoder}),
         "trial_form": TrialForm(initial={"encoder": encoder_of(campaign)}, prefix="trial"),
+        "tagging_form": TaggingForm(initial={"corpus": campaign.corpora.first()}),
         "evaluations": [(job, _RECIPES[job.report["recipe"]]) for job in own_evaluations(member)],
     }
     return TemplateResponse(request, "frontend/suggestions/suggestions.html", context | bound)
@@ -115,6 +142,8 @@ urlpatterns = [
     path(_ROOT, suggestions, name="suggestions"),
     path(f"{_ROOT}tests/", evaluate, name="suggestions-evaluate"),
     path(f"{_ROOT}tests/<int:pk>.svg", curve, name="suggestions-curve"),
+    path(f"{_ROOT}tags/", disambiguate, name="suggestions-disambiguate"),
+    path(f"{_ROOT}tags/<uuid:upload_id>.csv", tags, name="suggestions-tags"),
     path(f"{_ROOT}anchoring/", anchoring, name="suggestions-anchoring"),
     path(f"{_ROOT}anchoring.svg", anchoring_chart, name="suggestions-anchoring-chart"),
 ]

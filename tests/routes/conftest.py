@@ -15,6 +15,7 @@ from annotation.revisions.applying import apply_revision
 from annotation.revisions.drafting import draft_retirement
 from annotation.uploads import save_upload
 from annotation.workspace import flag_item
+from tests.annotation.audits.builders import make_audit
 from tests.builders import claim, key, label, make_inventory, member
 
 _BODIES = {
@@ -25,12 +26,13 @@ _BODIES = {
     "api:claims": {"count": 10},
     "gold-export": {"format": "jsonl", "labels": "on"},
 }
+_OF_AUDITS = "precision precision-report precision-csv precision-xlsx api:precision"
 
 
 class World:
     """A campaign with one of everything that a route can name."""
 
-    def __init__(self, campaign, ann, bea, boss):
+    def __init__(self, campaign, audit, ann, bea, boss):
         self.campaign = campaign
         manager = member(campaign, boss)
         juger = campaign.lemmas.get(name="juger")
@@ -75,6 +77,7 @@ class World:
             ),
             ("inventories-entry", "pk", campaign.inventory.entries.first().pk),
             ("inventories-entry", "name", campaign.inventory.name),
+            (_OF_AUDITS, "name", audit.name),
             ("demo", "secret", demo_link().split("/")[-2]),
         ]
 
@@ -111,5 +114,5 @@ def both(campaign):
 
 
 @pytest.fixture
-def world(campaign, ann, bea, boss, both):
-    return World(campaign, ann, bea, boss)
+def world(campaign, staffed, ann, bea, boss, both):
+    return World(campaign, staffed(make_audit()), ann, bea, boss)

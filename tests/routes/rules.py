@@ -34,6 +34,7 @@ _ROUTES = [
         """adjudicate adjudicate-lemma api:disputes api:decision api:evidence api:guesses
         agreement agreement-lemma agreement-sentences agreement-report agreement-archive
         agreement-chart agreement-confusions api:agreement
+        precision precision-report precision-csv precision-xlsx api:precision
         gold gold-export gold-download gold-comparison gold-release gold-release-export""",
     ),
     (
@@ -46,17 +47,18 @@ _ROUTES = [
         senses-add senses-groups senses-merge senses-proposals senses-refer senses-retire
         senses-reword senses-split
         suggestions suggestions-evaluate suggestions-curve suggestions-anchoring
-        suggestions-anchoring-chart""",
+        suggestions-anchoring-chart suggestions-disambiguate suggestions-tags""",
     ),
     (
         CAMPAIGN_STARTERS,
-        """new-campaign inventories inventories-detail inventories-entry inventories-upload
+        """new-audit
+        new-campaign inventories inventories-detail inventories-entry inventories-upload
         inventories-fetch corpora corpora-detail corpora-upload corpora-dataset corpora-webanno""",
     ),
     (
         OWNER,
         """job job-progress job-cancel inventories-preview corpora-preview
-        corpora-dataset-preview corpora-webanno-preview""",
+        corpora-dataset-preview corpora-webanno-preview new-audit-preview""",
     ),
     (
         ADMINISTRATORS,

@@ -4,9 +4,10 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from annotation.agreement import COEFFICIENTS, Agreement, Figures, LabelRow, LabelTable, Statistic
+from annotation.agreement import COEFFICIENTS, Agreement, Figures, LabelRow, LabelTable
 from annotation.management.base import PolysemeCommand, Result
 from annotation.management.importing import with_notes
+from annotation.management.tables import aligned, estimate_text
 from annotation.measuring import Study, campaign_study
 from annotation.models import Campaign
 from annotation.reporting import write_report
@@ -50,6 +51,8 @@ class Command(PolysemeCommand):
             study = _file_study(path, notes)
         else:
             campaign = Campaign.named(name)
+            if target and campaign.is_audit:
+                raise PolysemeError("An audit's report is written by “polyseme audit_report”.")
             study = campaign_study(campaign, campaign.lemmas.all(), coarse=coarse)
         if target:
             _save(study, target)
@@ -64,8 +67,7 @@ class Command(PolysemeCommand):
         rows = [*totals.items(), *result["lemmas"].items()]
         table = [["", "items", "left out", *COEFFICIENTS]]
         table += [[name, *_cells(figures)] for name, figures in rows]
-        widths = [max(map(len, column)) for column in zip(*table, strict=True)]
-        lines = ["  ".join(map(str.ljust, row, widths)).rstrip() for row in table]
+        lines = aligned(table)
         lines.insert(1 + len(totals), "")
         lines += ["", "In brackets: the 95% interval."]
         for name, figures in rows:
@@ -95,10 +97,5 @@ def _save(study: Study, target: Path) -> None:
 
 
 def _cells(figures: Figures) -> list[str]:
-    statistics = (_estimate(figures[name]) for name in COEFFICIENTS)
+    statistics = (estimate_text(figures[name]) for name in COEFFICIENTS)
     return [f"{figures['items']:,}", f"{figures['left_out']:,}", *statistics]
-
-
-def _estimate(statistic: Statistic) -> str:
-    value, low, high = statistic["value"], statistic["low"], statistic["high"]
-    return "-" if value is None else f"{value:z.3f} [{low:z.2f}, {high:z.2f}]"

@@ -2,24 +2,12 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
-from annotation.exports.tables import occurrence_columns, open_csv
 from annotation.management.base import PolysemeCommand, Result, add_campaign_argument, progress_bar
 from annotation.models import Campaign
-from annotation.suggestions import encoder_of
-from annotation.suggestions.tagging import Tagger, unsampled
+from annotation.suggestions.tagging import unsampled, write_tags
 from core.drafts import replacing
 from core.errors import PolysemeError
-from corpora.importing import index_parts_of_speech
 from corpora.models import Corpus
-
-# With no `label` and no `annotator`, the file cannot be imported as people's labels.
-_COLUMNS = (
-    *occurrence_columns(with_text=True),
-    "corpus",
-    "predicted_sense",
-    "confidence",
-    "origin",
-)
 
 
 class Command(PolysemeCommand):
@@ -40,26 +28,14 @@ class Command(PolysemeCommand):
             raise PolysemeError("The output is a CSV file: give --out a name that ends in .csv.")
         named = options["corpus"]
         corpora = [Corpus.named(named)] if named else list(campaign.corpora.all())
-        for corpus in corpora:
-            index_parts_of_speech(corpus, set(campaign.lemmas.values_list("pos", flat=True)))
         occurrences = unsampled(campaign, corpora)
         if not (total := occurrences.count()):
             raise PolysemeError(
                 "Every occurrence of the campaign's lemmas there is already one of its items. "
                 "Name another corpus with --corpus."
             )
-        origin, tagged = f"model-labelled by {encoder_of(campaign)}", 0
-        with (
-            replacing(options["out"]) as path,
-            open_csv(path, _COLUMNS) as write,
-            progress_bar("Tagging") as progress,
-        ):
-            for found, ranking in Tagger(campaign).tag(occurrences, progress):
-                if ranking and ranking.confidence >= least:
-                    place = found.sentence.text, found.start, found.end, found.corpus.name
-                    answer = ranking.sense, f"{ranking.confidence:.4f}", origin
-                    write((found.key, found.lemma, found.pos, *place, *answer))
-                    tagged += 1
+        with replacing(options["out"]) as path, progress_bar("Tagging") as progress:
+            tagged = write_tags(campaign, occurrences, path, least=least, progress=progress)
         return {"tagged": tagged, "left_out": total - tagged, "out": str(options["out"])}
 
     def describe(self, result: Result) -> str:

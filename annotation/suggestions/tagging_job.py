@@ -1,0 +1,70 @@
+"""Tagging a corpus for a manager in the browser. The table is kept as an upload of theirs."""
+
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from django.core.files.uploadedfile import UploadedFile
+from django.db.models import Exists, OuterRef, QuerySet
+from django.utils.translation import gettext as _
+
+from annotation.jobs.queueing import enqueue
+from annotation.jobs.running import progress_of
+from annotation.models import Job, Membership
+from annotation.policies import visible_lemmas
+from annotation.suggestions.scheduling import encoder_of
+from annotation.suggestions.tagging import unsampled, write_tags
+from annotation.suggestions.vectors import VectorWriter
+from annotation.uploads import save_upload
+from core.errors import ConflictError
+from corpora.models import Corpus, Occurrence
+from senses.wsd import DEFAULT_READING, Target
+
+
+def request_tagging(member: Membership, corpus: Corpus, *, back: str) -> Job:
+    parameters = {"member": member.pk, "corpus": corpus.name, "back": back}
+    return enqueue("disambiguate", parameters, requested_by=member.user, campaign=member.campaign)
+
+
+def run_tagging(job: Job) -> dict[str, Any] | None:
+    member = Membership.objects.get(pk=job.parameters["member"])
+    campaign = member.campaign
+    occurrences = _visible(member, Corpus.named(job.parameters["corpus"]))
+    if "total" not in job.state:
+        job.state |= {"total": occurrences.count(), "encoded": 0, "last": 0}
+    if not job.state["total"]:
+        raise ConflictError(
+            _("That corpus has no other occurrence of the lemmas that you may see.")
+        )
+    if _encode_more(job, encoder_of(campaign), occurrences):
+        return None
+    with TemporaryDirectory() as folder:
+        path = Path(folder, "model-labelled.csv")
+        tagged = write_tags(campaign, occurrences, path, progress=progress_of(job))
+        with path.open("rb") as file:
+            upload = save_upload(member.user, [UploadedFile(file, path.name)])
+    return {
+        "tagged": tagged,
+        "left_out": job.state["total"] - tagged,
+        "upload": str(upload.pk),
+        "encoder": encoder_of(campaign),
+        "inventory": campaign.inventory.name,
+    }
+
+
+def _visible(member: Membership, corpus: Corpus) -> QuerySet[Occurrence]:
+    """Tags follow a lemma's decisions, so they are as blind as those."""
+    lemmas = visible_lemmas(member).filter(lemma=OuterRef("lemma"), pos=OuterRef("pos"))
+    return unsampled(member.campaign, [corpus]).filter(Exists(lemmas))
+
+
+def _encode_more(job: Job, encoder: str, occurrences: QuerySet[Occurrence]) -> bool:
+    """A step at a time, so that annotators' sentences get their turn."""
+    writer = VectorWriter(encoder, DEFAULT_READING)
+    later = occurrences.filter(pk__gt=job.state["last"]).order_by("pk")
+    rows = list(later.values_list("pk", "sentence__text", "start", "end")[: writer.step])
+    if rows:
+        writer.add(writer.missing(Target(*row[1:]) for row in rows))
+        job.state |= {"last": rows[-1][0], "encoded": job.state["encoded"] + len(rows)}
+        progress_of(job)(job.state["encoded"], job.state["total"])
+    return bool(rows)
