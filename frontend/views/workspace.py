@@ -23,6 +23,7 @@ _LEMMAS_A_PAGE = 100
 def _script_context(campaign: Campaign, **more: Any) -> dict[str, Any]:
     script_data = {
         "name": campaign.name,
+        "isAudit": campaign.is_audit,
         "suggestions": campaign.suggestions,
         "language": campaign.inventory.language,
         "claimLimit": limits.CLAIM_COUNT,

@@ -58,12 +58,10 @@ class JudgementList extends AnswerList {
   }
 }
 
-/** @typedef {SenseList | JudgementList} Answers */
-
 /**
  * The list that the page's markup asks for.
  * @param {(label: string) => void} choose
- * @returns {Answers}
+ * @returns {AnswerList & {show: JudgementList["show"]}}
  */
 export function answersOnOffer(choose) {
   return document.getElementById("tag") ? new JudgementList(choose) : new SenseList(choose);

@@ -7,6 +7,17 @@ import { byId, element, say } from "./dom.js";
 import { senseKeys } from "./keys.js";
 import { markedText } from "./sentence.js";
 
+/** The answers that are not senses, by label, as the page's markup offers them. */
+export const fixedAnswers = new Map(
+  [...document.querySelectorAll("#answers [data-label]")].map((choice) => [
+    choice.getAttribute("data-label") ?? "",
+    {
+      key: choice.getAttribute("data-key") ?? "",
+      name: choice.querySelector(".sense-text")?.textContent ?? "",
+    },
+  ]),
+);
+
 /** @param {string} text */
 function fold(text) {
   return text.normalize("NFD").replace(/\p{M}/gu, "").replaceAll("’", "'").toLowerCase();
@@ -61,13 +72,11 @@ function senseRow(sense, key, heading) {
   return element("li", sense.parent ? "sense-refining" : "", ...heading, choice);
 }
 
-export class SenseList {
+/** Buttons that each give an answer. */
+export class AnswerList {
   #root = byId("answers");
-  #list = byId("senses");
-  #filter = byId("sense-filter", HTMLInputElement);
-  #shown = "";
 
-  /** @param {(label: string) => void} choose gets a sense key, OTHER_POS or MISSING_SENSE */
+  /** @param {(label: string) => void} choose gets a sense's key or a fixed answer */
   constructor(choose) {
     this.#root.addEventListener("click", (event) => {
       const choice = /** @type {Element} */ (event.target).closest("button[data-label]");
@@ -75,10 +84,61 @@ export class SenseList {
       if (!(choice instanceof HTMLElement) || event.detail > 1) return;
       // Focus left behind by the mouse would look like a choice made in advance.
       if (event.detail) choice.blur();
-      this.#clearFilter();
       choose(choice.dataset.label ?? "");
     });
-    this.#root.addEventListener("keydown", (event) => this.#navigate(event));
+  }
+
+  /** Leave none chosen, and no notes. */
+  reset() {
+    this.select(null);
+    for (const note of this.#root.querySelectorAll(".sense-note")) note.replaceChildren();
+  }
+
+  /** @param {string | null} label the answer already given */
+  select(label) {
+    for (const choice of this.choices()) {
+      choice.ariaCurrent = choice.dataset.label === label ? "true" : null;
+    }
+  }
+
+  /**
+   * Add something beside an answer, until the next `show`.
+   * @param {string} label
+   * @param {(Node | string)[]} nodes
+   */
+  note(label, ...nodes) {
+    this.row(label)
+      ?.querySelector(".sense-note")
+      ?.append(...nodes);
+  }
+
+  /**
+   * @param {string} label
+   * @returns {HTMLElement | null | undefined}
+   */
+  row(label) {
+    return this.choices()
+      .find((choice) => choice.dataset.label === label)
+      ?.closest("li");
+  }
+
+  choices() {
+    return [...this.#root.querySelectorAll("button")].filter((choice) => choice.dataset.label);
+  }
+}
+
+export class SenseList extends AnswerList {
+  #list = byId("senses");
+  #filter = byId("sense-filter", HTMLInputElement);
+  #shown = "";
+
+  /** @param {(label: string) => void} choose */
+  constructor(choose) {
+    super((label) => {
+      this.#clearFilter();
+      choose(label);
+    });
+    byId("answers").addEventListener("keydown", (event) => this.#navigate(event));
     this.#filter.addEventListener("input", () => this.#applyFilter());
   }
 
@@ -97,37 +157,7 @@ export class SenseList {
       this.#shown = signature;
     }
     this.#clearFilter();
-    this.select(null);
-    for (const note of this.#root.querySelectorAll(".sense-note")) note.replaceChildren();
-  }
-
-  /** @param {string | null} label the answer already given */
-  select(label) {
-    for (const choice of this.#choices()) {
-      choice.ariaCurrent = choice.dataset.label === label ? "true" : null;
-    }
-  }
-
-  /**
-   * Add something beside an answer, until the next `show`.
-   * @param {string} label
-   * @param {(Node | string)[]} nodes
-   */
-  note(label, ...nodes) {
-    this.row(label)
-      ?.querySelector(".sense-note")
-      ?.append(...nodes);
-  }
-
-  /** @param {string} label */
-  row(label) {
-    return this.#choices()
-      .find((choice) => choice.dataset.label === label)
-      ?.closest("li");
-  }
-
-  #choices() {
-    return [...this.#root.querySelectorAll("button")].filter((choice) => choice.dataset.label);
+    this.reset();
   }
 
   #clearFilter() {
@@ -139,7 +169,7 @@ export class SenseList {
 
   #applyFilter() {
     const query = fold(this.#filter.value).trim();
-    const choices = this.#choices();
+    const choices = this.choices();
     const numbered = choices.filter((choice) => choice.dataset.number === query);
     /** @param {HTMLElement} choice */
     const matches = (choice) => {
@@ -157,7 +187,7 @@ export class SenseList {
 
   /** @param {KeyboardEvent} event */
   #navigate(event) {
-    const visible = this.#choices().filter((choice) => !choice.closest("[hidden]"));
+    const visible = this.choices().filter((choice) => !choice.closest("[hidden]"));
     const stops = /** @type {HTMLElement[]} */ ([this.#filter, ...visible]);
     const place = stops.indexOf(/** @type {HTMLElement} */ (event.target));
     if (place < 0) return;

@@ -7,7 +7,8 @@
  * @property {number | null} end
  * @property {[number, number] | null} [reflexive]
  *
- * @typedef {Passage & {id: string, lemma: string, start: number, end: number}} Occurrence
+ * @typedef {Passage & {id: string, lemma: string, start: number, end: number, tag: string | null}} Occurrence
+ *   In an audit, `tag` is the key of the sense to judge.
  *
  * @typedef {object} Sense
  * @property {string} key

@@ -5,21 +5,19 @@
 
 import { byId, element, say } from "../dom.js";
 import { senseKeys } from "../keys.js";
-import { senseText } from "../senses.js";
+import { fixedAnswers, senseText } from "../senses.js";
 import { markedText, splitAtTarget } from "../sentence.js";
 
-const SPECIAL_KEYS = new Map([["MISSING_SENSE", "M"], ["OTHER_POS", "O"]]);
 const PRECEDENT_WORDS = 9;
 const percent = new Intl.NumberFormat(document.documentElement.lang, { style: "percent" });
 
 /**
- * A label's number, or a special answer's name.
+ * A label's number, or a fixed answer's name.
  * @param {Dispute} dispute
  * @param {string} label
  */
 export function shortName({ senses }, label) {
-  if (SPECIAL_KEYS.has(label)) return say(label);
-  return senses.find(({ key }) => key === label)?.number ?? label;
+  return fixedAnswers.get(label)?.name ?? senses.find(({ key }) => key === label)?.number ?? label;
 }
 
 /** @param {Vote} vote */
@@ -48,8 +46,8 @@ function tags(votes, total) {
  */
 function heading({ senses }, label) {
   const place = senses.findIndex(({ key }) => key === label);
-  const key = SPECIAL_KEYS.get(label) ?? senseKeys(senses)[place] ?? "";
-  const name = SPECIAL_KEYS.has(label) ? say(label) : label;
+  const key = fixedAnswers.get(label)?.key ?? senseKeys(senses)[place] ?? "";
+  const name = fixedAnswers.get(label)?.name ?? label;
   const text = place < 0 ? element("span", "sense-gloss", name) : senseText(senses[place], key);
   const choice = element("button", "sense", key ? element("kbd", "", key) : element("span"), text);
   choice.type = "button";

@@ -6,7 +6,7 @@
 import "../help.js";
 import "../outbox-status.js";
 import { byId, element, say } from "../dom.js";
-import { SenseList } from "../senses.js";
+import { answersOnOffer } from "../judging.js";
 import { markedText } from "../sentence.js";
 import { showContenders, showPrecedents } from "./contenders.js";
 import { evidenceFor, showHistory, showNeighbours } from "./evidence.js";
@@ -16,7 +16,7 @@ import { pile } from "./pile.js";
 
 const LONG_SENTENCE = 150;
 
-const list = new SenseList(choose);
+const list = answersOnOffer(choose);
 const reason = byId("reason", HTMLTextAreaElement);
 
 /** The item on screen. @type {Dispute | undefined} */
@@ -64,7 +64,7 @@ function draw(dispute) {
   for (const side of ["before", "after"]) byId(side).replaceChildren();
   const guess = isPressed("by-estimate") && !grouped ? pile.guesses.get(dispute.id) : undefined;
   showContenders(dispute, grouped ? pile.group : [dispute], guess);
-  list.show(dispute.senses);
+  list.show(dispute.senses, dispute.occurrence.tag);
   for (const label of dispute.contenders) {
     const count = dispute.labels.filter((vote) => vote.label === label).length;
     if (!grouped) list.note(label, element("span", "tag accent", say("share", { count, total: dispute.labels.length })));

@@ -52,7 +52,8 @@ function renderGroups() {
   const { left, current } = pile;
   const rows = [...groupSizes(left)].map(([group, size]) => {
     const first = /** @type {Dispute} */ (left.find((dispute) => groupOf(dispute) === group));
-    const name = first.contenders.slice(0, 2).map((label) => shortName(first, label)).join(" · ") || say("no-label");
+    const shared = [first.occurrence.tag ?? [], first.contenders.slice(0, 2)].flat();
+    const name = shared.map((label) => shortName(first, label)).join(" · ") || say("no-label");
     const row = button("tool", () => pile.goTo(first), element("span", "", name), " ", element("span", "tag", `${size}`));
     row.ariaCurrent = current && groupOf(current) === group ? "true" : null;
     return element("li", "", row);

@@ -7,6 +7,7 @@
 import { ApiError, request } from "../api.js";
 import { pageData } from "../dom.js";
 import { outbox } from "../outbox.js";
+import { fixedAnswers } from "../senses.js";
 import { excerpt } from "../sentence.js";
 
 /** @type {{name: string, lemma: number, pile: string, limit: number}} */
@@ -17,8 +18,11 @@ const CAMPAIGN = `campaigns/${encodeURIComponent(page.name)}/`;
 const pathOf = ({ id }) => `items/${id}/decision/`;
 /** @param {Dispute} dispute */
 const isLeft = (dispute) => !dispute.verdicts.length;
-/** @param {Dispute} dispute */
-export const groupOf = (dispute) => dispute.contenders.slice(0, 2).join(" ");
+/**
+ * In an audit, one answer can only serve items that have the same tag.
+ * @param {Dispute} dispute
+ */
+export const groupOf = (dispute) => [dispute.occurrence.tag, ...dispute.contenders.slice(0, 2)].join(" ");
 
 function firstQuery() {
   const item = new URLSearchParams(location.search).get("item");
@@ -31,7 +35,7 @@ function firstQuery() {
  * @returns {Dispute}
  */
 function prepared(dispute) {
-  const order = [...dispute.senses.map(({ key }) => key), "MISSING_SENSE", "OTHER_POS"];
+  const order = [...dispute.senses.map(({ key }) => key), ...fixedAnswers.keys()];
   const given = dispute.labels.map(({ label }) => label);
   /** @type {(a: string, b: string) => number} */
   const byEntry = (a, b) => order.indexOf(a) - order.indexOf(b);

@@ -7,7 +7,7 @@
 import { account } from "../api.js";
 import { element, say } from "../dom.js";
 import { outbox } from "../outbox.js";
-import { senseText } from "../senses.js";
+import { fixedAnswers, senseText } from "../senses.js";
 import { excerpt } from "../sentence.js";
 import { campaign } from "./campaign.js";
 
@@ -135,7 +135,16 @@ export async function withWritesMeanwhile(fetchIt) {
 export function labelText({ senses }, label) {
   const sense = senses.find(({ key }) => key === label);
   if (sense) return senseText(sense);
-  return element("span", "", ["OTHER_POS", "MISSING_SENSE"].includes(label) ? say(label) : label);
+  return element("span", "", fixedAnswers.get(label)?.name ?? label);
+}
+
+/**
+ * In an audit, the sense that an answer is about, to write after it.
+ * @param {Assignment} assignment
+ */
+export function tagText(assignment) {
+  const { tag } = assignment.occurrence;
+  return tag ? [" · ", labelText(assignment, tag)] : [];
 }
 
 /**
@@ -144,7 +153,8 @@ export function labelText({ senses }, label) {
  */
 export function answerText(assignment) {
   const { answer, aside } = assignment;
-  if (!answer) return element("span", "muted", say(aside ?? "unlabelled"));
+  if (!answer) return element("span", "muted", say(aside ?? "unlabelled"), ...tagText(assignment));
   const unsure = answer.unsure ? [element("span", "tag warning", say("unsure")), " "] : [];
-  return element("span", "", ...unsure, labelText(assignment, answer.label));
+  const said = labelText(assignment, answer.label);
+  return element("span", "", ...unsure, said, ...tagText(assignment));
 }

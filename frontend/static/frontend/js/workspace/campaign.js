@@ -6,7 +6,7 @@
 import { request } from "../api.js";
 import { pageData } from "../dom.js";
 
-/** @type {{name: string, suggestions: string, language: string, claimLimit: number}} */
+/** @type {{name: string, isAudit: boolean, suggestions: string, language: string, claimLimit: number}} */
 export const campaign = pageData("campaign-data");
 
 /**

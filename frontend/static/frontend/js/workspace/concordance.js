@@ -8,7 +8,7 @@ import "../outbox-status.js";
 import { ApiError } from "../api.js";
 import { byId, element, pageData, say } from "../dom.js";
 import { outbox } from "../outbox.js";
-import { SenseList } from "../senses.js";
+import { answersOnOffer } from "../judging.js";
 import { markedText } from "../sentence.js";
 import { applyWrites, pendingWrites, sendLabel, withWritesMeanwhile } from "./answers.js";
 import { ask, fetchHistory } from "./campaign.js";
@@ -18,7 +18,7 @@ import { groupHeading, groups, line, sorted } from "./lines.js";
 /** @type {number} */
 const lemmaId = pageData("lemma-id");
 const lines = byId("lines");
-const list = new SenseList(choose);
+const list = answersOnOffer(choose);
 const isOpen = !byId("choosing").hidden;
 
 /** @type {Map<number, Assignment>} */
@@ -176,7 +176,9 @@ function guardFinishing() {
 lines.addEventListener("click", select);
 lines.addEventListener("focusin", ({ target }) => {
   if (!(target instanceof HTMLInputElement) || !target.dataset.id) return;
-  byId("whole-sentence").replaceChildren(...markedText(assignmentOf(target).occurrence));
+  const { occurrence, senses } = assignmentOf(target);
+  byId("whole-sentence").replaceChildren(...markedText(occurrence));
+  if (occurrence.tag) list.show(senses, occurrence.tag);
 });
 document.addEventListener("keydown", move);
 byId("view").addEventListener("change", render);

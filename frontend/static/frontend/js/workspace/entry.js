@@ -33,9 +33,12 @@ export function forgetEntry({ id }) {
   entries.delete(id);
 }
 
-/** @param {Lemma} lemma */
+/**
+ * An audit has few items a lemma and shows the entry with each, so it is introduced only once.
+ * @param {Lemma} lemma
+ */
 function readKey({ id }) {
-  return `polyseme.read.${account}.${id}`;
+  return `polyseme.read.${account}.${campaign.isAudit ? `audit.${campaign.name}` : id}`;
 }
 
 /**
@@ -52,17 +55,17 @@ function edition({ id }) {
   return String(digest);
 }
 
-/** @type {Map<number, string>} */
+/** @type {Map<string, string>} */
 const readHere = new Map();
 
 /** @param {Lemma} lemma */
 function editionRead(lemma) {
-  return readHere.get(lemma.id) ?? localStorage.getItem(readKey(lemma));
+  return readHere.get(readKey(lemma)) ?? localStorage.getItem(readKey(lemma));
 }
 
 /** @param {Lemma} lemma */
 export function markRead(lemma) {
-  readHere.set(lemma.id, edition(lemma));
+  readHere.set(readKey(lemma), edition(lemma));
   try {
     localStorage.setItem(readKey(lemma), edition(lemma));
   } catch {

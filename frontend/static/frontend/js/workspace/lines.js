@@ -4,8 +4,9 @@
  */
 
 import { element, say } from "../dom.js";
+import { fixedAnswers } from "../senses.js";
 import { splitAtTarget } from "../sentence.js";
-import { labelText } from "./answers.js";
+import { labelText, tagText } from "./answers.js";
 import { campaign } from "./campaign.js";
 
 const collator = new Intl.Collator(undefined, { sensitivity: "accent", numeric: true });
@@ -43,23 +44,22 @@ export function sorted(assignments, order) {
 }
 
 /**
- * By label, in the dictionary's order, with the unlabelled last.
+ * By label, in the dictionary's order, with the unlabelled last; in an audit, by tag first.
  * @param {Assignment[]} assignments
  */
 export function groups(assignments) {
-  const labels = [
-    ...(assignments[0]?.senses ?? []).map(({ key }) => key),
-    "MISSING_SENSE",
-    "OTHER_POS",
-  ];
-  /** @type {Map<string, Assignment[]>} */
-  const byLabel = new Map(labels.map((label) => [label, []]));
+  const order = [...(assignments[0]?.senses ?? []).map(({ key }) => key), ...fixedAnswers.keys()];
+  /** @param {string | null | undefined} key */
+  const place = (key) => (key && order.includes(key) ? order.indexOf(key) : order.length);
+  /** @type {Map<number, Assignment[]>} */
+  const byPlace = new Map();
   for (const assignment of assignments) {
-    const label = assignment.answer?.label ?? "";
-    if (!byLabel.has(label)) byLabel.set(label, []);
-    byLabel.get(label)?.push(assignment);
+    const { occurrence, answer } = assignment;
+    const at = place(occurrence.tag) * (order.length + 1) + place(answer?.label);
+    if (!byPlace.has(at)) byPlace.set(at, []);
+    byPlace.get(at)?.push(assignment);
   }
-  return [...byLabel.values()].filter((group) => group.length);
+  return [...byPlace].sort(([a], [b]) => a - b).map(([, group]) => group);
 }
 
 /** @param {boolean} enabled */
@@ -106,5 +106,5 @@ export function groupHeading(group, enabled) {
   box.ariaLabel = say("select-group");
   const title = first.answer ? labelText(first, first.answer.label) : say("unlabelled");
   const count = element("span", "muted", String(group.length));
-  return element("div", "kwic-heading", box, element("h2", "", title), count);
+  return element("div", "kwic-heading", box, element("h2", "", title, ...tagText(first)), count);
 }

@@ -7,7 +7,7 @@
 import "../help.js";
 import "../outbox-status.js";
 import { byId } from "../dom.js";
-import { SenseList } from "../senses.js";
+import { answersOnOffer } from "../judging.js";
 import { amendDraft, draftOf, post, sendLabel } from "./answers.js";
 import { askFor, offerGlosses, showHistory } from "./dialogs.js";
 import { forgetEntry, loadEntry, markRead, renderEntry, wasRead } from "./entry.js";
@@ -18,7 +18,7 @@ import { leaveRest, showRest } from "./rest.js";
 import { millisecondsSpent, restartStopwatch } from "./stopwatch.js";
 import { showSuggestion, watchModel } from "./suggestions.js";
 
-const list = new SenseList(choose);
+const list = answersOnOffer(choose);
 const comment = byId("comment", HTMLTextAreaElement);
 
 /** The item on screen. @type {Assignment | undefined} */
@@ -64,7 +64,7 @@ function display(assignment) {
   byId("sent-back").hidden = typeof assignment.sent_back !== "string";
   byId("sent-back-reason").textContent = assignment.sent_back ?? "";
   showSentence(assignment);
-  list.show(assignment.senses);
+  list.show(assignment.senses, assignment.occurrence.tag);
   list.select(assignment.answer?.label ?? null);
   shown = showSuggestion(assignment, list);
   showNeighbours(assignment);

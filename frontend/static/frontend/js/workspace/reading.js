@@ -1,6 +1,6 @@
 /**
  * The sentence, and on request its neighbours and more examples of each sense.
- * @import {SenseList} from "../senses.js"
+ * @import {AnswerList} from "../senses.js"
  * @import {Assignment} from "./types.js"
  */
 
@@ -89,12 +89,12 @@ async function earlierChoices({ id, lemma }) {
 
 /**
  * @param {Assignment} assignment
- * @param {SenseList} list
+ * @param {AnswerList} list
  */
 export async function showExamples(assignment, list) {
   const own = isPressed("show-examples") ? await earlierChoices(assignment) : [];
   if (queue.current !== assignment) return;
-  for (const old of byId("answers").querySelectorAll(".examples")) old.remove();
+  for (const old of byId("item").querySelectorAll(".examples")) old.remove();
   if (!isPressed("show-examples")) return;
   for (const sense of assignment.senses) {
     const chosen = own.filter(({ answer }) => answer?.label === sense.key).slice(0, OWN_EXAMPLES);

@@ -1,6 +1,6 @@
 /**
  * The model's ranking beside the senses, its reason, and what the model is doing.
- * @import {SenseList} from "../senses.js"
+ * @import {AnswerList} from "../senses.js"
  * @import {Assignment} from "./types.js"
  */
 
@@ -19,7 +19,7 @@ export const percent = new Intl.NumberFormat(document.documentElement.lang, { st
 /**
  * Put the likeliest senses on screen, and note them for the label. None is ever selected.
  * @param {Assignment} assignment
- * @param {SenseList} list
+ * @param {AnswerList} list
  */
 export function showSuggestion(assignment, list) {
   const shown = (assignment.suggestion ?? [])
