@@ -1,6 +1,5 @@
 """Keeping uploaded files until they have been read."""
 
-import logging
 import shutil
 import time
 from collections.abc import Sequence
@@ -21,8 +20,6 @@ from core.errors import PolysemeError
 
 # Long enough to mend a choice and import again without a second upload.
 UPLOAD_LIFETIME = timedelta(days=2)
-
-_logger = logging.getLogger(__name__)
 
 
 def save_upload(owner: User, files: Sequence[UploadedFile]) -> Upload:
@@ -50,11 +47,7 @@ def delete_old_uploads() -> None:
     for upload in Upload.objects.filter(created_at__lt=timezone.now() - UPLOAD_LIFETIME):
         if Job.objects.unfinished().filter(parameters__upload=str(upload.pk)).exists():
             continue
-        try:
-            _delete_folder(_folder(upload))
-        except Exception:  # Each storage has errors of its own, and a heartbeat must outlive them.
-            _logger.exception("The storage did not delete an old upload")
-            return
+        _delete_folder(_folder(upload))
         upload.delete()
 
 

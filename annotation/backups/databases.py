@@ -82,10 +82,6 @@ def holds_rows(table: str) -> bool:
     return bool(_run(f"SELECT 1 FROM {connection.ops.quote_name(table)} LIMIT 1"))
 
 
-def empty(table: str) -> None:
-    _run(f"DELETE FROM {connection.ops.quote_name(table)}")
-
-
 def _run(statement: str, *values: Any) -> list[Any]:
     with connection.cursor() as cursor:
         cursor.execute(statement, values or None)

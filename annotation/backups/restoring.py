@@ -134,8 +134,6 @@ def _load(reader: archive.Reader, models: _Models, progress: Progress) -> None:
     with databases.without_indexes(models):
         for name, model in models.items():
             try:
-                # A migration may have put rows there, which the backup has too.
-                databases.empty(name)
                 insert_rows(model, manifest.tables[name].columns, rows(name))
                 databases.continue_ids(model, manifest.tables[name].last_id)
             except _BAD_ROW as error:

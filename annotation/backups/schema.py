@@ -5,6 +5,7 @@ from typing import Any
 
 from django.apps import apps
 from django.apps.registry import Apps
+from django.core.management.color import no_style
 from django.core.management.sql import emit_post_migrate_signal
 from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
@@ -44,12 +45,18 @@ def own_tables() -> list[str]:
 
 
 def rebuild(migrations: Collection[Migration]) -> None:
-    """Drop every table, and make those of these migrations."""
-    with connection.schema_editor() as editor:
-        for table in own_tables():
-            editor.execute(editor.sql_delete_table % {"table": editor.quote_name(table)})
-    executor = MigrationExecutor(connection, _settle)
-    executor.migrate(_latest(migrations, executor.loader))
+    """Leave the tables of these migrations, with no rows, and no other table."""
+    if applied_migrations() != sorted(migrations):
+        with connection.schema_editor() as editor:
+            for table in own_tables():
+                editor.execute(editor.sql_delete_table % {"table": editor.quote_name(table)})
+        executor = MigrationExecutor(connection, _settle)
+        executor.migrate(_latest(migrations, executor.loader))
+        connection.check_constraints()
+    # Resetting PostgreSQL's sequences also makes a rollback undo what is done to them next.
+    emptied = [table for table in own_tables() if table != "django_migrations"]
+    flush = connection.ops.sql_flush(no_style(), emptied, reset_sequences=True)
+    connection.ops.execute_sql_flush(flush)
 
 
 def upgrade() -> None:

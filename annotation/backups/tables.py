@@ -18,6 +18,7 @@ TRANSIENT = {
     "django_migrations",
     # A login that has ended must not come back.
     "django_session",
+    "annotation_loginattempt",
     "annotation_worker",
 }
 
