@@ -55,3 +55,7 @@ LOGINS_A_NAME_AND_SOURCE = 10
 LOGINS_A_NAME = 100
 LOGINS_AN_ADDRESS = 200
 TOKENS_AN_ACCOUNT = 100
+# The sense lab draws this many of a lemma's points, and seeks missing senses among them.
+MAPPED_POINTS = 500
+EXPLAINED_SUSPECTS = 30
+LAB_TEACHING_LEMMAS = 48

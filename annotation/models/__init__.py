@@ -6,6 +6,7 @@ from annotation.models.campaigns import Campaign, CampaignLemma, Event, Membersh
 from annotation.models.flags import Flag
 from annotation.models.items import Assignment, Claim, Decision, Item, Label
 from annotation.models.jobs import Job, Queue, Worker
+from annotation.models.lab import LabResult
 from annotation.models.releases import Release
 from annotation.models.revisions import Revision, SenseGroup, WithdrawnDecision, WithdrawnLabel
 from annotation.models.rulings import Exercise, Ruling
@@ -28,6 +29,7 @@ __all__ = [
     "Invitation",
     "Item",
     "Job",
+    "LabResult",
     "Label",
     "LoginAttempt",
     "Membership",

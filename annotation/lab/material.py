@@ -1,0 +1,111 @@
+"""A lemma as it stands today: its senses, its examples, and its items with their answers."""
+
+from collections import Counter, defaultdict
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+
+from annotation.agreement import Agreement
+from annotation.measuring import campaign_study
+from annotation.models import CampaignLemma, Item
+from annotation.suggestions import encoder_of
+from annotation.suggestions.dossiers import SPAN, Dossier
+from core.text import digest
+from senses.lab import Point
+from senses.models import Sense
+from senses.wsd import Target, Vectors
+
+# The other examples come after the items, so that they cannot crowd these off the map.
+_FIRST_EXAMPLES = 100
+
+
+@dataclass(frozen=True)
+class Specimen:
+    """An item or, with no `item`, a dictionary example. `labels` counts its blind labels."""
+
+    key: str
+    target: Target
+    gold: tuple[str, ...]
+    labels: Counter[str]
+    item: int | None = None
+    occurrence: str = ""
+    needs_review: bool = False
+
+    @property
+    def answers(self) -> tuple[str, ...]:
+        """Its gold or, until it has one, the answer that has more labels than any other."""
+        (leader, most), (_runner_up, fewer) = [*self.labels.most_common(2), ("", 0), ("", 0)][:2]
+        return self.gold or ((leader,) if most > fewer else ())
+
+    @property
+    def disputed(self) -> bool:
+        """Whether its annotators disagreed, even if it has been decided since."""
+        return len(self.labels) > 1
+
+
+class Material:
+    """Reads nothing about any other lemma. The caller has checked who may see this one."""
+
+    def __init__(self, lemma: CampaignLemma) -> None:
+        self.lemma = lemma
+
+    @cached_property
+    def senses(self) -> dict[str, Sense]:
+        return {sense.key: sense for sense in self.lemma.senses()}
+
+    @cached_property
+    def agreement(self) -> Agreement:
+        campaign = self.lemma.campaign
+        return campaign_study(campaign, campaign.lemmas.filter(pk=self.lemma.pk)).agreement
+
+    @cached_property
+    def items(self) -> list[Specimen]:
+        """In the order of work, which is random. Dropped and excluded items are left out."""
+        table = self.agreement.table
+        labels: dict[int, Counter[str]] = defaultdict(Counter)
+        for item, category in zip(table.item.tolist(), table.category.tolist(), strict=True):
+            labels[table.item_occurrence[item]][table.category_labels[category]] += 1
+        items = Item.objects.regular().filter(lemma=self.lemma).exclude(status=Item.Status.DROPPED)
+        columns = "pk", "key", "needs_review", "decision__answers", *SPAN
+        return [
+            Specimen(str(pk), Target(*span), tuple(gold or ()), labels[pk], pk, key, needs_review)
+            for pk, key, needs_review, gold, *span in items.order_by("rank").values_list(*columns)
+            if gold != []
+        ]
+
+    @cached_property
+    def specimens(self) -> dict[str, Specimen]:
+        dossier = Dossier(self.lemma.lemma)
+        dossier.add_senses(self.senses.values())
+        examples = [
+            Specimen(
+                f"e{digest(repr(mention.target))}", mention.target, (mention.sense,), Counter()
+            )
+            for mention in dossier.examples
+        ]
+        ordered = examples[:_FIRST_EXAMPLES] + self.items + examples[_FIRST_EXAMPLES:]
+        return {specimen.key: specimen for specimen in ordered}
+
+    @cached_property
+    def words(self) -> dict[str, list[str]]:
+        """Each sense's synonyms and hypernyms."""
+        return {key: related_words(sense) for key, sense in self.senses.items()}
+
+    @cached_property
+    def state(self) -> int:
+        """A number that changes with anything that the findings rest on."""
+        read = [(s.key, s.target, s.answers, bool(s.gold)) for s in self.specimens.values()]
+        return digest(repr((encoder_of(self.lemma.campaign), self.words, read)))
+
+    def targets(self) -> list[Target]:
+        return [specimen.target for specimen in self.specimens.values()]
+
+    def points(self, vectors: Mapping[Target, Vectors]) -> list[Point]:
+        return [
+            Point(key, each.target.form, vectors[each.target], each.answers, each.item is None)
+            for key, each in self.specimens.items()
+        ]
+
+
+def related_words(sense: Sense) -> list[str]:
+    return [*sense.synonyms, *sense.hypernyms]

@@ -1,0 +1,94 @@
+"""Pairs of senses, with all the evidence that they are one."""
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from itertools import combinations, product
+
+import numpy as np
+
+from annotation.agreement import Agreement, Statistic
+from annotation.lab.material import Material, Specimen
+from senses.lab import Findings, likeness, shared_words
+
+# Keeps one slip towards a rare sense from looking like chance.
+_CAUTION = 2
+
+_Two = tuple[str, str]
+
+
+@dataclass(frozen=True)
+class Pair:
+    """A detector that has nothing to go on says None. docs/sense-lab.md defines each."""
+
+    senses: _Two
+    score: float
+    points: tuple[int, int]
+    gap: float | None
+    pseudo_share: float | None
+    neighbourhood: float | None
+    knowledge_base: float | None
+    shared_words: list[str]
+    confusion: float | None
+    confused_items: int
+
+
+def ranked_pairs(material: Material, findings: Findings | None) -> list[Pair]:
+    """The pairs of today's senses that anything speaks for, likeliest first."""
+    known = findings["senses"] if findings else {}
+    measured = {frozenset(pair["senses"]): pair for pair in findings["pairs"]} if findings else {}
+    votes = {key: sense["votes"] for key, sense in known.items()}
+    sizes = Counter({key: sense["points"] for key, sense in known.items()})
+    coincidences, confused = _coincidences(material.items), confused_items(material.items)
+    pairs = []
+    for one, other in combinations(material.senses, 2):
+        found, items = measured.get(frozenset((one, other))), confused[frozenset((one, other))]
+        listed = material.words[one], material.words[other]
+        knowledge, words = shared_words(listed, (votes.get(one, {}), votes.get(other, {})))
+        if found or items or words:
+            evidence = {
+                "gap": found["gap"] if found else None,
+                "neighbourhood": found["neighbourhood"] if found else None,
+                "knowledge_base": knowledge,
+                "confusion": _confusion(coincidences, one, other),
+            }
+            points = sizes[one], sizes[other]
+            score, share = likeness(points=points, **evidence), found and found["pseudo_share"]
+            more = {"shared_words": words, "confused_items": items, "pseudo_share": share}
+            pairs.append(Pair((one, other), score, points, **evidence, **more))
+    return sorted(pairs, key=lambda pair: -pair.score)
+
+
+def confused_items(items: Iterable[Specimen]) -> Counter[frozenset[str]]:
+    """For every two answers, the number of items that were given both."""
+    return Counter(frozenset(two) for item in items for two in combinations(item.labels, 2))
+
+
+def kappa_after_merge(agreement: Agreement, senses: _Two) -> Statistic:
+    """`agreement` is that of one lemma."""
+    table = agreement.table
+    if all(sense in table.category_labels for sense in senses):
+        kept, merged = map(table.category_labels.index, senses)
+        category = np.where(table.category == merged, kept, table.category)
+        agreement = Agreement(replace(table, category=category))
+    kappa: Statistic = agreement.overall["cohen_kappa"]
+    return kappa
+
+
+def _coincidences(items: Iterable[Specimen]) -> dict[_Two, float]:
+    """Krippendorff's matrix, in which a label weighs 1 however many share its item."""
+    matrix: dict[_Two, float] = {}
+    for item in (item for item in items if item.labels.total() > 1):
+        for one, other in product(item.labels, repeat=2):
+            couples = item.labels[one] * (item.labels[other] - (one == other))
+            matrix[one, other] = matrix.get((one, other), 0) + couples / (item.labels.total() - 1)
+    return matrix
+
+
+def _confusion(coincidences: dict[_Two, float], one: str, other: str) -> float | None:
+    """Their confusions, over those of annotators who chose between the two at random."""
+    if (one, one) not in coincidences or (other, other) not in coincidences:
+        return None
+    mixed = coincidences.get((one, other), 0)
+    first, second = coincidences[one, one] + mixed, coincidences[other, other] + mixed
+    return mixed and min(1, mixed / (first * second / (first + second) + _CAUTION))

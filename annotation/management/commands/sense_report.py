@@ -1,0 +1,87 @@
+from argparse import ArgumentParser
+from typing import Any
+
+from annotation.lab.computing import compute_lemmas
+from annotation.lab.diagnosis import diagnose
+from annotation.lab.report import LemmaReport
+from annotation.management.base import (
+    PolysemeCommand,
+    Result,
+    add_campaign_argument,
+    comma_separated,
+    progress_bar,
+)
+from annotation.models import Campaign, CampaignLemma
+from annotation.suggestions import encoder_of
+from core.errors import PolysemeError
+from core.text import normalise_lemma
+from senses.lab import DECOMPOSITIONS, REMOVALS, Method
+
+_PAIRS_DESCRIBED = 3
+_SUSPECTS_DESCRIBED = 10
+
+
+class Command(PolysemeCommand):
+    help = "Find senses that are really one, senses that are missing, and gold that looks wrong."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        add_campaign_argument(parser)
+        parser.add_argument("--lemmas", type=comma_separated, help="only these, as a,b")
+        parser.add_argument(
+            "--decomposition",
+            choices=list(DECOMPOSITIONS),
+            default=Method().decomposition,
+            help="find pseudo-sense directions by PCA or by robust PCA",
+        )
+        parser.add_argument(
+            "--removal",
+            choices=REMOVALS,
+            default=Method().removal,
+            help="take them out by a projection or by a fitted map",
+        )
+
+    def run(self, **options: Any) -> Result:
+        campaign = Campaign.named(options["campaign"])
+        lemmas = _chosen_lemmas(campaign, options["lemmas"])
+        method = Method(options["decomposition"], options["removal"])
+        with progress_bar("Reading the sentences") as progress:
+            compute_lemmas(campaign, lemmas, [method], progress)
+        reports = {}
+        for lemma in lemmas:
+            report = LemmaReport(lemma, method)
+            reports[lemma.name] = {"summary": " ".join(diagnose(report)), **report.as_json()}
+        suspects = [
+            {"lemma": name, **suspect} for name in reports for suspect in reports[name]["suspects"]
+        ]
+        return {
+            "encoder": encoder_of(campaign),
+            **method._asdict(),
+            "lemmas": reports,
+            "suspects": sorted(suspects, key=lambda suspect: -suspect["score"]),
+        }
+
+    def describe(self, result: Result) -> str:
+        lines = []
+        for name, report in result["lemmas"].items():
+            lines.append(f"{name}: {report['summary']}")
+            lines += [
+                f"  {pair['score']:.2f}  {' = '.join(pair['senses'])}"
+                for pair in report["duplicates"][:_PAIRS_DESCRIBED]
+            ]
+        doubtful = [each for each in result["suspects"][:_SUSPECTS_DESCRIBED] if each["score"] > 0]
+        lines += ["", "The most suspect gold:"] if doubtful else []
+        lines += [
+            f"  {each['occurrence']}  is {' + '.join(each['gold'])}, looks like {each['rival']}"
+            for each in doubtful
+        ]
+        return "\n".join(lines)
+
+
+def _chosen_lemmas(campaign: Campaign, names: list[str] | None) -> list[CampaignLemma]:
+    lemmas = list(campaign.lemmas.all())
+    if names is None:
+        return lemmas
+    wanted = set(map(normalise_lemma, names))
+    if unknown := wanted.difference(*((lemma.name, lemma.lemma) for lemma in lemmas)):
+        raise PolysemeError(f"{campaign.name} has no lemma named {', '.join(sorted(unknown))}.")
+    return [lemma for lemma in lemmas if wanted & {lemma.name, lemma.lemma}]

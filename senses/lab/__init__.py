@@ -1,0 +1,20 @@
+"""What the vectors of one lemma say of its senses. Nothing here imports Django."""
+
+from senses.lab.analysis import Background, Findings, analyse
+from senses.lab.knowledge import shared_words
+from senses.lab.points import Landmark, Point
+from senses.lab.ranking import likeness
+from senses.lab.removal import DECOMPOSITIONS, REMOVALS, Method
+
+__all__ = [
+    "DECOMPOSITIONS",
+    "REMOVALS",
+    "Background",
+    "Findings",
+    "Landmark",
+    "Method",
+    "Point",
+    "analyse",
+    "likeness",
+    "shared_words",
+]

@@ -1,0 +1,78 @@
+"""Clusters of occurrences that are far from every sense."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+from scipy.cluster.hierarchy import linkage, to_tree
+
+from senses.lab.gaps import gaps, idle_columns
+from senses.lab.points import Point, indicators
+from senses.wsd.space import unit
+from senses.wsd.targets import Vectors
+
+_FEWEST_MEMBERS = 3
+_MOST_CLUSTERS = 3
+# A cluster is chosen for being apart, so it needs a wider gap than two senses do.
+_LEAST_GAP = 2.0
+# A sense that keeps fewer points outside the cluster is too small to be compared with it.
+_FEWEST_POINTS = 3
+_CLUSTER = object()
+
+
+class Cluster(NamedTuple):
+    """`gap` is to the `nearest` sense; `members` index the points, the most central first."""
+
+    gap: float
+    nearest: str
+    members: list[int]
+
+
+def far_clusters(points: Sequence[Point], senses: Sequence[str], vectors: Vectors) -> list[Cluster]:
+    """Return clusters that share no point, the farthest first.
+
+    `senses` has each point's sense, or "" if it has none of the inventory's.
+    """
+    idle, sizes = idle_columns(points), Counter(filter(None, senses))
+    candidates = []
+    for members in _clusters(points, vectors):
+        inside = Counter(senses[index] for index in members if senses[index])
+        is_a_sense = any(2 * count >= sizes[sense] for sense, count in inside.items())
+        if not is_a_sense and (cluster := _measure(members, senses, vectors, idle)):
+            candidates.append(cluster)
+    chosen: list[Cluster] = []
+    for cluster in sorted(candidates, reverse=True):
+        taken = {index for other in chosen for index in other.members}
+        if cluster.gap >= _LEAST_GAP and taken.isdisjoint(cluster.members):
+            chosen.append(cluster)
+    return chosen[:_MOST_CLUSTERS]
+
+
+def _clusters(points: Sequence[Point], vectors: Vectors) -> Iterator[list[int]]:
+    """The branches of the occurrences' average-linkage tree."""
+    rows = [index for index, point in enumerate(points) if not point.example]
+    if len(rows) < 2 * _FEWEST_MEMBERS:
+        return
+    for branch in to_tree(linkage(unit(vectors[rows] - vectors.mean(axis=0)), "average"), rd=True)[
+        1
+    ]:
+        if _FEWEST_MEMBERS <= branch.count <= len(rows) / 2:
+            yield [rows[leaf] for leaf in branch.pre_order()]
+
+
+def _measure(
+    members: list[int], senses: Sequence[str], vectors: Vectors, idle: Vectors
+) -> Cluster | None:
+    inside = set(members)
+    outside = [index for index, sense in enumerate(senses) if sense and index not in inside]
+    sizes = Counter(senses[index] for index in outside)
+    comparable = [sense for sense, size in sizes.items() if size >= _FEWEST_POINTS]
+    if not comparable:
+        return None
+    rows = members + outside
+    groups = indicators([_CLUSTER] * len(members) + [senses[index] for index in outside])
+    gap_to = dict(zip(sizes, gaps(vectors[rows], groups, idle[rows])[0, 1:], strict=True))
+    nearest = min(comparable, key=gap_to.__getitem__)
+    central = np.argsort(-vectors[members] @ vectors[members].sum(axis=0), kind="stable")
+    return Cluster(float(gap_to[nearest]), nearest, [members[index] for index in central])
