@@ -690,6 +690,33 @@ class Migration(migrations.Migration):
             ),
         ),
         migrations.CreateModel(
+            name="LabResult",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("decomposition", models.CharField(max_length=20)),
+                ("removal", models.CharField(max_length=20)),
+                ("encoder", models.TextField()),
+                ("state", models.BigIntegerField()),
+                ("findings", models.JSONField()),
+                ("separability", models.FloatField(null=True)),
+                ("computed_at", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "lemma",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="lab_results",
+                        to="annotation.campaignlemma",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="Membership",
             fields=[
                 (
@@ -1286,6 +1313,12 @@ class Migration(migrations.Migration):
                     ("label__isnull", True), ("annotator__isnull", False), _connector="OR"
                 ),
                 name="labelled_slot_is_held",
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="labresult",
+            constraint=models.UniqueConstraint(
+                fields=("lemma", "decomposition", "removal"), name="one_result_a_method"
             ),
         ),
         migrations.AddConstraint(
