@@ -46,8 +46,10 @@ def run_chunk(job_id: int) -> None:
     """Run the job's next chunk, unless it is finished or another worker has it."""
     try:
         if job := _take(job_id):
+            started = time.monotonic()
             with translation.override(job.language):
-                _run(job)
+                outcome = _run(job)
+            _log_chunk(job, outcome, time.monotonic() - started)
     except OUTAGES as error:
         # The lease runs out, and the job is sent again.
         _logger.warning("Job %s waits for the database: %s", job_id, error)
@@ -89,24 +91,33 @@ def _take(job_id: int) -> Job | None:
     return row.get() if taken else None
 
 
-def _run(job: Job) -> None:
+def _run(job: Job) -> str:
+    """Return the outcome, for the log."""
     try:
         with _holding(job):
             report = _call_handler(job)
     except JobCancelledError:
-        pass
+        return "cancelled"
     except RetryLaterError as error:
         _hand_back(job, error=str(error), available_at=timezone.now() + error.delay)
+        return "postponed"
     except PolysemeError as error:
         _finish(job, status=Job.Status.FAILED, error=str(error))
+        return "refused"
     except OUTAGES:
         raise
     except Exception:
-        _logger.exception("Job %s failed", job.pk)
+        _logger.exception("Job %s failed", job.pk, extra={"job": job.pk, "kind": job.kind})
         message = _("An unexpected error stopped this job. The worker's log has the details.")
         _finish(job, status=Job.Status.FAILED, error=message)
-    else:
-        _conclude_chunk(job, report)
+        return "failed"
+    _conclude_chunk(job, report)
+    return "continued" if report is None else "done"
+
+
+def _log_chunk(job: Job, outcome: str, seconds: float) -> None:
+    fields = {"job": job.pk, "kind": job.kind, "outcome": outcome, "seconds": round(seconds, 3)}
+    _logger.info("Job %s (%s): %s", job.pk, job.kind, outcome, extra={"event": "job", **fields})
 
 
 def _still_ours(job: Job) -> JobQuerySet:

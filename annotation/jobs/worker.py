@@ -7,7 +7,7 @@ from datetime import timedelta
 from typing import Any
 
 from celery import shared_task
-from celery.signals import celeryd_after_setup
+from celery.signals import celeryd_after_setup, worker_shutdown
 from django.db import connection
 from django.utils import timezone
 
@@ -15,6 +15,7 @@ from annotation.jobs.queueing import TASK_NAME, resend_due_jobs
 from annotation.jobs.running import renew_leases, run_chunk
 from annotation.models import Job, Queue, Worker
 from annotation.models.jobs import LEASE
+from annotation.operation.host import worker_facts
 from annotation.suggestions import request_due_preparations
 from annotation.uploads import delete_old_uploads
 from core.database import OUTAGES
@@ -34,13 +35,16 @@ def _start_heartbeat(sender: str, instance: Any, **_: Any) -> None:
 
 
 def _beat(name: str, queues: list[str]) -> None:
+    facts = worker_facts(queues)
+    fields = {"event": "worker", "worker": name, "queues": queues, "gpu": facts["gpu"]}
+    _logger.info("Worker %s has started", name, extra=fields)
     unsent_for = timedelta(0)
     while True:
         try:
             renew_leases()
             for queue in queues:
                 Worker.objects.update_or_create(
-                    name=name, queue=queue, defaults={"seen_at": timezone.now()}
+                    name=name, queue=queue, defaults={"seen_at": timezone.now(), **facts}
                 )
             resend_due_jobs(unsent_for=unsent_for)
             unsent_for = LEASE
@@ -64,4 +68,10 @@ def _forget_old_records() -> None:
     Job.objects.filter(requested_by=None, status=Job.Status.DONE, finished_at__lt=long_ago).delete()
 
 
+def _log_stop(sender: Any, **_: Any) -> None:
+    name = sender.hostname
+    _logger.info("Worker %s has stopped", name, extra={"event": "worker", "worker": name})
+
+
 celeryd_after_setup.connect(_start_heartbeat)
+worker_shutdown.connect(_log_stop)

@@ -49,6 +49,17 @@ class Command(BaseCommand):
 
 def _run_gunicorn(application: Any, **settings: Any) -> None:
     from gunicorn.app.base import BaseApplication  # Cannot be imported on Windows.
+    from gunicorn.glogging import Logger
+
+    class SharedLog(Logger):  # type: ignore[misc]
+        """Writes through the site's handler, which has the format and keeps secrets out."""
+
+        def setup(self, cfg: Any) -> None:
+            super().setup(cfg)
+            self.error_log.handlers.clear()
+            self.error_log.propagate = True
+
+    settings["logger_class"] = SharedLog
 
     class Server(BaseApplication):  # type: ignore[misc]
         def load_config(self) -> None:
