@@ -55,6 +55,18 @@ def library_page(view: View) -> View:
     return page
 
 
+def administrator_page(view: View) -> View:
+    """A page about the whole site, for those who run it."""
+
+    @wraps(view)
+    def page(request: HttpRequest, **arguments: Any) -> HttpResponseBase:
+        if not request.user.is_superuser:
+            raise ForbiddenError(_("This page is for the site's administrator."))
+        return view(request, **arguments)
+
+    return page
+
+
 def visitor(request: HttpRequest) -> User:
     """The person behind a request that the login check has let through."""
     assert isinstance(request.user, User)

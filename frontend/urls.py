@@ -21,6 +21,7 @@ from frontend.views import (
     revisions,
     sampling,
     sources,
+    status,
     suggestions,
     workspace,
 )
@@ -46,6 +47,7 @@ urlpatterns = [
     *moving_in.urlpatterns,
     *sampling.urlpatterns,
     *sources.urlpatterns,
+    *status.urlpatterns,
     *revisions.urlpatterns,
     *quality.urlpatterns,
     *suggestions.urlpatterns,

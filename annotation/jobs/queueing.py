@@ -61,6 +61,21 @@ def cancel(job: Job) -> None:
     )
 
 
+def retry(job: Job) -> bool:
+    """Queue a failed job again, in its requester's name. False if it or its like already is."""
+    failed, now = Job.objects.filter(pk=job.pk, status=Job.Status.FAILED), timezone.now()
+    try:
+        with transaction.atomic():
+            queued = failed.update(
+                status=Job.Status.QUEUED, error="", finished_at=None, available_at=now, sent_at=now
+            )
+    except IntegrityError:
+        return False
+    if queued:
+        transaction.on_commit(partial(wake_worker, job))
+    return bool(queued)
+
+
 def wake_worker(job: Job) -> None:
     try:
         current_app.send_task(TASK_NAME, [job.pk], queue=_queue_for(job), retry=False)

@@ -60,6 +60,7 @@ _ROUTES = [
         """job job-progress job-cancel inventories-preview corpora-preview
         corpora-dataset-preview corpora-webanno-preview new-audit-preview""",
     ),
+    (ADMINISTRATORS, "status status-retry"),
     (
         ADMINISTRATORS,
         """join admin:index admin:logout admin:password_change admin:password_change_done

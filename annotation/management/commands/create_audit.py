@@ -43,7 +43,5 @@ class Command(PolysemeCommand):
             )
 
     def describe(self, result: Result) -> str:
-        summary = (
-            "{name}: {items:,} of {tags:,} model-labelled tags to judge; lemmas: {lemmas}."
-        )
+        summary = "{name}: {items:,} of {tags:,} model-labelled tags to judge; lemmas: {lemmas}."
         return with_notes(summary.format(**result), result)
