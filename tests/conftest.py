@@ -1,5 +1,7 @@
 """A fixed cast: ann and bea annotate, judge adjudicates, boss manages, and stranger has no role."""
 
+import gc
+
 import pytest
 from django.contrib.auth.models import User
 from hypothesis import HealthCheck, settings
@@ -20,6 +22,8 @@ settings.register_profile(
     suppress_health_check=[HealthCheck.too_slow],
 )
 settings.load_profile("seeded")
+# With torch, spaCy and scipy loaded, the default spends an eighth of the time collecting garbage.
+gc.set_threshold(20_000)
 
 
 @pytest.hookimpl(tryfirst=True)
@@ -29,6 +33,10 @@ def pytest_collection_modifyitems(items):
         of_one_page = "page_for" in item.fixturenames
         if (uses_one or item.get_closest_marker("django_db")) and not of_one_page:
             item.add_marker("database")
+
+
+def pytest_collection_finish():
+    gc.freeze()
 
 
 def _person(name):

@@ -98,7 +98,7 @@ class _Redis(Service):
 @contextmanager
 def running_postgres(*settings, user="postgres", password="throwaway"):
     """Yield a server with a `url` and a `port`. Settings read like "fsync=off"."""
-    programs = _postgres_programs()
+    programs = postgres_programs()
     # PostgreSQL refuses to run as root.
     owner = {"user": "nobody"} if os.geteuid() == 0 else {}
     with _folder() as folder:
@@ -130,7 +130,7 @@ def running_redis(command=("redis-server", "--save", "")):
             yield server
 
 
-def _postgres_programs():
+def postgres_programs():
     # Debian keeps them off the PATH.
     debian = sorted(Path("/usr/lib/postgresql").glob("*/bin/initdb"), reverse=True)
     if not (initdb := shutil.which("initdb") or next(iter(debian), None)):

@@ -19,6 +19,8 @@ expect.set_options(timeout=30_000)
 def launch_chromium():
     names = (
         os.environ.get("POLYSEME_TEST_CHROMIUM", ""),
+        # The same engine, without the window and toolbar that the others build for each test.
+        "chromium-headless-shell",
         "chromium",
         "chromium-browser",
         "google-chrome",
