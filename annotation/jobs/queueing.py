@@ -72,7 +72,7 @@ def retry(job: Job) -> bool:
     except IntegrityError:
         return False
     if queued:
-        transaction.on_commit(partial(wake_worker, job))
+        transaction.on_commit(lambda: wake_worker(job), robust=True)
     return bool(queued)
 
 

@@ -147,9 +147,12 @@ def test_a_broken_upload_is_reported_by_its_own_name_and_line(ann):
     assert not Sentence.objects.exists()
 
 
-def test_old_uploads_are_deleted(ann):
+def test_old_uploads_are_deleted_once_no_job_needs_them(ann):
     old, new = (upload_paths(import_job(ann).parameters["upload"])[0] for _ in range(2))
     long_ago = timezone.now() - timedelta(days=3)
     Upload.objects.filter(pk=old.parent.name).update(created_at=long_ago)
+    delete_old_uploads()
+    assert old.exists()
+    Job.objects.update(status="failed")
     delete_old_uploads()
     assert (old.exists(), new.exists()) == (False, True)
