@@ -1,7 +1,7 @@
 """The thesis's experiments on a whole dataset, as it is and with its senses balanced."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Self
 
@@ -14,7 +14,7 @@ from senses.wsd import Vectors
 
 KINDS = ("syntactic", "lexical")
 BASELINE = "most_frequent_sense"
-SEEDS = 5
+_SEEDS = 5
 
 
 @dataclass(frozen=True)
@@ -76,7 +76,7 @@ class Study:
 
     def add(self, sample: Sample) -> None:
         hits = defaultdict(list)
-        for seed in range(SEEDS):
+        for seed in range(_SEEDS):
             rng = np.random.default_rng([seed, len(self.tallies[BASELINE])])
             predictions, rows = self._predict(sample, rng), self._rows(sample.senses, rng)
             for name, predicted in predictions.items():

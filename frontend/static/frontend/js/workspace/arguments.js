@@ -1,0 +1,123 @@
+/**
+ * The target's arguments, underlined on request. Highlights are painted over the text and add no
+ * node to it, so nothing moves, and a screen reader does not read the sentence again.
+ * @import {Assignment} from "./types.js"
+ *
+ * @typedef {{role: string, function: string, head: string, spans: [number, number][]}} Argument
+ * @typedef {{state: string, arguments: Argument[]}} Parse
+ */
+
+import { account } from "../api.js";
+import { byId, element, say } from "../dom.js";
+import { ask, campaign } from "./campaign.js";
+import { queue } from "./queue.js";
+
+const SWITCH = `polyseme.arguments.${account}`;
+const ROLES = ["subject", "object", "complement"];
+const BATCH = 40;
+const ASK_AGAIN_MS = 5_000;
+
+const toggle = byId("show-arguments");
+const legend = byId("arguments");
+/** By assignment. @type {Map<number, Parse>} */
+const parses = new Map();
+/** Asked for, and not to be asked for again now. @type {Set<number>} */
+const asked = new Set();
+/** @type {Assignment | undefined} */
+let onScreen;
+
+const isOn = () => toggle.ariaPressed === "true";
+
+/**
+ * The text node and the UTF-16 offset in it at which a code point of the sentence starts.
+ * @param {number} point
+ * @returns {[Node, number]}
+ */
+function position(point) {
+  const sentence = byId("sentence");
+  const nodes = document.createTreeWalker(sentence, NodeFilter.SHOW_TEXT);
+  for (let node = nodes.nextNode(); node; node = nodes.nextNode()) {
+    const points = [...(node.textContent ?? "")];
+    if (point <= points.length) return [node, points.slice(0, point).join("").length];
+    point -= points.length;
+  }
+  return [sentence, sentence.childNodes.length];
+}
+
+/** @param {[number, number]} span */
+function rangeOf([start, end]) {
+  const [[startContainer, startOffset], [endContainer, endOffset]] = [start, end].map(position);
+  return new StaticRange({ startContainer, startOffset, endContainer, endOffset });
+}
+
+/** @param {Argument} argument */
+function legendEntry({ role, function: slot, head }) {
+  const [base, marker] = slot.split(/:(.*)/);
+  const word = element("span", `argument-${role}`, head);
+  word.lang = campaign.language;
+  const name = role !== "complement" ? role : base === "refl" ? "reflexive" : "complement";
+  return element("span", "", marker ?? say(`argument-${name}`), " ", word, " ");
+}
+
+/** @param {Parse} parse */
+function legendOf({ state, arguments: found }) {
+  return found.length ? found.map(legendEntry) : [say(`arguments-${state}`)];
+}
+
+function paint() {
+  const parse = isOn() && onScreen ? parses.get(onScreen.id) : undefined;
+  legend.replaceChildren(...(parse ? legendOf(parse) : []));
+  // A browser that has no highlights still has the legend.
+  for (const role of CSS.highlights ? ROLES : []) {
+    const spans = parse?.arguments.flatMap((each) => (each.role === role ? each.spans : [])) ?? [];
+    CSS.highlights.set(`argument-${role}`, new Highlight(...spans.map(rangeOf)));
+  }
+}
+
+async function fetchAhead() {
+  if (!isOn()) return;
+  const ids = [queue.current, ...queue.ahead]
+    .flatMap((assignment) => (assignment && !asked.has(assignment.id) ? [assignment.id] : []))
+    .slice(0, BATCH);
+  if (!ids.length) return;
+  for (const id of ids) asked.add(id);
+  const query = [...new Set(ids)].map((id) => `assignment=${id}`).join("&");
+  /** @type {(Parse & {id: number})[]} */
+  const found = await ask("GET", `arguments/?${query}`).catch(() =>
+    ids.map((id) => ({ id, state: "unreachable", arguments: [] })),
+  );
+  for (const parse of found) parses.set(parse.id, parse);
+  if (onScreen && ids.includes(onScreen.id)) paint();
+  const late = found.filter(({ state }) => ["waiting", "unreachable"].includes(state));
+  if (late.length) setTimeout(() => askAgain(late), ASK_AGAIN_MS);
+}
+
+/** @param {{id: number}[]} assignments */
+function askAgain(assignments) {
+  for (const { id } of assignments) asked.delete(id);
+  fetchAhead();
+}
+
+/**
+ * Call it once the assignment's sentence is on screen.
+ * @param {Assignment} assignment
+ */
+export function showArguments(assignment) {
+  onScreen = assignment;
+  if (isOn()) paint();
+}
+
+export function toggleArguments() {
+  toggle.ariaPressed = String(!isOn());
+  paint();
+  // A manager may have named a pipeline in the meantime.
+  askAgain([...parses].flatMap(([id, { state }]) => (state === "parsed" ? [] : [{ id }])));
+  try {
+    localStorage.setItem(SWITCH, isOn() ? "on" : "");
+  } catch {
+    // The storage is full, so the choice lasts only until a reload.
+  }
+}
+
+toggle.ariaPressed = String(Boolean(localStorage.getItem(SWITCH)));
+queue.addEventListener("change", () => isOn() && setTimeout(fetchAhead));
