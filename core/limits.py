@@ -49,6 +49,9 @@ FORM_FIELDS = 10_000
 EVALUATED_LEMMAS = 100
 EVALUATED_ITEMS_A_LEMMA = 60
 EVALUATION_SEEDS = 100
+ARGUMENTS_BATCH = 200
+# The tests of argument vectors take a sample of a lemma that has more gold than this.
+ARGUMENTS_A_LEMMA = 1_000
 # Wrong passwords within this many minutes; annotation/throttling.py says what each one counts.
 LOGIN_MINUTES = 15
 LOGINS_A_NAME_AND_SOURCE = 10

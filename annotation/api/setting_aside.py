@@ -26,6 +26,10 @@ class FlagSerializer(serializers.Serializer):
     )
 
 
+class SkipsQuerySerializer(serializers.Serializer):
+    lemma = serializers.IntegerField(required=False, help_text="A lemma's id. By default, all.")
+
+
 class SkipsSerializer(serializers.Serializer):
     count = serializers.IntegerField()
 
@@ -47,16 +51,19 @@ def flag(request: Request, pk: int) -> Response:
     return Response(status=204)
 
 
-@extend_schema(methods=["GET"], responses=SkipsSerializer)
-@extend_schema(methods=["DELETE"], responses={204: None})
+@extend_schema(methods=["GET"], parameters=[SkipsQuerySerializer], responses=SkipsSerializer)
+@extend_schema(methods=["DELETE"], parameters=[SkipsQuerySerializer], responses={204: None})
 @api_view(["GET", "DELETE"])
 def skips(request: Request, name: str) -> Response:
     """How many items the caller has skipped. DELETE has them offered again."""
     member = member_of(request.user, name, Role.ANNOTATOR)
+    query = SkipsQuerySerializer(data=request.query_params)
+    query.is_valid(raise_exception=True)
+    lemma_id = query.validated_data.get("lemma")
     if request.method == "DELETE":
-        workspace.take_back_skipped(member)
+        workspace.take_back_skipped(member, lemma_id)
         return Response(status=204)
-    items = workspace.skipped_claims(member).values("assignment__item").distinct()
+    items = workspace.skipped_claims(member, lemma_id).values("assignment__item").distinct()
     return Response({"count": items.count()})
 
 

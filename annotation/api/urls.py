@@ -5,6 +5,7 @@ from drf_spectacular.views import SpectacularAPIView
 from annotation.api import (
     adjudication,
     agreement,
+    arguments,
     audits,
     evidence,
     labelling,
@@ -23,6 +24,7 @@ urlpatterns = [
     path("schema/", _schema, name="schema"),
     *adjudication.urlpatterns,
     *agreement.urlpatterns,
+    *arguments.urlpatterns,
     *audits.urlpatterns,
     *evidence.urlpatterns,
     *labelling.urlpatterns,

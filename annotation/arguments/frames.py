@@ -24,7 +24,9 @@ class Complement(NamedTuple):
 def frame_of(structure: Structure) -> tuple[Complement, ...]:
     """Leave out the subject, which any frame has, and what the parse calls a mere modifier."""
     complements = {
-        Complement(each.function, each.head if each.function == "prt" else each.marker, each.category)
+        Complement(
+            each.function, each.head if each.function == "prt" else each.marker, each.category
+        )
         for each in structure
         if each.function != SUBJECT and not each.is_modifier
     }

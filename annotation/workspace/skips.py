@@ -27,11 +27,12 @@ def skip_item(*, annotator: User, assignment_id: int) -> None:
     release_slots(own_slot.filter(unblinded=False))
 
 
-def skipped_claims(member: Membership) -> QuerySet[Claim]:
+def skipped_claims(member: Membership, lemma_id: int | None = None) -> QuerySet[Claim]:
     """The person's skips that they may take back. A flagged item waits for the manager."""
     flagged = member.user.flags.filter(resolved=False).values("item")
+    lemmas = open_lemmas(member) if lemma_id is None else open_lemmas(member).filter(pk=lemma_id)
     return (
-        member.user.claims.filter(skipped=True, assignment__item__lemma__in=open_lemmas(member))
+        member.user.claims.filter(skipped=True, assignment__item__lemma__in=lemmas)
         .exclude(assignment__item__status=Item.Status.DROPPED)
         .exclude(assignment__item__in=flagged)
         .exclude(assignment__item__in=own_labelled(member).values("item"))
@@ -39,7 +40,7 @@ def skipped_claims(member: Membership) -> QuerySet[Claim]:
 
 
 @transaction.atomic
-def take_back_skipped(member: Membership) -> None:
+def take_back_skipped(member: Membership, lemma_id: int | None = None) -> None:
     """Offer the skipped items again. Those that colleagues have since filled do not come back."""
     Membership.objects.filter(pk=member.pk).update(next_rank=0)
-    skipped_claims(member).update(skipped=False)
+    skipped_claims(member, lemma_id).update(skipped=False)

@@ -69,8 +69,7 @@ CASES = {
         "obj=texte nsubj=Luc",
     ),
     "conjunct of a controlled verb": (
-        "Luc//PROPN/2/nsubj veut//VERB/0/root lire//VERB/2/xcomp "
-        "et//CCONJ/5/cc juger//VERB/3/conj",
+        "Luc//PROPN/2/nsubj veut//VERB/0/root lire//VERB/2/xcomp et//CCONJ/5/cc juger//VERB/3/conj",
         "juger",
         "nsubj=Luc",
     ),
@@ -130,7 +129,9 @@ def test_a_verb_fused_with_its_pronoun_has_it_as_an_argument():
 def test_any_graph_gives_spans_of_its_own_words(data):
     size = data.draw(st.integers(1, 6))
     heads = st.none() | st.integers(0, size - 1)
-    relations = st.sampled_from("conj xcomp nsubj obl case fixed prep pobj acl:relcl amod".split())
+    relations = st.sampled_from(
+        ["conj", "xcomp", "nsubj", "obl", "case", "fixed", "prep", "pobj", "acl:relcl", "amod"]
+    )
     words = [
         Token("a", n, n + 1, head=data.draw(heads), relation=data.draw(relations))
         for n in range(size)

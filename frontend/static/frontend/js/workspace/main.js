@@ -9,12 +9,14 @@ import "../outbox-status.js";
 import { byId } from "../dom.js";
 import { answersOnOffer } from "../judging.js";
 import { amendDraft, draftOf, post, sendLabel } from "./answers.js";
+import { showArguments, toggleArguments } from "./arguments.js";
 import { askFor, offerGlosses, showHistory } from "./dialogs.js";
 import { forgetEntry, loadEntry, markRead, renderEntry, wasRead } from "./entry.js";
 import { renderHeading, renderPrevious } from "./margin.js";
 import { queue } from "./queue.js";
 import { isPressed, showExamples, showNeighbours, showSentence } from "./reading.js";
 import { leaveRest, showRest } from "./rest.js";
+import { takeBackSkipped } from "./skipped.js";
 import { millisecondsSpent, restartStopwatch } from "./stopwatch.js";
 import { showSuggestion, watchModel } from "./suggestions.js";
 
@@ -64,6 +66,7 @@ function display(assignment) {
   byId("sent-back").hidden = typeof assignment.sent_back !== "string";
   byId("sent-back-reason").textContent = assignment.sent_back ?? "";
   showSentence(assignment);
+  showArguments(assignment);
   list.show(assignment.senses, assignment.occurrence.tag);
   list.select(assignment.answer?.label ?? null);
   shown = showSuggestion(assignment, list);
@@ -158,6 +161,8 @@ const TOOLS = {
     toggle("show-examples");
     showExamples(item, list);
   },
+  "show-arguments": toggleArguments,
+  "lemma-take-back": takeBackSkipped,
   skip: (item) => setAside(item, "skip", {}),
   flag: (item) => askFor("flagging", (fields) => setAside(item, "flag", fields)),
   keep: moveOn,

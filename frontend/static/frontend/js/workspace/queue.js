@@ -1,7 +1,7 @@
 /**
  * The items before the annotator and behind them. Fires `change` when either may differ.
  * @import {Write} from "../outbox.js"
- * @import {Assignment} from "./types.js"
+ * @import {Assignment, Lemma} from "./types.js"
  */
 
 import { ApiError } from "../api.js";
@@ -26,6 +26,8 @@ class Queue extends EventTarget {
   #again = false;
   #sending = false;
   #hasHistory = false;
+  /** How many more than usual the next claim asks for. */
+  #extra = 0;
 
   constructor() {
     super();
@@ -93,9 +95,26 @@ class Queue extends EventTarget {
     this.#claiming = false;
   }
 
+  /**
+   * Claim the items that are on offer again in an earlier lemma, and put them first.
+   * @param {Lemma} lemma
+   * @param {number} count
+   * @returns {Promise<boolean>} whether any came
+   */
+  async returnTo({ id }, count) {
+    while (this.#claiming)
+      await new Promise((resolve) => this.addEventListener("change", resolve, { once: true }));
+    this.#extra = Math.max(0, this.ahead.length + count - HELD);
+    await this.claim();
+    this.#extra = 0;
+    this.ahead.sort((a, b) => Number(b.lemma.id === id) - Number(a.lemma.id === id));
+    this.revisit(undefined);
+    return this.ahead[0]?.lemma.id === id;
+  }
+
   async #claimOnce() {
     // The server still counts as held the items whose labels are on their way.
-    const count = Math.min(HELD + pendingWrites().length, campaign.claimLimit);
+    const count = Math.min(HELD + this.#extra + pendingWrites().length, campaign.claimLimit);
     const [held, writes] = await withWritesMeanwhile(() => ask("POST", "claims/", { count }));
     applyWrites(held, writes);
     this.#merge(held);
