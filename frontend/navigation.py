@@ -38,6 +38,7 @@ WORK: list[Link] = [
     Link("label", _("Labelling"), Role.ANNOTATOR),
     Link("adjudicate", _("Adjudication"), Role.ADJUDICATOR),
     Link("agreement", _("Agreement"), Role.ADJUDICATOR, in_audits=False),
+    Link("lab", _("Sense lab"), Role.ADJUDICATOR, in_audits=False),
     Link("gold", _("Gold"), Role.ADJUDICATOR, in_audits=False),
     Link("precision", _("Precision"), Role.ADJUDICATOR, in_audits=True),
 ]

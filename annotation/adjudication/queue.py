@@ -22,7 +22,7 @@ SAMPLE_STEP = 10
 
 class Pile(models.TextChoices):
     DISPUTED = "disputed", _("Disputes")
-    REVIEW = "review", _("Changed since decided")
+    REVIEW = "review", _("To review")
     SAMPLE = "sample", _("Unanimous sample")
     WAITING = "waiting", _("Sent back or incomplete")
     DECIDED = "decided", _("Adjudicated")

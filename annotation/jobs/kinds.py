@@ -29,6 +29,7 @@ KINDS: dict[str, Kind] = {
         "annotation.suggestions.preparing.prepare_suggestions",
         Queue.MODELS,
     ),
+    "sense_lab": Kind(_("Sense lab"), "annotation.lab.computing.run_computation", Queue.MODELS),
     "export": Kind(_("Export"), "annotation.gold.jobs.run_export"),
     "freeze": Kind(_("New release"), "annotation.gold.jobs.run_freeze"),
     "fetch_inventory": Kind(_("Fetching from Wiktionary"), "annotation.inventories.run_fetch"),

@@ -73,7 +73,7 @@ def _of_one_confusion(report: LemmaReport, answers: frozenset[str], items: int) 
 
 
 def _of_the_sentences(pair: Pair) -> Iterator[str]:
-    if pair.gap is None or min(pair.points) < 3:
+    if pair.gap is None or pair.thin:
         return
     if pair.gap >= _CLEAR_GAP:
         yield _(

@@ -38,6 +38,11 @@ class Specimen:
         return self.gold or ((leader,) if most > fewer else ())
 
     @property
+    def votes(self) -> list[tuple[str, int]]:
+        """In an order that does not tell who gave which."""
+        return sorted(self.labels.items(), key=lambda vote: (-vote[1], vote[0]))
+
+    @property
     def disputed(self) -> bool:
         """Whether its annotators disagreed, even if it has been decided since."""
         return len(self.labels) > 1

@@ -9,7 +9,7 @@ import numpy as np
 
 from annotation.agreement import Agreement, Statistic
 from annotation.lab.material import Material, Specimen
-from senses.lab import Findings, likeness, shared_words
+from senses.lab import FEWEST_POINTS, Findings, likeness, shared_words
 
 # Keeps one slip towards a rare sense from looking like chance.
 _CAUTION = 2
@@ -31,6 +31,11 @@ class Pair:
     shared_words: list[str]
     confusion: float | None
     confused_items: int
+
+    @property
+    def thin(self) -> bool:
+        """Whether there are too few sentences for the vectors to tell."""
+        return self.gap is None or min(self.points) < FEWEST_POINTS
 
 
 def ranked_pairs(material: Material, findings: Findings | None) -> list[Pair]:

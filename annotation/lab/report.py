@@ -9,6 +9,7 @@ from typing import Any
 from django.utils.translation import gettext as _
 
 from annotation.agreement import Statistic
+from annotation.answers import MISSING_SENSE
 from annotation.lab.material import Material, Specimen
 from annotation.lab.pairs import Pair, kappa_after_merge, ranked_pairs
 from annotation.measuring import SenseName, sense_names
@@ -111,6 +112,11 @@ class LemmaReport:
             for cluster in (self.findings["clusters"] if self.findings else [])
             if cluster["nearest"] in self.names and (members := self.specimens(cluster["members"]))
         ]
+
+    @property
+    def proposed(self) -> int:
+        """The number of items on which someone answered that a sense is missing."""
+        return sum(MISSING_SENSE in (*item.labels, *item.gold) for item in self.material.items)
 
     @cached_property
     def places(self) -> list[tuple[Specimen, float, float]]:

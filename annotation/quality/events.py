@@ -18,6 +18,7 @@ TITLES = {
     "checks_set": _("Set the hidden checks"),
     "encoder_changed": _("Changed the model"),
     "flags_dismissed": _("Dismissed an item's flags"),
+    "gold_referred": _("Sent gold to be reviewed"),
     "guidelines_set": _("Changed the guidelines"),
     "idle_minutes_set": _("Changed how long items stay reserved"),
     "invitation_renewed": _("Renewed an invitation"),

@@ -2,12 +2,13 @@
 
 from senses.lab.analysis import Background, Findings, analyse
 from senses.lab.knowledge import shared_words
-from senses.lab.points import Landmark, Point
+from senses.lab.points import FEWEST_POINTS, Landmark, Point
 from senses.lab.ranking import likeness
 from senses.lab.removal import DECOMPOSITIONS, REMOVALS, Method
 
 __all__ = [
     "DECOMPOSITIONS",
+    "FEWEST_POINTS",
     "REMOVALS",
     "Background",
     "Findings",

@@ -8,16 +8,13 @@ import numpy as np
 from scipy.cluster.hierarchy import linkage, to_tree
 
 from senses.lab.gaps import gaps, idle_columns
-from senses.lab.points import Point, indicators
+from senses.lab.points import FEWEST_POINTS, Point, indicators
 from senses.wsd.space import unit
 from senses.wsd.targets import Vectors
 
-_FEWEST_MEMBERS = 3
 _MOST_CLUSTERS = 3
 # A cluster is chosen for being apart, so it needs a wider gap than two senses do.
 _LEAST_GAP = 2.0
-# A sense that keeps fewer points outside the cluster is too small to be compared with it.
-_FEWEST_POINTS = 3
 _CLUSTER = object()
 
 
@@ -52,12 +49,12 @@ def far_clusters(points: Sequence[Point], senses: Sequence[str], vectors: Vector
 def _clusters(points: Sequence[Point], vectors: Vectors) -> Iterator[list[int]]:
     """The branches of the occurrences' average-linkage tree."""
     rows = [index for index, point in enumerate(points) if not point.example]
-    if len(rows) < 2 * _FEWEST_MEMBERS:
+    if len(rows) < 2 * FEWEST_POINTS:
         return
     for branch in to_tree(linkage(unit(vectors[rows] - vectors.mean(axis=0)), "average"), rd=True)[
         1
     ]:
-        if _FEWEST_MEMBERS <= branch.count <= len(rows) / 2:
+        if FEWEST_POINTS <= branch.count <= len(rows) / 2:
             yield [rows[leaf] for leaf in branch.pre_order()]
 
 
@@ -67,7 +64,7 @@ def _measure(
     inside = set(members)
     outside = [index for index, sense in enumerate(senses) if sense and index not in inside]
     sizes = Counter(senses[index] for index in outside)
-    comparable = [sense for sense, size in sizes.items() if size >= _FEWEST_POINTS]
+    comparable = [sense for sense, size in sizes.items() if size >= FEWEST_POINTS]
     if not comparable:
         return None
     rows = members + outside

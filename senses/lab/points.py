@@ -7,6 +7,9 @@ import numpy as np
 
 from senses.wsd.targets import Vectors
 
+# A group with fewer points is too small to be compared with another.
+FEWEST_POINTS = 3
+
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Point:

@@ -4,6 +4,8 @@ import math
 
 from scipy.special import expit
 
+from senses.lab.points import FEWEST_POINTS
+
 # The gap at which vectors alone leave the question open, and how fast they settle it.
 _UNDECIDED_GAP = 1.35
 _STEEPNESS = 5.0
@@ -13,7 +15,6 @@ _CONFUSION_WEIGHT = 4.0
 _KNOWLEDGE_WEIGHT = 1.5
 _NEIGHBOURHOOD_WEIGHT = 1.0
 _USUAL_NEIGHBOURHOOD = 0.8
-_FEWEST_POINTS = 3
 
 
 def likeness(
@@ -31,7 +32,7 @@ def likeness(
     odds = _UNKNOWN
     if gap is not None:
         odds = _STEEPNESS * math.log(_UNDECIDED_GAP / (gap + sum(1 / count for count in points)))
-        if min(points) < _FEWEST_POINTS:
+        if min(points) < FEWEST_POINTS:
             odds = min(odds, 0) + _UNKNOWN
     if neighbourhood is not None:
         odds += _NEIGHBOURHOOD_WEIGHT * (neighbourhood - _USUAL_NEIGHBOURHOOD)

@@ -35,6 +35,7 @@ _ROUTES = [
         agreement agreement-lemma agreement-sentences agreement-report agreement-archive
         agreement-chart agreement-confusions api:agreement
         precision precision-report precision-csv precision-xlsx api:precision
+        lab lab-lemma lab-map lab-compute lab-compute-all lab-refer
         gold gold-export gold-download gold-comparison gold-release gold-release-export""",
     ),
     (

@@ -9,6 +9,7 @@ from tests.routes.rules import MEMBERS, OWNER, PEOPLE, RULES, all_routes
 # The walk has no finished export, test of an encoder, training item or demo for these to find.
 _FINDS_NOTHING = {
     "gold-download",
+    "lab-map",
     "suggestions-curve",
     "api:training-label",
     "demo",

@@ -1,6 +1,7 @@
 from argparse import ArgumentParser
 from typing import Any
 
+from annotation.campaigns import refuse_audit
 from annotation.lab.computing import compute_lemmas
 from annotation.lab.diagnosis import diagnose
 from annotation.lab.report import LemmaReport
@@ -42,6 +43,7 @@ class Command(PolysemeCommand):
 
     def run(self, **options: Any) -> Result:
         campaign = Campaign.named(options["campaign"])
+        refuse_audit(campaign)
         lemmas = _chosen_lemmas(campaign, options["lemmas"])
         method = Method(options["decomposition"], options["removal"])
         with progress_bar("Reading the sentences") as progress:

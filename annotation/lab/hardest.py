@@ -1,0 +1,22 @@
+"""The order of the sense lab's lemmas."""
+
+from math import inf
+
+from django.db.models import QuerySet
+
+from annotation.measuring import campaign_study
+from annotation.models import Campaign, CampaignLemma, LabResult
+from senses.lab import Method
+
+
+def hardest_first(campaign: Campaign, lemmas: QuerySet[CampaignLemma]) -> list[CampaignLemma]:
+    """By kappa; then, for those that have none, by how little of their gold a model finds."""
+    figures = campaign_study(campaign, lemmas).agreement.lemmas
+    results = LabResult.objects.filter(lemma__in=lemmas, **Method()._asdict())
+    separability = dict(results.values_list("lemma", "separability"))
+
+    def place(lemma: CampaignLemma) -> list[float]:
+        kappa = figures[lemma.name]["cohen_kappa"]["value"] if lemma.name in figures else None
+        return [inf if value is None else value for value in (kappa, separability.get(lemma.pk))]
+
+    return sorted(lemmas, key=place)

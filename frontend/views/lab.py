@@ -1,0 +1,167 @@
+"""The sense lab: its lemmas, hardest first, and each lemma's page."""
+
+from typing import Any
+
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.http import FileResponse, Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.template.loader import render_to_string
+from django.template.response import TemplateResponse
+from django.urls import path, reverse
+from django.utils.text import slugify
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_POST
+
+from annotation.lab.computing import own_computations, request_computation
+from annotation.lab.diagnosis import diagnose
+from annotation.lab.drawing import Drawing
+from annotation.lab.hardest import hardest_first
+from annotation.lab.pairs import Pair
+from annotation.lab.referring import refer_gold
+from annotation.lab.report import LIKELY_DUPLICATE, LemmaReport
+from annotation.models import Job, Membership, Queue, Role, Worker
+from annotation.policies import open_lemmas, visible_lemmas
+from core import limits
+from core.errors import ForbiddenError
+from core.text import fold
+from frontend.access import campaign_page
+from frontend.downloads import attachment
+from frontend.views.lab_options import LabForm
+from senses.lab import Method
+
+_LEMMAS_A_PAGE = 25
+_PAIRS_A_PAGE = 6
+
+
+@never_cache
+@campaign_page(Role.ADJUDICATOR)
+def index(request: HttpRequest, member: Membership) -> HttpResponse:
+    lemmas = hardest_first(member.campaign, visible_lemmas(member))
+    wanted = fold(request.GET.get("lemma", ""))
+    found = [lemma for lemma in lemmas if wanted in fold(lemma.name)]
+    page = Paginator(found, _LEMMAS_A_PAGE).get_page(request.GET.get("page"))
+    reports = [LemmaReport(lemma, Method()) for lemma in page]
+    context = {
+        "page": page,
+        "rows": [(report, diagnose(report)) for report in reports],
+        "lemmas": len(lemmas),
+        "searchable": len(lemmas) > _LEMMAS_A_PAGE,
+        "hidden": open_lemmas(member).count(),
+        **_computing(member, reports),
+    }
+    return TemplateResponse(request, "frontend/lab/index.html", context)
+
+
+@never_cache
+@campaign_page(Role.ADJUDICATOR)
+def lemma_page(request: HttpRequest, member: Membership, pk: int) -> HttpResponse:
+    options = LabForm(request)
+    report = _report(member, pk, options.method)
+    page = Paginator(options.ranked(report.pairs), _PAIRS_A_PAGE).get_page(request.GET.get("page"))
+    suspects = report.likely_wrong[: limits.EXPLAINED_SUSPECTS]
+    context = {
+        "lemma": report.lemma,
+        "report": report,
+        "options": options,
+        "diagnosis": diagnose(report),
+        "drawing": Drawing(report),
+        "page": page,
+        "pairs": [_pair_row(report, pair) for pair in page],
+        "suspects": suspects,
+        "unsent": sum(not suspect.specimen.needs_review for suspect in suspects),
+        **_computing(member, [report]),
+    }
+    return TemplateResponse(request, "frontend/lab/lemma.html", context)
+
+
+@campaign_page(Role.ADJUDICATOR)
+def map_file(request: HttpRequest, member: Membership, pk: int) -> FileResponse:
+    report = _report(member, pk, LabForm(request).method)
+    if not report.places:
+        raise Http404
+    svg = render_to_string("frontend/lab/map.svg", {"drawing": Drawing(report), "report": report})
+    name = slugify(report.lemma.name, allow_unicode=True)
+    return attachment(svg.encode(), f"{member.campaign.name}-{name}-map.svg")
+
+
+@campaign_page(Role.ADJUDICATOR)
+@require_POST
+def compute(request: HttpRequest, member: Membership, pk: int | None = None) -> HttpResponse:
+    back = _address(request, member, pk)
+    request_computation(member, pk, back=back)
+    return redirect(back)
+
+
+@campaign_page(Role.ADJUDICATOR)
+@require_POST
+def refer(request: HttpRequest, member: Membership, pk: int) -> HttpResponse:
+    lemma = visible_lemmas(member).get(pk=pk)
+    named = set(request.POST.getlist("item"))
+    ids = [item for item in lemma.items.values_list("pk", flat=True) if str(item) in named]
+    if referred := refer_gold(member, lemma, ids):
+        said = ngettext(
+            "%d item now waits for an adjudicator.",
+            "%d items now wait for an adjudicator.",
+            referred,
+        )
+        messages.success(request, said % referred)
+    else:
+        messages.warning(request, _("Nothing was sent: these items wait already, or have no gold."))
+    return redirect(_address(request, member, pk))
+
+
+def _report(member: Membership, pk: int, method: Method) -> LemmaReport:
+    if open_lemmas(member).filter(pk=pk).exists():
+        raise ForbiddenError(_("This page is closed to you until you declare the lemma finished."))
+    return LemmaReport(visible_lemmas(member).get(pk=pk), method)
+
+
+def _address(request: HttpRequest, member: Membership, pk: int | None) -> str:
+    """The page that a form came from, with the choices that it had."""
+    name, query = member.campaign.name, request.GET.dict()
+    if pk is None:
+        return reverse("lab", args=[name], query=query)
+    return reverse("lab-lemma", args=[name, pk], query=query)
+
+
+def _computing(member: Membership, reports: list[LemmaReport]) -> dict[str, Any]:
+    """What is left to compute of these reports, and the person's latest job on one of them."""
+    due = [r for r in reports if r.material.specimens and (r.stale or not r.result)]
+    shown = {report.lemma.pk for report in reports}
+    jobs = (job for job in own_computations(member)[:20] if shown & {*job.parameters["lemmas"]})
+    job = next(jobs, None)
+    return {
+        "due": len(due),
+        "stale": any(report.stale for report in due),
+        "running": job if job and not job.finished else None,
+        "failed": job if due and job and job.status == Job.Status.FAILED else None,
+        "worker": Worker.objects.serving(Queue.MODELS).exists(),
+    }
+
+
+def _pair_row(report: LemmaReport, pair: Pair) -> dict[str, Any]:
+    known = report.findings["senses"] if report.findings else {}
+    sides = [
+        {
+            "key": key,
+            "neighbours": known[key]["neighbours"] if key in known else [],
+            "typical": report.specimens([known[key]["typical"]] if key in known else []),
+        }
+        for key in pair.senses
+    ]
+    likely = pair.score >= LIKELY_DUPLICATE
+    return {"pair": pair, "sides": sides, "likely": likely, "kappa": report.kappa_after_merge(pair)}
+
+
+_ROOT = "campaigns/<str:name>/lab/"
+urlpatterns = [
+    path(_ROOT, index, name="lab"),
+    path(f"{_ROOT}compute/", compute, name="lab-compute-all"),
+    path(f"{_ROOT}<int:pk>/", lemma_page, name="lab-lemma"),
+    path(f"{_ROOT}<int:pk>/compute/", compute, name="lab-compute"),
+    path(f"{_ROOT}<int:pk>/map.svg", map_file, name="lab-map"),
+    path(f"{_ROOT}<int:pk>/refer/", refer, name="lab-refer"),
+]
