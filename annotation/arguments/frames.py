@@ -59,6 +59,7 @@ def typical_slots(structures: Sequence[Structure]) -> list[dict[str, Any]]:
     return [
         {
             "function": function,
+            "name": _function_name(function),
             "count": count,
             "heads": dict(heads[function].most_common(_MOST_HEADS)),
         }
@@ -66,7 +67,7 @@ def typical_slots(structures: Sequence[Structure]) -> list[dict[str, Any]]:
     ]
 
 
-def function_name(function: str) -> str:
+def _function_name(function: str) -> str:
     base, _colon, marker = function.partition(":")
     names = {
         SUBJECT: _("subject"),
@@ -98,7 +99,7 @@ def _complement_text(complement: Complement) -> str:
     if function == "prt":
         return marker
     if function in ("expl", REFLEXIVE, "iobj", "csubj", "obl"):
-        return f"+ {function_name(function)}"
+        return f"+ {_function_name(function)}"
     categories = {
         "noun": _("noun"),
         "adjective": _("adjective"),

@@ -1,4 +1,4 @@
-"""The thesis's experiments on a whole dataset, as it is and with its senses balanced."""
+"""The thesis's experiments on one lemma or many, as they are or with their senses balanced."""
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
@@ -26,15 +26,14 @@ class Sample:
     vectors: dict[str, Vectors]
 
     @classmethod
-    def of(
-        cls, labelled: Sequence[tuple[str, Structure]], words: Mapping[str, Vectors] | None
-    ) -> Self:
-        """Without `words`, the embeddings of the heads, there are no lexical vectors."""
+    def of(cls, labelled: Sequence[tuple[str, Structure]], words: Mapping[str, Vectors]) -> Self:
+        """`words` has the embedding of each head."""
         keys = list(dict.fromkeys(key for key, _structure in labelled))
         structures = [structure for _key, structure in labelled]
-        vectors = {"syntactic": syntactic_vectors(structures)}
-        if words is not None:
-            vectors["lexical"] = separation.compact(lexical_vectors(structures, words))
+        vectors = {
+            "syntactic": syntactic_vectors(structures),
+            "lexical": separation.compact(lexical_vectors(structures, words)),
+        }
         return cls(keys, np.array([keys.index(key) for key, _structure in labelled]), vectors)
 
 
@@ -100,3 +99,21 @@ class Study:
                 predicted = separation.classify(vectors[rows], senses[rows], vectors[test])
                 predictions[kind][test] = predicted
         return predictions
+
+
+def lemma_tests(sample: Sample) -> dict[str, Any]:
+    """One lemma's figures as its senses naturally fall, with its pairs, the most alike first."""
+    study = Study(balanced=False)
+    study.add(sample)
+    accuracy = {name: {"accuracy": hits / tries} for name, [(hits, tries)] in study.tallies.items()}
+    pairs: dict[tuple[int, int], dict[str, Any]] = {}
+    for kind, vectors in sample.vectors.items():
+        for first, second, cosine in separation.inter_sense(vectors, sample.senses):
+            blank = {"senses": [sample.keys[first], sample.keys[second]], **dict.fromkeys(KINDS)}
+            pairs.setdefault((first, second), blank)[kind] = cosine
+    return {
+        **{kind: study.cosines[kind].means() | accuracy[kind] for kind in KINDS},
+        BASELINE: accuracy[BASELINE],
+        "without_arguments": int((~sample.vectors["syntactic"].any(axis=1)).sum()),
+        "pairs": sorted(pairs.values(), key=lambda pair: -pair["syntactic"]),
+    }

@@ -1,6 +1,7 @@
 """The workflow's tables. They hold rules as constraints; the services change them."""
 
 from annotation.models.accounts import ApiToken, Identity, Invitation, LoginAttempt
+from annotation.models.arguments import ArgumentResult
 from annotation.models.audits import Audit
 from annotation.models.campaigns import Campaign, CampaignLemma, Event, Membership, Role
 from annotation.models.flags import Flag
@@ -15,6 +16,7 @@ from annotation.models.uploads import Upload
 
 __all__ = [
     "ApiToken",
+    "ArgumentResult",
     "Assignment",
     "Audit",
     "Campaign",
