@@ -259,6 +259,29 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="ArgumentResult",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("pipeline", models.TextField(blank=True)),
+                ("error", models.TextField(blank=True)),
+                ("state", models.BigIntegerField()),
+                ("tests", models.JSONField(null=True)),
+                (
+                    "lemma",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="argument_result",
+                        to="annotation.campaignlemma",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="Claim",
             fields=[
                 (
