@@ -61,7 +61,10 @@ def typical_slots(structures: Sequence[Structure]) -> list[dict[str, Any]]:
             "function": function,
             "name": _function_name(function),
             "count": count,
-            "heads": dict(heads[function].most_common(_MOST_HEADS)),
+            "heads": [
+                {"lemma": head, "count": times}
+                for head, times in heads[function].most_common(_MOST_HEADS)
+            ],
         }
         for function, count in filled.most_common(_MOST_SLOTS)
     ]
