@@ -52,6 +52,7 @@ MANAGE: list[Link] = [
     Link("import-labels", _("Import labels"), Role.MANAGER),
     Link("senses", _("Senses"), Role.MANAGER, in_audits=False),
     Link("suggestions", _("Suggestions"), Role.MANAGER, in_audits=False),
+    Link("parsing", _("Parsing"), Role.MANAGER),
     Link("sources", _("Sources and licences"), Role.MANAGER),
     Link("rules", _("Pause or close"), Role.MANAGER),
     Link("quality", _("Quality"), Role.MANAGER),

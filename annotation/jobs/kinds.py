@@ -40,6 +40,9 @@ KINDS: dict[str, Kind] = {
     "parse_corpus": Kind(
         _("Parsing a corpus"), "annotation.jobs.importing.import_corpus", Queue.MODELS
     ),
+    "parse_sentences": Kind(
+        _("Parsing a campaign's sentences"), "annotation.arguments.jobs.run_parsing", Queue.MODELS
+    ),
     "create_campaign": Kind(_("Starting a campaign"), "annotation.jobs.drawing.create_campaign"),
     "create_audit": Kind(_("Starting an audit"), "annotation.audits.jobs.run_creation"),
     "disambiguate": Kind(

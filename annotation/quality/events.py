@@ -27,6 +27,7 @@ TITLES = {
     "items_referred": _("Referred items to an adjudicator"),
     "labels_imported": _("Imported labels"),
     "lemma_finished": _("Declared a lemma finished"),
+    "pipeline_changed": _("Changed the spaCy pipeline"),
     "release_frozen": _("Froze a release"),
     "roles_set": _("Set someone's roles"),
     "senses_revised": _("Revised the senses"),

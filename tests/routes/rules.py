@@ -27,7 +27,7 @@ _ROUTES = [
         ANNOTATORS,
         """label label-lemmas label-concordance label-training
         api:claims api:label api:history api:entry api:finished api:neighbours
-        api:skip api:skips api:flag api:training api:training-label""",
+        api:arguments api:skip api:skips api:flag api:training api:training-label""",
     ),
     (
         ADJUDICATORS,
@@ -43,7 +43,7 @@ _ROUTES = [
         """members members-invitation members-roles members-work rules rules-status top-up
         adjudicate-rules audit-log quality quality-excuse gold-freeze
         flags flags-mend flags-drop flags-keep guidelines guidelines-lemma
-        import-labels import-labels-preview sources
+        import-labels import-labels-preview sources parsing
         senses senses-history senses-undo senses-inbox senses-move senses-align senses-lemma
         senses-add senses-groups senses-merge senses-proposals senses-refer senses-retire
         senses-reword senses-split
