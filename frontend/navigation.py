@@ -57,6 +57,7 @@ MANAGE: list[Link] = [
     Link("rules", _("Pause or close"), Role.MANAGER),
     Link("quality", _("Quality"), Role.MANAGER),
     Link("audit-log", _("Audit log"), Role.MANAGER),
+    Link("delete-campaign", _("Delete"), Role.MANAGER),
 ]
 
 

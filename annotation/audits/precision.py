@@ -23,7 +23,7 @@ class Outcome(StrEnum):
 
 
 SETTLED = (Outcome.CORRECT, Outcome.INCORRECT)
-_UNSETTLED = (Outcome.DISPUTED, Outcome.AWAITING)
+UNSETTLED = (Outcome.DISPUTED, Outcome.AWAITING)
 _BY_STATUS: dict[str, Outcome] = {
     Item.Status.OPEN: Outcome.AWAITING,
     Item.Status.DISPUTED: Outcome.DISPUTED,
@@ -59,7 +59,7 @@ def precision_figures(items: Sequence[Judged], weights: Mapping[str, float]) -> 
         mass[item.outcome] += weight
         squares += weight**2 * (item.outcome in SETTLED)
     correct, settled = mass[Outcome.CORRECT], mass[Outcome.CORRECT] + mass[Outcome.INCORRECT]
-    unsettled = sum(mass[outcome] for outcome in _UNSETTLED)
+    unsettled = sum(mass[outcome] for outcome in UNSETTLED)
     # Kish's (1965) effective size, which is the plain count where the weights are equal.
     precision = proportion(correct / settled, settled**2 / squares) if used else _none(counts)
     return {

@@ -8,7 +8,7 @@ from typing import Any
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
-from annotation.audits.precision import Judged, Outcome, outcome_of, precision_figures
+from annotation.audits.precision import UNSETTLED, Judged, Outcome, outcome_of, precision_figures
 from annotation.measuring import campaign_study
 from annotation.models import Audit, Campaign, CampaignLemma, Item
 from core.errors import ConflictError
@@ -69,10 +69,13 @@ def _weights(audit: Audit, items: Sequence[Judged]) -> dict[str, float]:
 
 
 def _bands(items: Sequence[Judged]) -> list[tuple[tuple[float | None, ...], list[Judged]]]:
-    """The bands that have an item, then the items with no confidence, if others have one."""
+    """The bands that have an item, then the items with no confidence, if others have one.
+
+    Unsettled tags are in none: the band of a last dispute would show to its adjudicator.
+    """
     bands: dict[int, list[Judged]] = defaultdict(list)
     unknown = []
-    for item in items:
+    for item in (item for item in items if item.outcome not in UNSETTLED):
         if item.confidence is None:
             unknown.append(item)
         else:

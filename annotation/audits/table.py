@@ -4,7 +4,7 @@ from pathlib import Path
 
 from django.db.models import QuerySet
 
-from annotation.audits.precision import Outcome, outcome_of
+from annotation.audits.precision import UNSETTLED, outcome_of
 from annotation.audits.report import audit_of
 from annotation.exports.tables import occurrence_columns, open_csv
 from annotation.exports.xlsx import open_sheet
@@ -37,6 +37,6 @@ def write_judged_tags(campaign: Campaign, lemmas: QuerySet[CampaignLemma], path:
         for *occurrence, tag, confidence, status, answers, kind, reason in rows.iterator():
             outcome = outcome_of(status, answers)
             # An adjudicator may download this, and has yet to judge such a tag.
-            withheld = confidence is None or outcome in (Outcome.AWAITING, Outcome.DISPUTED)
+            withheld = confidence is None or outcome in UNSETTLED
             said = tag, glosses[tag], "" if withheld else str(confidence), origin
             write((*occurrence, *said, outcome.value, kind or "", reason or ""))

@@ -45,6 +45,7 @@ KINDS: dict[str, Kind] = {
     ),
     "create_campaign": Kind(_("Starting a campaign"), "annotation.jobs.drawing.create_campaign"),
     "create_audit": Kind(_("Starting an audit"), "annotation.audits.jobs.run_creation"),
+    "delete": Kind(_("Deletion"), "annotation.deleting.run_deletion"),
     "disambiguate": Kind(
         _("Tagging a corpus"), "annotation.suggestions.tagging_job.run_tagging", Queue.MODELS
     ),

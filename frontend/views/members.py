@@ -7,6 +7,7 @@ from typing import Any
 from django import forms
 from django.conf import settings
 from django.contrib import messages
+from django.contrib.auth.models import User
 from django.db import transaction
 from django.db.models import Count, Q
 from django.http import HttpRequest, HttpResponse
@@ -150,10 +151,18 @@ def _page(
         "doubts": doubts,
         "local_only": not settings.PUBLIC_URL,
         "rows": rows,
+        "outsiders": _outsiders(work, team),
         "roles": list(Role),
         "annotators": [person for person in team if person.is_annotator],
     }
     return TemplateResponse(request, "frontend/campaigns/members.html", context)
+
+
+def _outsiders(work: dict[int, Any], team: list[Membership]) -> list[tuple[str, int]]:
+    """Those who have labels here and no role: their labels were imported, or they have left."""
+    authors = work.keys() - {person.user_id for person in team}
+    names = User.objects.filter(pk__in=authors).order_by("username").values_list("pk", "username")
+    return [(name, work[pk]["labelled"]) for pk, name in names if work[pk]["labelled"]]
 
 
 _MEMBER = "campaigns/<str:name>/members/<int:pk>"

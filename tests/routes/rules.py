@@ -43,7 +43,7 @@ _ROUTES = [
         """members members-invitation members-roles members-work rules rules-status top-up
         adjudicate-rules audit-log quality quality-excuse gold-freeze
         flags flags-mend flags-drop flags-keep guidelines guidelines-lemma
-        import-labels import-labels-preview sources parsing
+        import-labels import-labels-preview sources delete-campaign parsing
         senses senses-history senses-undo senses-inbox senses-move senses-align senses-lemma
         senses-add senses-groups senses-merge senses-proposals senses-refer senses-retire
         senses-reword senses-split
@@ -52,7 +52,7 @@ _ROUTES = [
     ),
     (
         CAMPAIGN_STARTERS,
-        """new-audit
+        """new-audit corpora-delete inventories-delete
         new-campaign inventories inventories-detail inventories-entry inventories-upload
         inventories-fetch corpora corpora-detail corpora-upload corpora-dataset corpora-webanno""",
     ),

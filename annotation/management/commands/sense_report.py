@@ -44,6 +44,7 @@ class Command(PolysemeCommand):
     def run(self, **options: Any) -> Result:
         campaign = Campaign.named(options["campaign"])
         refuse_audit(campaign)
+        refuse_audit(campaign)
         lemmas = _chosen_lemmas(campaign, options["lemmas"])
         method = Method(options["decomposition"], options["removal"])
         with progress_bar("Reading the sentences") as progress:

@@ -114,7 +114,7 @@ def test_every_link_of_an_audit_leads_to_a_page_and_those_about_senses_are_gone(
     assert {"/campaigns/tags/precision/", "/campaigns/tags/quality/"} <= seen
 
 
-def test_judgements_made_in_a_spreadsheet_can_be_imported(audit, tmp_path):
+def test_judgements_made_in_a_spreadsheet_can_be_imported(audit, boss, tmp_path):
     table, rows = tmp_path / "labels.csv", "occurrence,lemma,annotator,label\njuger0,juger,a,{}\n"
     table.write_text(rows.format(key("juger", 1)))
     with pytest.raises(CommandError, match="CORRECT or INCORRECT"):
@@ -122,6 +122,8 @@ def test_judgements_made_in_a_spreadsheet_can_be_imported(audit, tmp_path):
     table.write_text(rows.format("Correct") + "juger0,juger,b,correct\n")
     command("import_labels", "tags", table)
     assert audit.items.get(key="juger0").decision.answers == ["CORRECT"]
+    members = client_for(boss).get("/campaigns/tags/members/")
+    assert members.context["outsiders"] == [("a", 1), ("b", 1)]
 
 
 def test_a_tagging_job_leads_to_an_audit_of_its_tags(campaign, ann, bea, boss, fake_encoder):

@@ -45,6 +45,8 @@ def test_open_disputes_are_left_out_and_bound_the_precision(judged):
     interval = overall["precision"]["low"], overall["precision"]["high"]
     assert interval == pytest.approx(proportion_confint(6, 8, method="wilson"))
     assert overall["unsettled_range"] == {"at_worst": 0.6, "at_best": 0.8}
+    # Both disputes have the confidence 0.5, which their adjudicator must not learn.
+    assert [band["at_least"] for band in report["confidence"]] == [0, 0.7, 0.9]
     assert [caveat[:27] for caveat in report["caveats"]] == ["Disputes not yet settled: 2"]
 
 

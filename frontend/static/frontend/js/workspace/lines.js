@@ -68,14 +68,12 @@ function checkbox(enabled) {
 }
 
 /** @param {Assignment} assignment */
-function badge({ answer, senses }) {
-  if (!answer) return element("span");
-  const number = senses.find(({ key }) => key === answer.label)?.number ?? answer.label[0];
-  return element(
-    "span",
-    answer.unsure ? "tag warning" : "tag",
-    answer.unsure ? `${number} ?` : number,
-  );
+function badge({ answer, occurrence, senses }) {
+  const short = [occurrence.tag, answer?.label]
+    .flatMap((label) => (label ? (senses.find(({ key }) => key === label)?.number ?? label[0]) : []))
+    .join(" ");
+  if (!short) return element("span");
+  return answer?.unsure ? element("span", "tag warning", `${short} ?`) : element("span", "tag", short);
 }
 
 /**

@@ -1,0 +1,25 @@
+from argparse import ArgumentParser
+from typing import Any
+
+from annotation.deleting import KINDS, delete_unused, obstacle
+from annotation.management.base import PolysemeCommand, Result
+from core.errors import PolysemeError
+
+
+class Command(PolysemeCommand):
+    help = "Delete a campaign with no label or decision, or an unused inventory or corpus."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("kind", choices=KINDS)
+        parser.add_argument("name")
+        parser.add_argument("--yes", action="store_true", help="confirm: it cannot be undone")
+
+    def run(self, **options: Any) -> Result:
+        subject = KINDS[options["kind"]].named(options["name"])
+        if not options["yes"]:
+            raise PolysemeError(obstacle(subject) or "This cannot be undone. Add --yes to go on.")
+        delete_unused(subject)
+        return {"kind": options["kind"], "deleted": subject.name}
+
+    def describe(self, result: Result) -> str:
+        return "Deleted the {kind} “{deleted}”.".format_map(result)
