@@ -1,10 +1,10 @@
 """How refusals reach a person's browser."""
 
-from django.core.exceptions import ObjectDoesNotExist
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils.deprecation import MiddlewareMixin
 
+from core.database import is_not_found
 from core.errors import PolysemeError
 
 
@@ -12,7 +12,7 @@ class RefusalMiddleware(MiddlewareMixin):
     """A row outside the person's scope is not found; a domain error is shown in its words."""
 
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
-        if isinstance(error, ObjectDoesNotExist):
+        if is_not_found(error):
             return render(request, "404.html", status=404)
         if isinstance(error, PolysemeError):
             context = {"reason": str(error)}

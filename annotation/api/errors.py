@@ -1,15 +1,16 @@
 """How refusals reach an API client."""
 
+import json
 from typing import IO, Any
 
 from django.conf import settings
-from django.core.exceptions import ObjectDoesNotExist
 from django.utils.translation import gettext as _
 from rest_framework.exceptions import NotFound, ParseError
 from rest_framework.parsers import JSONParser
 from rest_framework.response import Response
 from rest_framework.views import exception_handler
 
+from core.database import is_not_found
 from core.errors import PolysemeError
 
 
@@ -29,6 +30,9 @@ class BoundedJSONParser(JSONParser):
 def handle_exception(error: Exception, context: dict[str, Any]) -> Response | None:
     if isinstance(error, PolysemeError):
         return Response({"detail": str(error)}, status=error.http_status)
-    return exception_handler(
-        NotFound() if isinstance(error, ObjectDoesNotExist) else error, context
-    )
+    response = exception_handler(NotFound() if is_not_found(error) else error, context)
+    if response is not None:
+        # A message may quote the request's lone surrogate, which JSON can spell and UTF-8 cannot.
+        quoted = json.dumps(response.data, ensure_ascii=False)
+        response.data = json.loads(quoted.encode(errors="replace"))
+    return response
