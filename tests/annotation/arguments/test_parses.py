@@ -87,7 +87,9 @@ def test_a_worker_without_the_pipeline_says_so_and_is_left_to_rest(campaign, ann
     ask(ann, slot)
     run_jobs("parse_sentences")
     assert (ask(ann, slot)[0]["state"], Job.objects.count()) == ("failed", 1)
-    assert "-m spacy download xx_absent_sm" in client_for(boss).get("/campaigns/verbs/parsing/").text
+    assert (
+        "-m spacy download xx_absent_sm" in client_for(boss).get("/campaigns/verbs/parsing/").text
+    )
     Job.objects.update(finished_at=timezone.now() - timedelta(hours=1))
     assert ask(ann, slot)[0]["state"] == "waiting"
 
