@@ -90,15 +90,14 @@ class LemmaArguments:
         return None if self.tests else _("The tests need items of two senses or more.")
 
     @cached_property
-    def senses(self) -> dict[str, dict[str, Any]]:
-        """Each sense's frames, with a specimen as `example`, and its slots."""
-        return {key: self._describe(attested) for key, attested in self._by_sense.items()}
+    def senses(self) -> list[tuple[str, dict[str, Any]]]:
+        """Each sense's key, its frames, with a specimen as `example`, and its slots."""
+        return [(key, self._describe(attested)) for key, attested in self._by_sense.items()]
 
     def as_json(self) -> dict[str, Any]:
         senses = {
-            key: sense
-            | {"frames": [f | {"example": f["example"].occurrence} for f in sense["frames"]]}
-            for key, sense in self.senses.items()
+            key: sense | {"frames": [_frame_json(frame) for frame in sense["frames"]]}
+            for key, sense in self.senses
         }
         return {
             "items": len(self.attested),
@@ -141,3 +140,7 @@ class LemmaArguments:
     @cached_property
     def _result(self) -> ArgumentResult | None:
         return ArgumentResult.objects.filter(lemma=self._lemma).first()
+
+
+def _frame_json(frame: dict[str, Any]) -> dict[str, Any]:
+    return frame | {"example": frame["example"].occurrence}

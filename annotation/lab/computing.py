@@ -8,6 +8,7 @@ from typing import Any
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from annotation.arguments.report import LemmaArguments
 from annotation.jobs.queueing import enqueue
 from annotation.jobs.running import progress_of
 from annotation.lab.material import Material, related_words
@@ -76,6 +77,8 @@ def compute_lemmas(
             background = teachers.background(fold, taught | vectors)
             for material, method in product(materials, methods):
                 _store(material, method, vectors, background)
+        for material in materials:
+            LemmaArguments(material).compute(writer)
         progress(done + 1, len(batches))
 
 

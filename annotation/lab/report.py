@@ -10,6 +10,7 @@ from django.utils.translation import gettext as _
 
 from annotation.agreement import Statistic
 from annotation.answers import MISSING_SENSE
+from annotation.arguments.report import LemmaArguments
 from annotation.lab.material import Material, Specimen
 from annotation.lab.pairs import Pair, kappa_after_merge, ranked_pairs
 from annotation.measuring import SenseName, sense_names
@@ -128,6 +129,10 @@ class LemmaReport:
         ]
 
     @cached_property
+    def arguments(self) -> LemmaArguments:
+        return LemmaArguments(self.material)
+
+    @cached_property
     def names(self) -> dict[str, SenseName]:
         return sense_names(self.lemma.campaign, [self.lemma.name], coarse=False)
 
@@ -166,6 +171,7 @@ class LemmaReport:
                 }
                 for suspect in self.suspects
             ],
+            "arguments": self.arguments.as_json(),
             "map": [_place_json(*place) for place in self.places],
         }
 

@@ -2,6 +2,7 @@ from argparse import ArgumentParser
 from typing import Any
 
 from annotation.campaigns import refuse_audit
+from annotation.arguments.jobs import change_pipeline
 from annotation.lab.computing import compute_lemmas
 from annotation.lab.diagnosis import diagnose
 from annotation.lab.report import LemmaReport
@@ -29,6 +30,9 @@ class Command(PolysemeCommand):
         add_campaign_argument(parser)
         parser.add_argument("--lemmas", type=comma_separated, help="only these, as a,b")
         parser.add_argument(
+            "--pipeline", help="a spaCy name or folder, which the campaign keeps, for arguments"
+        )
+        parser.add_argument(
             "--decomposition",
             choices=list(DECOMPOSITIONS),
             default=Method().decomposition,
@@ -47,6 +51,8 @@ class Command(PolysemeCommand):
         refuse_audit(campaign)
         lemmas = _chosen_lemmas(campaign, options["lemmas"])
         method = Method(options["decomposition"], options["removal"])
+        if options["pipeline"] is not None:
+            change_pipeline(campaign, options["pipeline"], actor=None)
         with progress_bar("Reading the sentences") as progress:
             compute_lemmas(campaign, lemmas, [method], progress)
         reports = {}
@@ -71,12 +77,18 @@ class Command(PolysemeCommand):
                 f"  {pair['score']:.2f}  {' = '.join(pair['senses'])}"
                 for pair in report["duplicates"][:_PAIRS_DESCRIBED]
             ]
+            lines += [
+                f"  {key}: {sense['frames'][0]['text']}"
+                for key, sense in report["arguments"]["senses"].items()
+            ]
         doubtful = [each for each in result["suspects"][:_SUSPECTS_DESCRIBED] if each["score"] > 0]
         lines += ["", "The most suspect gold:"] if doubtful else []
         lines += [
             f"  {each['occurrence']}  is {' + '.join(each['gold'])}, looks like {each['rival']}"
             for each in doubtful
         ]
+        reasons = {report["arguments"]["reason"] for report in result["lemmas"].values()}
+        lines += [f"Arguments, for some lemmas: {reason}" for reason in sorted(reasons - {None})]
         return "\n".join(lines)
 
 
