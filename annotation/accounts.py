@@ -8,10 +8,12 @@ from collections.abc import Iterable
 
 from django.contrib.auth.models import User
 from django.core.exceptions import ValidationError
+from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from annotation.models import ApiToken, Identity
 from core.errors import ConflictError, PolysemeError
+from core.prepared import Prepared
 
 _LOOK_ALIKE_ALPHABETS = {"LATIN", "GREEK", "CYRILLIC"}
 
@@ -84,7 +86,7 @@ def issue_token(user: User, name: str = "") -> str:
 
 
 def token_owner(token: str) -> User | None:
-    return User.objects.filter(is_active=True, api_tokens__digest=secret_digest(token)).first()
+    return next(iter(_token_owners(secret_digest(token))), None)
 
 
 def secret_digest(secret: str) -> str:
@@ -95,3 +97,8 @@ def _is_deceptive(word: str) -> bool:
     letters = [unicodedata.name(letter, "?").split() for letter in word]
     alphabets = {letter[0] for letter in letters} & _LOOK_ALIKE_ALPHABETS
     return len(alphabets) > 1 or any("FILLER" in letter for letter in letters)
+
+
+@Prepared
+def _token_owners(digest: str) -> QuerySet[User]:
+    return User.objects.filter(is_active=True, api_tokens__digest=digest)

@@ -1,78 +1,50 @@
 """Handing slots to annotators, and taking idle ones back."""
 
-from collections import Counter
-from datetime import timedelta
-from typing import NamedTuple
+from datetime import datetime, timedelta
 
 from django.db import transaction
-from django.db.models import Exists, OuterRef
+from django.db.models import OuterRef, QuerySet, Subquery
 from django.utils import timezone
 
 from annotation.models import Assignment, Campaign, Claim, Item, Membership
 from annotation.models.items import AssignmentQuerySet
+from annotation.pairing import Candidate, in_order_of_preference
 from annotation.quality.checks import mix_in_checks
 from annotation.quality.exercises import answer_was_shown, must_train
 from core import limits
+from core.prepared import Prepared, insert, update
 
 # How many items beyond those wanted a claim weighs, and may fall back on under contention.
 _LOOK_AHEAD = 24
-# How far back to look for whom a person has been paired with, and how uneven that may get.
-_RECENT_CLAIMS = 100
-_TOLERATED_LEAD = 3
-
-
-class _Candidate(NamedTuple):
-    slot_id: int
-    item_id: int
-    rank: int
-    lemma_id: int
 
 
 def claim_assignments(member: Membership, count: int) -> list[Assignment]:
     """Return the annotator's unlabelled assignments, topped up to `count`."""
-    if member.campaign.status != Campaign.Status.OPEN or must_train(member):
+    campaign = member.campaign
+    if campaign.status != Campaign.Status.OPEN or must_train(member):
         return []
     with transaction.atomic():
         # Two tabs may ask at once; the second waits here, then finds what the first took.
-        member.next_rank = (
-            Membership.objects.select_for_update(no_key=True).get(pk=member.pk).next_rank
-        )
+        member.next_rank = _locked_next_rank.get(member.pk)
         _expire_idle_claims(member)
-        if (wanted := count - held_slots(member).count()) > 0:
-            _top_up(member, wanted)
+        held = _held_ids(campaign.pk, member.user_id)
+        held += _top_up(member, count - len(held))
         member.active_at = timezone.now()
-        member.save(update_fields=["active_at", "next_rank"])
-        if version := member.campaign.senses_version:
-            sent = Claim.objects.filter(assignment__in=held_slots(member), annotator=member.user)
-            sent.exclude(senses_version=version).update(senses_version=version)
-    held = held_slots(member).select_related("item__lemma", "item__occurrence__sentence")
-    held = held.defer("item__occurrence__sentence__source")
-    return list(held.order_by("rank", "pk")[: limits.CLAIM_COUNT])
+        update(Membership, [member.pk], active_at=member.active_at, next_rank=member.next_rank)
+        if version := campaign.senses_version:
+            update(Claim, _claims_behind(held, member.user_id, version), senses_version=version)
+    return _with_sentences(held)
 
 
 def held_slots(member: Membership) -> AssignmentQuerySet:
     """The slots that the annotator holds and has yet to label."""
-    slots = Assignment.objects.awaited().filter(campaign=member.campaign, annotator=member.user)
-    # A skip does not free a slot that only this person can fill.
-    skipped = Claim.objects.filter(assignment=OuterRef("pk"), annotator=member.user, skipped=True)
-    return slots.filter(~Exists(skipped)).exclude(item__status=Item.Status.DROPPED)
+    return _held(member.campaign_id, member.user_id)
 
 
 def eligible_slots(member: Membership) -> AssignmentQuerySet:
     """The slots, free or not, of the open items that this annotator could still take on."""
-    own = Assignment.objects.filter(item=OuterRef("item"), annotator=member.user)
-    skipped = Claim.objects.filter(
-        assignment__item=OuterRef("item"), annotator=member.user, skipped=True
-    )
-    untaught = [] if member.campaign.pass_mark is None else [~answer_was_shown(member)]
-    return Assignment.objects.filter(
-        ~Exists(own),
-        ~Exists(skipped),
-        *untaught,
-        campaign=member.campaign,
-        item__status=Item.Status.OPEN,
-        item__purpose=Item.Purpose.REGULAR,
-    ).exclude(item__lemma__in=member.finished_lemmas.all())
+    trains = member.campaign.pass_mark is not None
+    return _eligible(member.campaign_id, member.user_id, member.pk, trains=trains)
 
 
 @transaction.atomic
@@ -100,79 +72,140 @@ def offer_again(campaign_id: int, rank: int) -> None:
 
 
 def _expire_idle_claims(member: Membership) -> None:
-    campaign = member.campaign
-    long_ago = timezone.now() - timedelta(minutes=campaign.idle_minutes)
-    idle = campaign.members.filter(active_at__lt=long_ago).exclude(pk=member.pk)
-    # A slot that was sent back waits for its own annotator.
-    slots = Assignment.objects.filter(
-        campaign=campaign, annotator__in=idle.values("user"), unblinded=False, pinned=False
-    )
-    if release_slots(slots):
+    long_ago = timezone.now() - timedelta(minutes=member.campaign.idle_minutes)
+    idle = member.campaign_id, member.pk, long_ago
+    if _first_idle(*idle) and release_slots(_idle(*idle)):
         member.refresh_from_db(fields=["next_rank"])
 
 
-def _top_up(member: Membership, wanted: int) -> None:
-    lost: set[int] = set()
-    while wanted:
-        candidates = _candidates(member, wanted + _LOOK_AHEAD, lost)
+def _top_up(member: Membership, wanted: int) -> list[int]:
+    taken: list[int] = []
+    tried: set[int] = set()
+    while (missing := wanted - len(taken)) > 0:
+        candidates = _candidates(member, missing + _LOOK_AHEAD, tried)
         if not candidates and member.next_rank:
             member.next_rank = 0
             continue
         if not candidates:
-            return
+            break
         member.next_rank = candidates[0].rank
-        taken = _take(member, _in_order_of_preference(member, candidates), wanted)
-        wanted -= len(taken)
-        lost.update(candidate.slot_id for candidate in candidates)
+        taken += _take(member, in_order_of_preference(member, candidates, missing), missing)
+        tried.update(candidate.slot_id for candidate in candidates)
+    return taken
 
 
-def _candidates(member: Membership, items: int, lost: set[int]) -> list[_Candidate]:
+def _candidates(member: Membership, items: int, tried: set[int]) -> list[Candidate]:
     """One free slot for each of the next items."""
-    free = eligible_slots(member).free().filter(rank__gte=member.next_rank).exclude(pk__in=lost)
-    rows = free.order_by("rank").values_list("pk", "item_id", "rank", "item__lemma_id")
-    by_item: dict[int, _Candidate] = {}
-    for row in rows[: items * member.campaign.overlap]:
-        by_item.setdefault(row[1], _Candidate(*row))
+    campaign = member.campaign
+    rows = _next_free(
+        *(campaign.pk, member.user_id, member.pk, member.next_rank),
+        trains=campaign.pass_mark is not None,
+        limit=items * campaign.overlap + len(tried),
+    )
+    by_item: dict[int, Candidate] = {}
+    for row in rows:
+        if row[0] not in tried:
+            by_item.setdefault(row[1], Candidate(*row))
     return list(by_item.values())[:items]
 
 
-def _in_order_of_preference(member: Membership, candidates: list[_Candidate]) -> list[_Candidate]:
-    """Within a lemma, put last the items held by a colleague who is already a frequent pair."""
-    annotators = member.campaign.members.filter(is_annotator=True).exclude(pk=member.pk)
-    colleagues = list(annotators.values_list("user_id", flat=True))
-    if not 1 < member.campaign.overlap <= len(colleagues):
-        return candidates
-    recent = Claim.objects.filter(annotator=member.user, assignment__campaign=member.campaign)
-    recent_items = recent.order_by("-pk").values_list("assignment__item", flat=True)
-    paired = Assignment.objects.filter(item__in=list(recent_items[:_RECENT_CLAIMS]))
-    shared = Counter(paired.values_list("annotator_id", flat=True))
-    fewest = min(shared[colleague] for colleague in colleagues)
-    frequent = [c for c in colleagues if shared[c] - fewest >= _TOLERATED_LEAD]
-    avoided = set(
-        Assignment.objects.filter(
-            item__in=[candidate.item_id for candidate in candidates], annotator__in=frequent
-        ).values_list("item_id", flat=True)
-    )
-    lemma_order = {c.lemma_id: c.rank for c in reversed(candidates)}
-    return sorted(candidates, key=lambda c: (lemma_order[c.lemma_id], c.item_id in avoided))
-
-
-def _take(member: Membership, candidates: list[_Candidate], wanted: int) -> list[int]:
+def _take(member: Membership, candidates: list[Candidate], wanted: int) -> list[int]:
     """Take the first `wanted` of the slots that no other claim has taken or is taking."""
     ids = [candidate.slot_id for candidate in candidates]
     taken: list[int] = []
     while ids and len(taken) < wanted:
         tried, ids = ids[: wanted - len(taken)], ids[wanted - len(taken) :]
-        free = (
-            Assignment.objects.free()
-            .filter(pk__in=tried)
-            .select_for_update(no_key=True, skip_locked=True)
-        )
-        taken += free.values_list("pk", flat=True)
+        taken += _lock_free(tried)
     if member.campaign.has_checks:
         taken = mix_in_checks(member, taken, wanted, eligible_slots(member).free())
-    Assignment.objects.filter(pk__in=taken).update(annotator=member.user)
-    Claim.objects.bulk_create(
-        (Claim(assignment_id=pk, annotator=member.user) for pk in taken), ignore_conflicts=True
-    )
+    update(Assignment, taken, annotator_id=member.user_id)
+    for slot_id in sorted({*taken} - {*_once_held(taken, member.user_id)}):
+        insert(Claim(assignment_id=slot_id, annotator_id=member.user_id))
     return taken
+
+
+def _held(campaign_id: int, user_id: int) -> AssignmentQuerySet:
+    slots = Assignment.objects.awaited().filter(campaign=campaign_id, annotator=user_id)
+    # A skip does not free a slot that only this person can fill.
+    skipped = Claim.objects.filter(annotator=user_id, skipped=True).values("assignment")
+    return slots.exclude(pk__in=skipped).exclude(item__status=Item.Status.DROPPED)
+
+
+def _eligible(
+    campaign_id: int, user_id: int, member_id: int, *, trains: bool
+) -> AssignmentQuerySet:
+    own = Assignment.objects.filter(item=OuterRef("item"), annotator=user_id).values("pk")
+    skipped = Claim.objects.filter(annotator=user_id, skipped=True).values("assignment__item")
+    finished = Membership.finished_lemmas.through.objects.filter(membership=member_id)
+    slots = Assignment.objects.filter(
+        *([~answer_was_shown(campaign_id, user_id)] if trains else []),
+        campaign=campaign_id,
+        item__status=Item.Status.OPEN,
+        item__purpose=Item.Purpose.REGULAR,
+    )
+    return (
+        # Not `Exists`: in a large campaign PostgreSQL takes the person's slots for a handful, and
+        # would go through them all for each row.
+        slots.alias(own=Subquery(own))
+        .filter(own__isnull=True)
+        .exclude(item__in=skipped)
+        .exclude(item__lemma__in=finished.values("campaignlemma"))
+    )
+
+
+def _idle(campaign_id: int, member_id: int, long_ago: datetime) -> AssignmentQuerySet:
+    idle = Membership.objects.filter(campaign=campaign_id, active_at__lt=long_ago)
+    users = idle.exclude(pk=member_id).values("user")
+    # A slot that was sent back waits for its own annotator.
+    slots = Assignment.objects.awaited().filter(unblinded=False, pinned=False)
+    return slots.filter(campaign=campaign_id, annotator__in=users)
+
+
+@Prepared
+def _locked_next_rank(member_id: int) -> QuerySet[Membership, int]:
+    member = Membership.objects.select_for_update(no_key=True).filter(pk=member_id)
+    return member.values_list("next_rank", flat=True)
+
+
+@Prepared
+def _first_idle(campaign_id: int, member_id: int, long_ago: datetime) -> QuerySet[Assignment, int]:
+    return _idle(campaign_id, member_id, long_ago).values_list("pk", flat=True)[:1]
+
+
+@Prepared
+def _held_ids(campaign_id: int, user_id: int) -> QuerySet[Assignment, int]:
+    held = _held(campaign_id, user_id).order_by("rank", "pk")
+    return held.values_list("pk", flat=True)[: limits.CLAIM_COUNT]
+
+
+@Prepared
+def _next_free(
+    campaign_id: int, user_id: int, member_id: int, rank: int, *, trains: bool, limit: int
+) -> QuerySet[Assignment, tuple[int, int, int, int]]:
+    free = _eligible(campaign_id, user_id, member_id, trains=trains).free().filter(rank__gte=rank)
+    return free.order_by("rank").values_list("pk", "item_id", "rank", "item__lemma_id")[:limit]
+
+
+@Prepared
+def _lock_free(slot_ids: list[int]) -> QuerySet[Assignment, int]:
+    free = Assignment.objects.free().filter(pk__in=slot_ids)
+    return free.select_for_update(no_key=True, skip_locked=True).values_list("pk", flat=True)
+
+
+@Prepared
+def _once_held(slot_ids: list[int], user_id: int) -> QuerySet[Claim, int]:
+    claims = Claim.objects.filter(assignment__in=slot_ids, annotator=user_id)
+    return claims.values_list("assignment_id", flat=True)
+
+
+@Prepared
+def _claims_behind(slot_ids: list[int], user_id: int, version: int) -> QuerySet[Claim, int]:
+    claims = Claim.objects.filter(assignment__in=slot_ids, annotator=user_id)
+    return claims.exclude(senses_version=version).values_list("pk", flat=True)
+
+
+@Prepared
+def _with_sentences(slot_ids: list[int]) -> QuerySet[Assignment]:
+    slots = Assignment.objects.filter(pk__in=slot_ids).order_by("rank", "pk")
+    slots = slots.select_related("item__lemma", "item__occurrence__sentence")
+    return slots.defer("item__lemma__guidelines", "item__occurrence__sentence__source")

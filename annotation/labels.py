@@ -5,6 +5,7 @@ from typing import Any
 
 from django.contrib.auth.models import User
 from django.db import transaction
+from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -18,10 +19,11 @@ from annotation.models import (
     Membership,
     Role,
 )
-from annotation.policies import memberships_of, require_open_lemma, require_role
+from annotation.policies import locked_member, require_open_lemma, require_role
 from annotation.revisions.late import LateAnswer, follow_late_label, read_late_answer
 from annotation.settling import settle_items
 from core.errors import PolysemeError
+from core.prepared import Prepared, insert, update
 from senses.models import Sense
 
 
@@ -51,22 +53,21 @@ class Receipt:
 
     label: Label
     counted: bool
+    member: Membership
 
 
 @transaction.atomic
 def record_label(*, annotator: User, assignment_id: int, answer: Answer) -> Receipt:
     """Store an answer, and settle the item if it was the last one due."""
-    claim = annotator.claims.select_related("assignment").get(assignment_id=assignment_id)
-    members = memberships_of(annotator).select_for_update(no_key=True, of=["self"])
-    member = members.get(campaign_id=claim.assignment.campaign_id)
+    claim = _claim.get(assignment_id, annotator.pk)
+    member = locked_member(annotator, claim.assignment.campaign_id)
     require_role(member, Role.ANNOTATOR)
     # Two last answers may arrive together; the lock lets one of them see both.
-    items = Item.objects.select_for_update(no_key=True, of=["self"]).select_related("lemma")
-    item = items.get(pk=claim.assignment.item_id)
+    item = _locked_item.get(claim.assignment.item_id)
     item.campaign = item.lemma.campaign = member.campaign
-    slots = list(item.assignments.select_for_update(no_key=True).order_by("position"))
+    slots = _locked_slots(item.pk)
     own_slot = next((slot for slot in slots if slot.annotator_id == annotator.pk), None)
-    history = list(item.labels.filter(annotator=annotator).order_by("pk"))
+    history = _history(item.pk, annotator.pk)
     newest = _newest(history)
     counted = bool(own_slot and own_slot.label_id)
     seen = claim.senses_version if answer.senses_version is None else answer.senses_version
@@ -75,24 +76,24 @@ def record_label(*, annotator: User, assignment_id: int, answer: Answer) -> Rece
     # An answer whose sense is gone cannot be the new statement that a slot waits for.
     awaited = bool(own_slot) and not counted and not (late and late.key_today is None)
     if newest and _is_repeat(today, history, newest, awaited=awaited):
-        return Receipt(newest, counted)
+        return Receipt(newest, counted, member)
 
     require_open_lemma(member, item.lemma_id)
     label = _store(item, claim, answer, late)
     if claim.skipped:
         annotator.claims.filter(assignment__item=item).update(skipped=False)
-    Membership.objects.filter(pk=member.pk).update(active_at=timezone.now())
+    update(Membership, [member.pk], active_at=timezone.now())
     if newest and _newest([*history, label]) != label:
-        return Receipt(newest, counted)
+        return Receipt(newest, counted, member)
     slot = own_slot or _retake(slots, annotator)
     if not slot:
-        return Receipt(label, counted=False)
+        return Receipt(label, counted=False, member=member)
     _fill(slot, label, member.campaign)
     if late:
         follow_late_label(item)
         slot.refresh_from_db()
     settle_items([item], changed=not (counted and newest and newest.answer == today.label))
-    return Receipt(slot.label or label, counted=slot.label is not None)
+    return Receipt(slot.label or label, counted=slot.label is not None, member=member)
 
 
 def sense_for_answer(lemma: CampaignLemma, answer: str) -> Sense | None:
@@ -101,8 +102,7 @@ def sense_for_answer(lemma: CampaignLemma, answer: str) -> Sense | None:
         return None
     if lemma.campaign.is_audit:
         raise PolysemeError(_("In an audit, the answer is CORRECT or INCORRECT."))
-    senses = lemma.senses().filter(inventory_id=lemma.campaign.inventory_id, key=answer)
-    if sense := senses.first():
+    if sense := lemma.sense_on_offer(answer):
         return sense
     raise PolysemeError(
         _("“%(answer)s” is not a sense of %(lemma)s.") % {"answer": answer, "lemma": lemma}
@@ -133,7 +133,7 @@ def _is_repeat(answer: Answer, history: list[Label], newest: Label, *, awaited: 
 
 def _store(item: Item, claim: Claim, answer: Answer, late: LateAnswer | None) -> Label:
     shown = claim.suggestion if answer.shown is None else claim.suggestion and answer.shown
-    return Label.objects.create(
+    label = Label(
         item=item,
         annotator_id=claim.annotator_id,
         answer=answer.label,
@@ -147,6 +147,8 @@ def _store(item: Item, claim: Claim, answer: Answer, late: LateAnswer | None) ->
         milliseconds=answer.milliseconds,
         shown=shown or None,
     )
+    insert(label)
+    return label
 
 
 def _retake(slots: list[Assignment], annotator: User) -> Assignment | None:
@@ -163,4 +165,32 @@ def _fill(slot: Assignment, label: Label, campaign: Campaign) -> None:
     first_choice_stands = campaign.suggestions == Campaign.Suggestions.AFTER and slot.blind_label_id
     if not slot.unblinded and not first_choice_stands:
         slot.blind_label = label
-    slot.save(update_fields=["annotator", "label", "blind_label"])
+    update(
+        Assignment,
+        [slot.pk],
+        annotator_id=slot.annotator_id,
+        label_id=label.pk,
+        blind_label_id=slot.blind_label_id,
+    )
+
+
+@Prepared
+def _claim(slot_id: int, user_id: int) -> QuerySet[Claim]:
+    return Claim.objects.filter(assignment=slot_id, annotator=user_id).select_related("assignment")
+
+
+@Prepared
+def _locked_item(item_id: int) -> QuerySet[Item]:
+    items = Item.objects.select_for_update(no_key=True, of=["self"]).filter(pk=item_id)
+    return items.select_related("lemma").defer("lemma__guidelines")
+
+
+@Prepared
+def _locked_slots(item_id: int) -> QuerySet[Assignment]:
+    slots = Assignment.objects.select_for_update(no_key=True).filter(item=item_id)
+    return slots.order_by("position")
+
+
+@Prepared
+def _history(item_id: int, user_id: int) -> QuerySet[Label]:
+    return Label.objects.filter(item=item_id, annotator=user_id).order_by("pk")

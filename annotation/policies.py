@@ -7,23 +7,25 @@ from django.utils.translation import gettext as _
 from annotation.models import Campaign, CampaignLemma, Item, Membership, Role
 from annotation.models.items import ItemQuerySet
 from core.errors import ConflictError, ForbiddenError
+from core.prepared import Prepared
 
 
 def memberships_of(user: User | AnonymousUser) -> QuerySet[Membership]:
     """The person's places in campaigns. One whose roles were all taken away is a stranger."""
-    return (
-        Membership.objects.filter(user_id=user.pk or 0, campaign__ready=True)
-        .exclude(is_annotator=False, is_adjudicator=False, is_manager=False)
-        .select_related("campaign", "user")
-    )
+    return _memberships(user.pk or 0)
 
 
 def member_of(user: User | AnonymousUser, campaign_name: str, role: Role | None) -> Membership:
     """Return the membership. A stranger gets DoesNotExist, and another role ForbiddenError."""
-    member = memberships_of(user).get(campaign__name=campaign_name)
+    member = _member_by_campaign_name.get(user.pk or 0, campaign_name)
     if role:
         require_role(member, role)
     return member
+
+
+def locked_member(user: User, campaign_id: int) -> Membership:
+    """Return the membership, locked until the end of the transaction."""
+    return _locked_member.get(user.pk, campaign_id)
 
 
 def require_role(member: Membership, role: Role) -> None:
@@ -54,7 +56,7 @@ def open_lemmas(member: Membership) -> QuerySet[CampaignLemma]:
 def require_open_lemma(member: Membership, lemma_id: int) -> None:
     if member.campaign.status == Campaign.Status.CLOSED:
         raise ConflictError(_("The campaign is closed, so its labels can no longer change."))
-    if not open_lemmas(member).filter(pk=lemma_id).exists():
+    if not member.is_annotator or _finished(member.pk, lemma_id):
         raise ConflictError(_("You have finished this lemma, so your labels can no longer change."))
 
 
@@ -68,3 +70,28 @@ def visible_lemmas(member: Membership) -> QuerySet[CampaignLemma]:
 def visible_items(member: Membership) -> ItemQuerySet:
     """The regular items of `visible_lemmas`."""
     return Item.objects.regular().filter(campaign=member.campaign, lemma__in=visible_lemmas(member))
+
+
+def _memberships(user_id: int) -> QuerySet[Membership]:
+    return (
+        Membership.objects.filter(user_id=user_id, campaign__ready=True)
+        .exclude(is_annotator=False, is_adjudicator=False, is_manager=False)
+        .select_related("campaign", "user")
+    )
+
+
+@Prepared
+def _member_by_campaign_name(user_id: int, name: str) -> QuerySet[Membership]:
+    return _memberships(user_id).filter(campaign__name=name)
+
+
+@Prepared
+def _locked_member(user_id: int, campaign_id: int) -> QuerySet[Membership]:
+    members = _memberships(user_id).select_for_update(no_key=True, of=["self"])
+    return members.filter(campaign=campaign_id)
+
+
+@Prepared
+def _finished(member_id: int, lemma_id: int) -> QuerySet:
+    finished = Membership.finished_lemmas.through.objects
+    return finished.filter(membership=member_id, campaignlemma=lemma_id).values_list("pk")

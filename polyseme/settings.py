@@ -100,6 +100,9 @@ if _database["ENGINE"].endswith("sqlite3"):
         "timeout": 60,
         "init_command": "PRAGMA journal_mode=WAL; PRAGMA cache_size=-32000",
     }
+else:
+    # Lets PostgreSQL keep the plans of `core.prepared`, from a statement's second use.
+    _database["OPTIONS"] = {"prepare_threshold": 1, **_database.get("OPTIONS", {})}
 DATABASES = {"default": {**_database, "CONN_MAX_AGE": 60, "CONN_HEALTH_CHECKS": True}}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 

@@ -120,7 +120,7 @@ def label(request: Request, pk: int) -> Response:
     answer = Answer(**payloads.validated(AnswerSerializer, request))
     receipt = record_label(annotator=caller(request), assignment_id=pk, answer=answer)
     stored = payloads.label_payload(receipt.label)
-    stored |= suggestion_payload(suggest_after_choice(caller(request), pk))
+    stored |= suggestion_payload(suggest_after_choice(receipt.member, pk))
     return Response({**stored, "sequence": receipt.label.sequence, "counted": receipt.counted})
 
 

@@ -6,15 +6,27 @@ is too slow for the hundreds of senses in one claim.
 
 from collections import defaultdict
 from collections.abc import Iterable
+from functools import cache
 from typing import Any
 
+from django.db.models import QuerySet
+from django.utils.translation import gettext as _
 from rest_framework import serializers
+from rest_framework.exceptions import ParseError
 from rest_framework.request import Request
 
 from annotation.models import Campaign, CampaignLemma, Item, Label
+from core.prepared import Prepared
 from senses.models import Sense
 
 Payload = dict[str, Any]
+
+_SENSE_COLUMNS = {
+    **{name: name for name in ("key", "number", "gloss", "tags", "pronominal", "parent")},
+    "headword": "entry__headword",
+    "entry": "entry_id",
+    "examples": "examples",
+}
 
 
 class OccurrenceSerializer(serializers.Serializer):
@@ -84,9 +96,9 @@ def senses_version_field() -> serializers.IntegerField:
 
 def validated(serializer: type[serializers.Serializer], request: Request) -> Payload:
     """The request's body as the serializer reads it, or a 400."""
-    reading = serializer(data=request.data)
-    reading.is_valid(raise_exception=True)
-    return dict(reading.validated_data)
+    if request.data is None:
+        raise ParseError(_("The request's body must be a JSON object."))
+    return dict(_reader(serializer).run_validation(request.data))
 
 
 def occurrence_payload(item: Item) -> Payload:
@@ -121,22 +133,21 @@ def label_payload(label: Label) -> Payload:
 def sense_payloads(campaign: Campaign, lemmas: Iterable[CampaignLemma]) -> dict[int, list[Payload]]:
     """The senses of each lemma, by its id, in one query."""
     ids = {(lemma.lemma, lemma.pos): lemma.pk for lemma in lemmas}
-    senses = Sense.objects.offered(campaign.inventory_id).select_related("entry")
     payloads: dict[int, list[Payload]] = defaultdict(list)
-    for sense in senses.filter(entry__lemma__in={lemma for lemma, _pos in ids}):
-        if lemma_id := ids.get((sense.entry.lemma, sense.entry.pos)):
-            payloads[lemma_id].append(
-                {
-                    "key": sense.key,
-                    "number": sense.number,
-                    "gloss": sense.gloss,
-                    "tags": sense.tags,
-                    "pronominal": sense.pronominal,
-                    "parent": sense.parent,
-                    "headword": sense.entry.headword,
-                    "entry": sense.entry_id,
-                    "examples": sense.examples,
-                    "version": campaign.senses_version,
-                }
-            )
+    for lemma, pos, *row in _senses(campaign.inventory_id, {lemma for lemma, _pos in ids}):
+        if lemma_id := ids.get((lemma, pos)):
+            sense = dict(zip(_SENSE_COLUMNS, row, strict=True), version=campaign.senses_version)
+            payloads[lemma_id].append(sense)
     return payloads
+
+
+@Prepared
+def _senses(inventory_id: int, lemmas: set[str]) -> QuerySet[Sense, tuple[Any, ...]]:
+    senses = Sense.objects.offered(inventory_id).filter(entry__lemma__in=lemmas)
+    return senses.values_list("entry__lemma", "entry__pos", *_SENSE_COLUMNS.values())
+
+
+@cache
+def _reader(serializer: type[serializers.Serializer]) -> serializers.Serializer:
+    # Making one copies all of its fields, which takes longer than reading a label.
+    return serializer()

@@ -8,6 +8,7 @@ from django.utils.translation import gettext_lazy as _
 from annotation.answers import JUDGEMENTS, SPECIAL_ANSWERS
 from core import limits
 from core.bulk import delete_in_batches
+from core.prepared import Prepared
 from core.staging import Staged
 from corpora.models import Corpus
 from senses.models import Inventory, Sense, SenseQuerySet
@@ -92,6 +93,16 @@ class CampaignLemma(models.Model):
     def senses(self) -> SenseQuerySet:
         offered = Sense.objects.offered(self.campaign.inventory_id)
         return offered.filter(entry__lemma=self.lemma, entry__pos=self.pos)
+
+    def sense_on_offer(self, key: str) -> Sense | None:
+        found = _sense_on_offer(self.campaign.inventory_id, key, self.lemma, self.pos)
+        return found[0] if found else None
+
+
+@Prepared
+def _sense_on_offer(inventory_id: int, key: str, lemma: str, pos: str) -> SenseQuerySet:
+    senses = Sense.objects.filter(inventory=inventory_id, key=key, retired=False)
+    return senses.filter(entry__lemma=lemma, entry__pos=pos).only("key")
 
 
 class Role(models.TextChoices):

@@ -55,7 +55,14 @@ class Item(models.Model):
     objects = ItemQuerySet.as_manager()
 
     class Meta:
-        indexes = [models.Index(fields=["campaign", "status", "rank"])]
+        indexes = [
+            models.Index(fields=["campaign", "status", "rank"]),
+            models.Index(
+                fields=["lemma", "decision"],
+                condition=Q(decision__isnull=False),
+                name="newest_decisions",
+            ),
+        ]
         constraints = [
             models.UniqueConstraint(
                 fields=["campaign", "key"], condition=Q(purpose="regular"), name="one_item_a_key"
@@ -133,7 +140,7 @@ class Claim(models.Model):
     assignment = models.ForeignKey(
         Assignment, models.CASCADE, related_name="claims", db_index=False
     )
-    annotator = models.ForeignKey(User, models.PROTECT, related_name="claims")
+    annotator = models.ForeignKey(User, models.PROTECT, related_name="claims", db_index=False)
     skipped = models.BooleanField(default=False)
     # The last ranking that was sent to the person, as [{key, probability}].
     suggestion = models.JSONField(null=True)
@@ -144,6 +151,10 @@ class Claim(models.Model):
     created_at = models.DateTimeField(default=timezone.now)
 
     class Meta:
+        indexes = [
+            models.Index(fields=["annotator", "id"], name="recent_claims"),
+            models.Index(fields=["annotator"], condition=Q(skipped=True), name="skips"),
+        ]
         constraints = [
             models.UniqueConstraint(fields=["assignment", "annotator"], name="one_claim")
         ]

@@ -28,15 +28,15 @@ def must_train(member: Membership) -> bool:
     return usable_exercises(member, Item.Purpose.TRAINING).exists()
 
 
-def answer_was_shown(member: Membership) -> Exists:
+def answer_was_shown(campaign_id: int, user_id: int) -> Exists:
     """For a query on slots: the person was given the answer to this sentence in training."""
     return Exists(
         Item.objects.filter(
-            campaign=member.campaign,
+            campaign=campaign_id,
             purpose=Item.Purpose.TRAINING,
             lemma=OuterRef("item__lemma"),
             occurrence__sentence__fingerprint=OuterRef("item__occurrence__sentence__fingerprint"),
-            labels__annotator=member.user,
+            labels__annotator=user_id,
         )
     )
 

@@ -2,14 +2,16 @@
 
 from dataclasses import dataclass
 
+from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from annotation.answers import SPECIAL_ANSWERS
-from annotation.models import CampaignLemma, Decision, Item
+from annotation.models import CampaignLemma, Decision, Item, Revision
 from annotation.revisions._scope import Scope
 from annotation.revisions._slots import SlotPlan
 from annotation.revisions.lineage import Lineage, revisions_of
 from core.errors import ConflictError
+from core.prepared import Prepared
 from senses.models import Sense
 
 
@@ -25,7 +27,7 @@ class LateAnswer:
 def read_late_answer(lemma: CampaignLemma, key: str, seen: int) -> LateAnswer | None:
     """Read an answer chosen from version `seen` of the senses. None if no revision affects it."""
     campaign = lemma.campaign
-    if campaign.revisions.filter(number__gt=seen).exists():
+    if _revised_since(campaign.pk, seen):
         # The revision may have landed while the caller waited for a lock.
         campaign.refresh_from_db(fields=["inventory", "senses_version"])
     elif not campaign.senses_version or _is_on_offer(lemma, key):
@@ -68,13 +70,17 @@ def answers_today(lemma: CampaignLemma, decision: Decision) -> list[str]:
     return answers
 
 
+@Prepared
+def _revised_since(campaign_id: int, version: int) -> QuerySet:
+    return Revision.objects.filter(campaign=campaign_id, number__gt=version).values_list("pk")[:1]
+
+
 def _revised_away() -> ConflictError:
     return ConflictError(_("A revision has since taken this sense away. Choose again."))
 
 
 def _is_on_offer(lemma: CampaignLemma, key: str) -> bool:
-    senses = lemma.senses().filter(inventory_id=lemma.campaign.inventory_id, key=key)
-    return key in SPECIAL_ANSWERS or senses.exists()
+    return key in SPECIAL_ANSWERS or lemma.sense_on_offer(key) is not None
 
 
 def _is_mentioned(lineage: Lineage, key: str) -> bool:

@@ -10,8 +10,6 @@ from datetime import datetime
 from functools import lru_cache
 from typing import Any
 
-from django.contrib.auth.models import User
-
 from annotation.models import (
     Assignment,
     Campaign,
@@ -22,7 +20,6 @@ from annotation.models import (
     Membership,
     Preparation,
 )
-from annotation.policies import memberships_of
 from annotation.suggestions.dossiers import Mention, lemma_dossier, own_labels, usages
 from annotation.suggestions.scheduling import preparation_of
 from annotation.suggestions.vectors import stored_vectors
@@ -44,14 +41,13 @@ def suggest_with_claims(member: Membership, slots: Sequence[Assignment]) -> dict
     return _suggest_and_record(member, slots)
 
 
-def suggest_after_choice(annotator: User, slot_id: int) -> Suggestion | None:
+def suggest_after_choice(member: Membership, slot_id: int) -> Suggestion | None:
     """Return what the annotator is shown once their first choice is stored."""
-    labelled = Assignment.objects.filter(pk=slot_id, annotator=annotator, label__isnull=False)
-    if not labelled.filter(campaign__suggestions=Campaign.Suggestions.AFTER).exists():
+    if member.campaign.suggestions != Campaign.Suggestions.AFTER:
         return None
-    slot = labelled.select_related("item__lemma", "item__occurrence__sentence").get()
-    member = memberships_of(annotator).get(campaign=slot.campaign_id)
-    return _suggest_and_record(member, [slot]).get(slot_id)
+    labelled = Assignment.objects.filter(pk=slot_id, annotator=member.user, label__isnull=False)
+    slots = list(labelled.select_related("item__lemma", "item__occurrence__sentence"))
+    return _suggest_and_record(member, slots).get(slot_id)
 
 
 def _suggest_and_record(member: Membership, slots: Sequence[Assignment]) -> dict[int, Suggestion]:

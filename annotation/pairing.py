@@ -1,0 +1,65 @@
+"""Spreading each annotator's items over their colleagues, so that agreement has every pair."""
+
+from collections import Counter, defaultdict
+from typing import NamedTuple
+
+from django.db.models import Count, QuerySet
+
+from annotation.models import Assignment, Claim, Membership
+from core.prepared import Prepared
+
+# How far back to look for whom a person has been paired with, and how uneven that may get.
+_RECENT_CLAIMS = 100
+_TOLERATED_LEAD = 3
+
+
+class Candidate(NamedTuple):
+    slot_id: int
+    item_id: int
+    rank: int
+    lemma_id: int
+
+
+def in_order_of_preference(
+    member: Membership, candidates: list[Candidate], wanted: int
+) -> list[Candidate]:
+    """Within a lemma, put last the items held by a colleague who is already a frequent pair."""
+    holders: dict[int, set[int | None]] = defaultdict(set)
+    if member.campaign.overlap > 1:
+        for item_id, user_id in _holders([candidate.item_id for candidate in candidates]):
+            holders[item_id] |= {user_id} - {None}
+    if not any(holders[candidate.item_id] for candidate in candidates[:wanted]):
+        return candidates
+    frequent = _frequent_pairs(member)
+    lemma_order = {c.lemma_id: c.rank for c in reversed(candidates)}
+    return sorted(
+        candidates, key=lambda c: (lemma_order[c.lemma_id], bool(holders[c.item_id] & frequent))
+    )
+
+
+def _frequent_pairs(member: Membership) -> set[int]:
+    colleagues = _colleagues(member.campaign_id, member.pk)
+    if len(colleagues) < member.campaign.overlap:
+        return set()
+    shared = Counter(dict(_recently_shared(member.campaign_id, member.user_id)))
+    fewest = min(shared[colleague] for colleague in colleagues)
+    return {c for c in colleagues if shared[c] - fewest >= _TOLERATED_LEAD}
+
+
+@Prepared
+def _holders(item_ids: list[int]) -> QuerySet[Assignment, tuple[int, int | None]]:
+    # Free slots are left in: asking for held ones tempts PostgreSQL to read every held slot.
+    return Assignment.objects.filter(item__in=item_ids).values_list("item_id", "annotator_id")
+
+
+@Prepared
+def _colleagues(campaign_id: int, member_id: int) -> QuerySet[Membership, int]:
+    annotators = Membership.objects.filter(campaign=campaign_id, is_annotator=True)
+    return annotators.exclude(pk=member_id).values_list("user_id", flat=True)
+
+
+@Prepared
+def _recently_shared(campaign_id: int, user_id: int) -> QuerySet[Assignment, tuple[int, int]]:
+    recent = Claim.objects.filter(annotator=user_id).order_by("-pk")[:_RECENT_CLAIMS]
+    slots = Assignment.objects.filter(pk__in=recent.values("assignment"), campaign=campaign_id)
+    return slots.values_list("item__assignments__annotator").annotate(Count("pk")).order_by()
