@@ -35,7 +35,7 @@ class Item(models.Model):
         CHECK = "check"
 
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="items", db_index=False)
-    lemma = models.ForeignKey(CampaignLemma, models.CASCADE, related_name="items")
+    lemma = models.ForeignKey(CampaignLemma, models.CASCADE, related_name="items", db_index=False)
     occurrence = models.ForeignKey(Occurrence, models.PROTECT, related_name="items")
     # The occurrence's id in the API and in exports.
     key = models.TextField()
@@ -57,6 +57,7 @@ class Item(models.Model):
     class Meta:
         indexes = [
             models.Index(fields=["campaign", "status", "rank"]),
+            models.Index(fields=["lemma", "rank"]),
             models.Index(
                 fields=["lemma", "decision"],
                 condition=Q(decision__isnull=False),
@@ -173,7 +174,7 @@ class Label(models.Model):
     annotator = models.ForeignKey(User, models.PROTECT, related_name="labels")
     # A sense's key, or one of the campaign's fixed answers.
     answer = models.CharField(max_length=limits.KEY_CHARACTERS)
-    sense = models.ForeignKey(Sense, models.PROTECT, null=True, related_name="+")
+    sense = models.ForeignKey(Sense, models.PROTECT, null=True, related_name="+", db_index=False)
     origin = models.CharField(max_length=10, choices=Origin, default=Origin.TYPED)
     sequence = models.BigIntegerField(null=True)
     unsure = models.BooleanField(default=False)
@@ -189,6 +190,7 @@ class Label(models.Model):
     created_at = models.DateTimeField(default=timezone.now)
 
     class Meta:
+        indexes = [models.Index(fields=["sense", "annotator"])]
         constraints = [
             models.UniqueConstraint(
                 fields=["item", "annotator", "sequence"], name="one_label_a_sequence"

@@ -2,12 +2,13 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import NamedTuple
 
-from django.contrib.auth.models import User
 from django.db.models import QuerySet
 
-from annotation.models import Assignment, CampaignLemma, Item
+from annotation.models import Assignment, Campaign, CampaignLemma, Item
+from core.prepared import Prepared
 from core.text import sentence_fingerprint
 from senses.models import Sense
 from senses.wsd import REMEMBERED_LABELS, Lemma, Target, Usage, Vectors, gloss_target
@@ -17,6 +18,8 @@ _MOST_LABELS = REMEMBERED_LABELS + 50
 _MOST_EXAMPLES_A_SENSE = 20
 MOST_OCCURRENCES = 50
 SPAN = ("occurrence__sentence__text", "occurrence__start", "occurrence__end")
+# Each claim goes through much the same sentences as the last.
+_fingerprint = lru_cache(maxsize=4096)(sentence_fingerprint)
 
 
 class Mention(NamedTuple):
@@ -71,7 +74,7 @@ class Dossier:
 
 def usages(mentions: Iterable[Mention], vectors: Mapping[Target, Vectors]) -> list[Usage]:
     return [
-        Usage(target, vectors[target], sentence_fingerprint(target.text), sense, key)
+        Usage(target, vectors[target], _fingerprint(target.text), sense, key)
         for target, sense, key in mentions
         if target in vectors
     ]
@@ -79,38 +82,69 @@ def usages(mentions: Iterable[Mention], vectors: Mapping[Target, Vectors]) -> li
 
 def inventory_dossier(lemma: CampaignLemma) -> Dossier:
     dossier = Dossier(lemma.lemma)
-    dossier.add_senses(lemma.senses())
+    dossier.add_senses(_senses(lemma.campaign.inventory_id, lemma.lemma, lemma.pos))
     return dossier
 
 
 def lemma_dossier(lemma: CampaignLemma, most_labels: int = _MOST_LABELS) -> Dossier:
     """The lemma's senses, some occurrences, and its decisions in any campaign on this inventory."""
     dossier = inventory_dossier(lemma)
-    items = Item.objects.regular()
-    first = items.filter(lemma=lemma).order_by("rank")[:MOST_OCCURRENCES]
-    dossier.occurrences = [Mention(target) for target in item_targets(first)]
-    same_senses = CampaignLemma.objects.filter(
-        lemma=lemma.lemma, pos=lemma.pos, campaign__inventory=lemma.campaign.inventory_id
-    )
-    decided = items.filter(lemma__in=same_senses, decision__isnull=False).order_by("-decision")
-    rows = decided.values_list(*SPAN, "decision__answers")[:most_labels]
+    dossier.occurrences = [Mention(Target(*span)) for span in _first_occurrences(lemma.pk)]
+    same_senses = _same_lemmas(lemma.campaign.inventory_id, lemma.lemma, lemma.pos)
+    rows = [row for pk in same_senses for row in _newest_decisions(pk, limit=most_labels or 1)]
     newest: dict[Target, str] = {}
-    for text, start, end, answers in rows:
+    for _id, answers, *span in sorted(rows, reverse=True)[:most_labels]:
         if answers and answers[0] in dossier.senses:
-            newest.setdefault(Target(text, start, end), answers[0])
+            newest.setdefault(Target(*span), answers[0])
     dossier.labels = [Mention(*pair) for pair in reversed(newest.items())]
     return dossier
 
 
-def own_labels(lemma: CampaignLemma, annotator: User) -> list[Mention]:
-    """The annotator's current labels that name a sense, oldest first."""
-    items = Item.objects.regular().filter(lemma=lemma).exclude(status=Item.Status.DROPPED)
-    slots = Assignment.objects.filter(annotator=annotator, item__in=items)
-    rows = slots.filter(label__sense__isnull=False).order_by("-label")
-    columns = rows.values_list(*(f"item__{column}" for column in SPAN), "label__answer")
-    mentions = [Mention(Target(*span), answer) for *span, answer in columns[:_MOST_LABELS]]
-    return mentions[::-1]
+def own_labels(lemma: CampaignLemma, annotator_id: int, senses: list[str]) -> list[Mention]:
+    """The annotator's current labels that name one of these senses, oldest first."""
+    rows = _own_labels(annotator_id, lemma.pk, lemma.campaign.inventory_id, senses)
+    return [Mention(Target(*span), answer) for answer, *span in reversed(rows)]
 
 
 def item_targets(items: QuerySet[Item]) -> Iterator[Target]:
     return (Target(*span) for span in items.values_list(*SPAN))
+
+
+@Prepared
+def _senses(inventory_id: int, lemma: str, pos: str) -> QuerySet[Sense]:
+    senses = Sense.objects.offered(inventory_id).filter(entry__lemma=lemma, entry__pos=pos)
+    return senses.only("key", "gloss", "examples")
+
+
+@Prepared
+def _first_occurrences(lemma_id: int) -> QuerySet:
+    items = Item.objects.regular().filter(lemma=lemma_id)
+    return items.order_by("rank").values_list(*SPAN)[:MOST_OCCURRENCES]
+
+
+@Prepared
+def _same_lemmas(inventory_id: int, lemma: str, pos: str) -> QuerySet[CampaignLemma, int]:
+    campaigns = Campaign.objects.filter(inventory=inventory_id, is_audit=False)
+    lemmas = CampaignLemma.objects.filter(campaign__in=campaigns, lemma=lemma, pos=pos)
+    return lemmas.values_list("pk", flat=True)
+
+
+@Prepared
+def _newest_decisions(lemma_id: int, *, limit: int) -> QuerySet:
+    decided = Item.objects.regular().filter(lemma=lemma_id, decision__isnull=False)
+    return decided.order_by("-decision").values_list("decision", "decision__answers", *SPAN)[:limit]
+
+
+@Prepared
+def _own_labels(annotator_id: int, lemma_id: int, inventory_id: int, keys: list[str]) -> QuerySet:
+    # Through the senses, whose index leads to these labels however many others there are.
+    slots = Assignment.objects.filter(
+        label__sense__inventory=inventory_id,
+        label__sense__key__in=keys,
+        label__annotator=annotator_id,
+        annotator=annotator_id,
+        item__lemma=lemma_id,
+        item__purpose=Item.Purpose.REGULAR,
+    ).exclude(item__status=Item.Status.DROPPED)
+    columns = "label__answer", *(f"item__{column}" for column in SPAN)
+    return slots.order_by("-label").values_list(*columns)[:_MOST_LABELS]

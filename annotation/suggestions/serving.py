@@ -5,10 +5,14 @@ The ranking is made afresh from stored vectors at each claim, so it has every la
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass
 from datetime import datetime
 from functools import lru_cache
 from typing import Any
+
+from django.db import transaction
+from django.db.models import QuerySet
 
 from annotation.models import (
     Assignment,
@@ -22,7 +26,8 @@ from annotation.models import (
 )
 from annotation.suggestions.dossiers import Mention, lemma_dossier, own_labels, usages
 from annotation.suggestions.scheduling import preparation_of
-from annotation.suggestions.vectors import stored_vectors
+from annotation.suggestions.vectors import recent_vectors
+from core.prepared import Prepared, update
 from senses.wsd import Classifier, Ranking, Target, Usage, fold_of, rank
 
 
@@ -72,18 +77,18 @@ def _suggest_and_record(member: Membership, slots: Sequence[Assignment]) -> dict
 def _suggest_for_lemma(
     member: Membership, preparation: Preparation, lemma: CampaignLemma, slots: list[Assignment]
 ) -> Iterator[tuple[int, Suggestion]]:
-    stored = preparation.classifiers.defer("data").filter(fold=fold_of(lemma.lemma)).first()
+    stored = next(iter(_fold_classifiers(preparation.pk, fold_of(lemma.lemma))), None)
     served = [slot for slot in slots if stored and _serves(stored, slot.item)]
     if stored is None or not served:
         _report_gap(preparation)
         return
     dossier = lemma_dossier(lemma)
-    own = [label for label in own_labels(lemma, member.user) if label.sense in dossier.senses]
+    own = own_labels(lemma, member.user_id, dossier.senses)
     decided = {label.target for label in dossier.labels}
     dossier.labels += [label for label in own if label.target not in decided]
     asked = [Mention(_target(slot.item), key=str(slot.pk)) for slot in served]
     wanted = {*dossier.targets(), *(mention.target for mention in asked)}
-    vectors = stored_vectors(preparation.vector_set_id, wanted)
+    vectors = recent_vectors(preparation.vector_set, wanted)
     if len(vectors) < len(wanted) or len(served) < len(slots):
         _report_gap(preparation)
     if not all(target in vectors for target in dossier.inventory_targets()):
@@ -129,12 +134,24 @@ def _classifier(preparation_id: int, fold: int, learned_at: datetime) -> Classif
 
 
 def _record(member: Membership, made: dict[int, Suggestion], shown: dict[int, Suggestion]) -> None:
-    changed = []
-    for claim in Claim.objects.filter(annotator=member.user, assignment__in=made):
+    changed = {}
+    for claim in _claims(member.user_id, list(made)):
         slot_id = claim.assignment_id
         sent = shown[slot_id].ranking if slot_id in shown else None
         prediction = made[slot_id].ranking[0]["key"]
         if (claim.suggestion, claim.prediction) != (sent, prediction):
-            claim.suggestion, claim.prediction = sent, prediction
-            changed.append(claim)
-    Claim.objects.bulk_update(changed, ["suggestion", "prediction"])
+            changed[claim.pk] = {"suggestion": sent, "prediction": prediction}
+    # One commit for many; for one, a transaction would only add two round trips.
+    with transaction.atomic() if len(changed) > 1 else nullcontext():
+        for pk, values in sorted(changed.items()):
+            update(Claim, [pk], **values)
+
+
+@Prepared
+def _fold_classifiers(preparation_id: int, fold: int) -> QuerySet[FoldClassifier]:
+    return FoldClassifier.objects.filter(preparation=preparation_id, fold=fold).defer("data")
+
+
+@Prepared
+def _claims(user_id: int, slot_ids: list[int]) -> QuerySet[Claim]:
+    return Claim.objects.filter(annotator=user_id, assignment__in=slot_ids)

@@ -5,9 +5,11 @@ from functools import lru_cache
 from typing import TYPE_CHECKING
 
 import numpy as np
+from django.db.models import QuerySet
 
 from annotation.models import Vector, VectorSet
 from core.bulk import batched
+from core.prepared import Prepared
 from core.progress import Progress, ignore_progress
 from core.text import digest
 from senses.wsd import Reading, Target, Vectors
@@ -19,6 +21,8 @@ _HALF = np.dtype("<f2")
 _LARGEST = float(np.finfo(_HALF).max)
 # A few seconds' work, so that a job soon looks again at what annotators are waiting for.
 _TARGETS_A_STEP = {"cpu": 96, "cuda": 4000}
+_MOST_RECENT = 3000
+_recent: dict[tuple[str, Target], Vectors] = {}
 
 
 class VectorWriter:
@@ -62,12 +66,28 @@ class VectorWriter:
 def stored_vectors(vector_set_id: int, targets: Iterable[Target]) -> dict[Target, Vectors]:
     """Return the vectors of those targets that have one."""
     by_key = {_key(target): target for target in set(targets)}
-    rows = Vector.objects.filter(vector_set_id=vector_set_id).values_list("target", "data")
     return {
         by_key[key]: np.frombuffer(data, dtype=_HALF).astype(np.float32)
         for keys in batched(by_key)
-        for key, data in rows.filter(target__in=keys)
+        for key, data in _vectors(vector_set_id, keys)
     }
+
+
+def recent_vectors(vector_set: VectorSet, targets: Iterable[Target]) -> dict[Target, Vectors]:
+    """`stored_vectors` for claims, each of which asks for much the same as the last."""
+    # One model's vector of a text never changes, so nothing here can be out of date.
+    found = {target: _recent.get((vector_set.fingerprint, target)) for target in targets}
+    read = stored_vectors(vector_set.pk, [t for t, vector in found.items() if vector is None])
+    if len(_recent) > _MOST_RECENT:
+        _recent.clear()
+    _recent.update({(vector_set.fingerprint, target): read[target] for target in read})
+    return {target: vector for target, vector in found.items() if vector is not None} | read
+
+
+@Prepared
+def _vectors(vector_set_id: int, keys: list[int]) -> QuerySet[Vector, tuple[int, bytes]]:
+    rows = Vector.objects.filter(vector_set=vector_set_id, target__in=keys)
+    return rows.values_list("target", "data")
 
 
 def _key(target: Target) -> int:
