@@ -298,6 +298,7 @@ class Migration(migrations.Migration):
                 (
                     "annotator",
                     models.ForeignKey(
+                        db_index=False,
                         on_delete=django.db.models.deletion.PROTECT,
                         related_name="claims",
                         to=settings.AUTH_USER_MODEL,
@@ -436,6 +437,7 @@ class Migration(migrations.Migration):
             model_name="item",
             name="lemma",
             field=models.ForeignKey(
+                db_index=False,
                 on_delete=django.db.models.deletion.CASCADE,
                 related_name="items",
                 to="annotation.campaignlemma",
@@ -682,6 +684,7 @@ class Migration(migrations.Migration):
                 (
                     "sense",
                     models.ForeignKey(
+                        db_index=False,
                         null=True,
                         on_delete=django.db.models.deletion.PROTECT,
                         related_name="+",
@@ -1200,6 +1203,16 @@ class Migration(migrations.Migration):
                 fields=("campaign", "name"), name="one_lemma_a_name"
             ),
         ),
+        migrations.AddIndex(
+            model_name="claim",
+            index=models.Index(fields=["annotator", "id"], name="recent_claims"),
+        ),
+        migrations.AddIndex(
+            model_name="claim",
+            index=models.Index(
+                condition=models.Q(("skipped", True)), fields=["annotator"], name="skips"
+            ),
+        ),
         migrations.AddConstraint(
             model_name="claim",
             constraint=models.UniqueConstraint(
@@ -1219,6 +1232,18 @@ class Migration(migrations.Migration):
             model_name="item",
             index=models.Index(
                 fields=["campaign", "status", "rank"], name="annotation__campaig_ecc2ce_idx"
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="item",
+            index=models.Index(fields=["lemma", "rank"], name="annotation__lemma_i_847884_idx"),
+        ),
+        migrations.AddIndex(
+            model_name="item",
+            index=models.Index(
+                condition=models.Q(("decision__isnull", False)),
+                fields=["lemma", "decision"],
+                name="newest_decisions",
             ),
         ),
         migrations.AddConstraint(
@@ -1266,6 +1291,12 @@ class Migration(migrations.Migration):
                 condition=models.Q(("status", "queued"), models.Q(("key", ""), _negated=True)),
                 fields=("key",),
                 name="one_waiting_job_a_key",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="label",
+            index=models.Index(
+                fields=["sense", "annotator"], name="annotation__sense_i_703d53_idx"
             ),
         ),
         migrations.AddConstraint(
