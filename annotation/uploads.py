@@ -47,8 +47,12 @@ def delete_old_uploads() -> None:
     for upload in Upload.objects.filter(created_at__lt=timezone.now() - UPLOAD_LIFETIME):
         if Job.objects.unfinished().filter(parameters__upload=str(upload.pk)).exists():
             continue
-        _delete_folder(_folder(upload))
-        upload.delete()
+        delete_upload(upload)
+
+
+def delete_upload(upload: Upload) -> None:
+    _delete_folder(_folder(upload))
+    upload.delete()
 
 
 def _delete_folder(folder: str) -> None:

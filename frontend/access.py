@@ -10,6 +10,7 @@ from django.http.response import HttpResponseBase
 from django.template.response import TemplateResponse
 from django.utils.translation import gettext as _
 
+from annotation.accounts import can_log_in
 from annotation.models import Role
 from annotation.policies import may_start_campaigns, member_of
 from core.errors import ForbiddenError
@@ -71,3 +72,10 @@ def visitor(request: HttpRequest) -> User:
     """The person behind a request that the login check has let through."""
     assert isinstance(request.user, User)
     return request.user
+
+
+def account_owner(request: HttpRequest) -> User:
+    """The visitor, unless they came by the demo's link, which nothing they make may outlive."""
+    if not can_log_in(visitor(request)):
+        raise ForbiddenError(_("The demo's accounts have no password and no tokens."))
+    return visitor(request)

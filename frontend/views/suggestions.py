@@ -87,6 +87,7 @@ def disambiguate(request: HttpRequest, member: Membership) -> HttpResponse:
 
 @campaign_page(Role.MANAGER)
 def tags(request: HttpRequest, member: Membership, upload_id: UUID) -> FileResponse:
+    member.campaign.jobs.get(kind="disambiguate", report__upload=str(upload_id))
     table = upload_paths(member.user.uploads.get(pk=upload_id).pk)[0]
     name = f"{member.campaign.name}-{table.name}"
     return FileResponse(table.open("rb"), as_attachment=True, filename=name)

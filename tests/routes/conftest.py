@@ -62,6 +62,8 @@ class World:
             "kind": "lemmas",
             "secret": link.split("/")[-2],
             "id": ann.pk,
+            "user_id": ann.pk,
+            "token_id": 0,
             "object_id": Group.objects.create(pk=ann.pk, name="group").pk,
             "content_type_id": ContentType.objects.get_for_model(User).pk,
             "app_label": "auth",

@@ -1,22 +1,25 @@
 """Every route, by every method, as every kind of person."""
 
-from django.contrib import admin
 from django.contrib.auth.models import Group, User
 
+from frontend import admin_site
 from tests.builders import client_for
 from tests.routes.rules import MEMBERS, OWNER, PEOPLE, RULES, all_routes
 
-# The walk has no finished export, test of an encoder, training item or demo for these to find.
+# The walk has no finished export, test of an encoder, training item, token, provider or demo.
 _FINDS_NOTHING = {
+    *("account-revoke", "accounts-revoke"),
+    *("provider-login", "provider-callback", "provider-invitation", "provider-link"),
     "gold-download",
     "lab-map",
     "suggestions-curve",
+    "suggestions-tags",
     "api:training-label",
     "demo",
     "admin:view_on_site",
 }
-# Django refuses it without the arguments of an admin widget.
-_NEEDS_A_WIDGET = "admin:autocomplete"
+# One needs the arguments of an admin widget, and accounts are erased, never deleted.
+_ALWAYS_REFUSED = {"admin:autocomplete", "admin:auth_user_delete"}
 
 
 def outcome(route, response):
@@ -27,7 +30,7 @@ def outcome(route, response):
 
 def expected(route, url, person):
     if person in RULES[route]:
-        if route == _NEEDS_A_WIDGET:
+        if route in _ALWAYS_REFUSED:
             return {"forbidden"}
         return {"not found" if route in _FINDS_NOTHING else "let in"}
     if route == "admin:logout":
@@ -50,7 +53,7 @@ def test_every_route_has_a_stated_rule():
 
 
 def test_every_route_keeps_its_rule(world, ann, judge, boss, stranger):
-    users = None, stranger, User.objects.create_superuser("admin"), ann, judge, boss
+    users = None, stranger, User.objects.create_superuser("admin", password="x"), ann, judge, boss
     clients = {person: client_for(user) for person, user in zip(PEOPLE, users, strict=True)}
     wrong = []
     for route, arguments in all_routes():
@@ -68,4 +71,4 @@ def test_every_route_keeps_its_rule(world, ann, judge, boss, stranger):
 
 
 def test_the_admin_site_holds_accounts_and_no_labels():
-    assert set(admin.site._registry) == {User, Group}
+    assert set(admin_site.site._registry) == {User, Group}

@@ -43,6 +43,8 @@ class Command(BaseCommand):
             threads=_THREADS,
             keepalive=75,
             graceful_timeout=8,
+            # The settings decide whether a proxy's headers are believed.
+            secure_scheme_headers={},
             control_socket_disable=True,
         )
 
