@@ -47,7 +47,8 @@ def logging_settings(form: str) -> dict[str, Any]:
 class _JsonLines(JsonFormatter):
     def __init__(self) -> None:
         names = {"levelname": "level", "name": "logger", "exc_info": "traceback"}
-        super().__init__(["levelname", "name", "process"], rename_fields=names, timestamp="time")
+        always = ["levelname", "name", "process", "message"]
+        super().__init__(always, rename_fields=names, timestamp="time")
 
     def process_log_record(self, log_data: dict[str, Any]) -> dict[str, Any]:
         kept = ("time", "level", "logger", "process", "message", *_FIELDS, "traceback")

@@ -34,7 +34,6 @@ _SELECTED = {
         "DateTimeField": (
             "replace(to_char({} AT TIME ZONE 'UTC', 'YYYY-MM-DD HH24:MI:SS.US'), '.000000', '')"
         ),
-        "GenericIPAddressField": "host({})",
         "JSONField": _TEXT,
         "UUIDField": "replace({}::text, '-', '')",
     },

@@ -10,21 +10,10 @@ import tempfile
 from pathlib import Path
 
 from annotation.exports import FORMATS
-from tests.benchmarks.harness import run_command, write_inputs
+from tests.benchmarks.harness import build_gold, run_command
 
 # Label Studio 1.23.2, on two cores and PostgreSQL, for a JSON export of as many tasks.
 _PEER_ITEMS, _PEER_SECONDS = 32_000, 82
-
-
-def _build(folder, size):
-    write_inputs(folder, size)
-    home, name = folder / "home", f"gold{size}"
-    run_command(home, "import_inventory", folder / "senses.csv", "--name", name)
-    run_command(home, "import_corpus", folder / "corpus.conllu", "--name", name)
-    run_command(
-        home, "create_campaign", name, "--inventory", name, "--corpus", name, "--suggestions=off"
-    )
-    run_command(home, "import_labels", name, folder / "labels.csv")
 
 
 def _measure(folder, size, only):
@@ -54,7 +43,7 @@ def main():
     print("|---" * 6 + "|")
     for size in options.sizes:
         with tempfile.TemporaryDirectory() as folder:
-            _build(Path(folder), size)
+            build_gold(Path(folder), size)
             _measure(Path(folder), size, options.only)
 
 

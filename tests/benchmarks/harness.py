@@ -53,3 +53,15 @@ def run_command(home, *arguments):
     usage = os.wait4(child.pid, 0)[2]
     peak = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024) / MEGABYTE
     return report, time.monotonic() - started, usage.ru_utime + usage.ru_stime, peak
+
+
+def build_gold(folder, size):
+    """Make the campaign `gold<size>` in `folder`/home, with two agreeing labels an item."""
+    write_inputs(folder, size)
+    home, name = folder / "home", f"gold{size}"
+    run_command(home, "import_inventory", folder / "senses.csv", "--name", name)
+    run_command(home, "import_corpus", folder / "corpus.conllu", "--name", name)
+    run_command(
+        home, "create_campaign", name, "--inventory", name, "--corpus", name, "--suggestions=off"
+    )
+    run_command(home, "import_labels", name, folder / "labels.csv")
