@@ -36,6 +36,8 @@ _FUNCTIONS = {
 }
 _SUBJECTS = ("nsubj", "csubj", "expl:subj")
 _MODIFIERS = ("obl:mod", "obl:tmod", "obl:lmod")
+# Pipelines take the dash that opens a line for its subject.
+_BULLETS = frozenset("-–—•*")
 _MOST_STEPS_TO_A_SUBJECT = 8
 
 
@@ -100,7 +102,7 @@ class _Tree:
         for child in self._children[word]:
             token = self._tokens[child]
             function = _FUNCTIONS.get(token.relation, _FUNCTIONS.get(_base(token)))
-            if not function:
+            if not function or token.form in _BULLETS:
                 continue
             # In spaCy's English, a preposition governs its noun.
             governed = self._dependents(child, "pobj", "pcomp")

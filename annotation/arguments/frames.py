@@ -94,7 +94,9 @@ def _place(function: str) -> int:
 def _frame_text(lemma: str, frame: Sequence[Complement]) -> str:
     if not frame:
         return _("%(lemma)s, with no complement") % {"lemma": lemma}
-    return f"{lemma} {', '.join(map(_complement_text, frame))}"
+    first, *others = map(_complement_text, frame)
+    rest = "".join(f" {text}" if text.startswith("+") else f", {text}" for text in others)
+    return f"{lemma} {first}{rest}"
 
 
 def _complement_text(complement: Complement) -> str:

@@ -28,7 +28,7 @@ class Sample:
     @classmethod
     def of(cls, labelled: Sequence[tuple[str, Structure]], words: Mapping[str, Vectors]) -> Self:
         """`words` has the embedding of each head."""
-        keys = list(dict.fromkeys(key for key, _structure in labelled))
+        keys = sorted({key for key, _structure in labelled})
         structures = [structure for _key, structure in labelled]
         vectors = {
             "syntactic": syntactic_vectors(structures),

@@ -84,6 +84,7 @@ CASES = {
         "part",
         "nsubj=Luc",
     ),
+    "bullet": ("–//NOUN/2/nsubj Juger//VERB/0/root tout//PRON/2/obj", "Juger", "obj=tout"),
     "noun": (
         "chute//NOUN/0/root de//ADP/3/case Rome//PROPN/1/nmod",
         "chute",

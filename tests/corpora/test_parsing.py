@@ -3,9 +3,10 @@ import spacy
 from django.core.management import CommandError
 
 from core import limits
-from core.errors import FileError
+from core.errors import FileError, PolysemeError
+from corpora.arguments import find_arguments
 from corpora.formats import sentence_tokens
-from corpora.parsing import parse_text
+from corpora.parsing import parse_sentences, parse_text
 from corpora.pipelines import installed_pipelines
 from tests.builders import command
 from tests.corpora.samples import marked, write
@@ -49,3 +50,19 @@ def test_a_pipeline_in_a_folder_is_refused_if_it_gives_no_lemmas(db, tmp_path):
     path = write(tmp_path, "a.txt", "Il pleut.")
     with pytest.raises(CommandError, match="gives no lemmas"):
         command("import_corpus", path, "--name", "raw", "--pipeline", tmp_path / "blank")
+
+
+@needs_pipeline
+def test_a_stored_sentence_is_parsed_in_place_whatever_its_spaces():
+    text = " 😀 Le  projet\u00a0n’aboutit\npas à un accord."
+    [tokens] = parse_sentences([text], PIPELINE)
+    assert "".join(text[token.start : token.end] for token in tokens) == "".join(text.split())
+    start = text.index("aboutit")
+    found = find_arguments(tokens, start, start + len("aboutit"))
+    assert ("obl:à", "accord") in [(argument.function, argument.head) for argument in found]
+
+
+def test_a_pipeline_without_a_parser_is_refused(tmp_path):
+    spacy.blank("xx").to_disk(tmp_path / "blank")
+    with pytest.raises(PolysemeError, match="gives no word-by-word parse"):
+        list(parse_sentences(["Il pleut."], str(tmp_path / "blank")))

@@ -23,11 +23,11 @@ def decided(campaign, ann, bea, fake_encoder):
     [
         ("passive", "x + noun"),
         ("pronominal", "x + reflexive, sur + noun"),
-        ("impersonal", "x + expletive, + indirect object, de + infinitive"),
+        ("impersonal", "x + expletive + indirect object, de + infinitive"),
         ("clause", "x que + clause"),
         ("fixed preposition, wrong lemma", "x, with no complement"),
         ("case ending", "x Ins + noun"),
-        ("English pipeline", "x up, + noun, at + noun"),
+        ("English pipeline", "x up + noun, at + noun"),
     ],
 )
 def test_a_frame_reads_as_in_a_dictionary(case, text):
