@@ -30,6 +30,7 @@ _MISQUOTED = ['"']
 _OTHER_NAMES = {
     "annotator": "annotateur annotatrice",
     "comment": "commentaire",
+    "confidence": "confiance probability probabilite",
     "end": "fin",
     "example": "exemple examples exemples",
     "gloss": "glose definition",

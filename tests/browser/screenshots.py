@@ -1,12 +1,14 @@
 """Take the README's pictures from the demo: `python -m tests.browser.screenshots`."""
 
+import json
 import tempfile
 from pathlib import Path
 
 from playwright.sync_api import expect
 
+from core.tables import read_table
 from tests.browser.chromium import launch_chromium
-from tests.browser.workspace import answer, expect_saved, start_lemma
+from tests.browser.workspace import answer, expect_saved, open_workspace, start_lemma
 from tests.data import ROOT
 from tests.sites import running_site, wait_for
 
@@ -49,6 +51,24 @@ def agreement(page):
     save(page, "agreement", round(ranking["y"] + ranking["height"]) + 24)
 
 
+def audit(page, site):
+    """Of a tagger that always gives sense 1."""
+    columns = ["occurrence", "lemma", "pos", "text", "target"]
+    rows = read_table(ROOT / "annotation/demo/data/sentences.tsv", columns)
+    tags = (row | {"predicted_sense": f"__ws_1_{row['lemma']}__verb__1"} for _line, row in rows)
+    table = site.home / "tags.jsonl"
+    table.write_text("\n".join(map(json.dumps, tags)))
+    inventory = "Demo verbs (model-written)"
+    site.command("create_audit", "first-sense", table, "--inventory", inventory, "--sample", 80)
+    site.command("add_member", "first-sense", "demo-annotator", "--role", "annotator")
+    page.goto("/")
+    page.get_by_role("button", name="Annotator").click()
+    open_workspace(page, "first-sense")
+    answer(page, "i")
+    expect_saved(page)
+    save(page, "audit", 720)
+
+
 def main():
     IMAGES.mkdir(exist_ok=True)
     with (
@@ -63,6 +83,7 @@ def main():
         wait_for(lambda: page.request.get(status).json()["state"] == "ready", 900)
         for picture in (agreement, adjudication, labelling):
             picture(page)
+        audit(page, site)
 
 
 if __name__ == "__main__":
