@@ -53,7 +53,7 @@ MANAGE: list[Link] = [
     Link("senses", _("Senses"), Role.MANAGER, in_audits=False),
     Link("suggestions", _("Suggestions"), Role.MANAGER, in_audits=False),
     Link("parsing", _("Parsing"), Role.MANAGER),
-    Link("sources", _("Sources and licences"), Role.MANAGER),
+    Link("sources", _("Sources and licences"), Role.MANAGER, in_audits=False),
     Link("rules", _("Pause or close"), Role.MANAGER),
     Link("quality", _("Quality"), Role.MANAGER),
     Link("audit-log", _("Audit log"), Role.MANAGER),

@@ -75,7 +75,7 @@ class VerdictSerializer(serializers.Serializer):
     label = serializers.CharField(  # type: ignore[assignment]
         max_length=limits.KEY_CHARACTERS,
         required=False,
-        help_text="A sense's key, OTHER_POS or MISSING_SENSE.",
+        help_text="A sense's key, OTHER_POS or MISSING_SENSE; in an audit, CORRECT or INCORRECT.",
     )
     second_label = serializers.CharField(
         max_length=limits.KEY_CHARACTERS, required=False, help_text="A sense that is right too."

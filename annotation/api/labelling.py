@@ -42,7 +42,8 @@ class AssignmentSerializer(SuggestedSerializer):
 
 class AnswerSerializer(serializers.Serializer):
     label = serializers.CharField(  # type: ignore[assignment]
-        max_length=limits.KEY_CHARACTERS, help_text="A sense's key, OTHER_POS or MISSING_SENSE."
+        max_length=limits.KEY_CHARACTERS,
+        help_text="A sense's key, OTHER_POS or MISSING_SENSE; in an audit, CORRECT or INCORRECT.",
     )
     sequence = serializers.IntegerField(
         min_value=0,

@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 
 from core.tables import read_table
 from tests.browser.chromium import launch_chromium
-from tests.browser.workspace import answer, expect_saved, open_workspace, start_lemma
+from tests.browser.workspace import answer, expect_saved, start_lemma
 from tests.data import ROOT
 from tests.sites import running_site, wait_for
 
@@ -63,7 +63,9 @@ def audit(page, site):
     site.command("add_member", "first-sense", "demo-annotator", "--role", "annotator")
     page.goto("/")
     page.get_by_role("button", name="Annotator").click()
-    open_workspace(page, "first-sense")
+    page.goto("/campaigns/first-sense/label/")
+    expect(page.locator("#campaign-guidelines")).to_be_visible()
+    start_lemma(page)
     answer(page, "i")
     expect_saved(page)
     save(page, "audit", 720)
