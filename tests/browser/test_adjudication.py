@@ -156,7 +156,7 @@ def test_enter_confirms_a_sampled_or_a_flagged_item(page_for, campaign, ann, bea
     rule(judge, flagged, 2, reason="Figurative")
     label(ann, flagged.assignments.get(annotator=ann), 3)
     page = page_for(judge)
-    for pile, standing in (("sample", "Gold: 1."), ("review", "A label has changed")):
+    for pile, standing in (("sample", "Gold: 1."), ("review", "a label has changed")):
         expect(open_screen(page, sampled, f"?pile={pile}").locator("#standing")).to_contain_text(
             standing
         )
