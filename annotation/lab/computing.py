@@ -9,6 +9,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from annotation.arguments.report import LemmaArguments
+from annotation.answers import OTHER_POS
 from annotation.jobs.queueing import enqueue
 from annotation.jobs.running import progress_of
 from annotation.lab.material import Material, related_words
@@ -136,7 +137,8 @@ def _store(
     material: Material, method: Method, vectors: Mapping[Target, Vectors], background: Background
 ) -> None:
     words = {word for listed in material.words.values() for word in listed}
-    findings = analyse(material.points(vectors), material.senses, words, background, method)
+    senses = {*material.senses, OTHER_POS}
+    findings = analyse(material.points(vectors), senses, words, background, method)
     computed = {
         "encoder": encoder_of(material.lemma.campaign),
         "state": material.state,

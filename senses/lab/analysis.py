@@ -96,7 +96,8 @@ def analyse(
 ) -> Findings:
     """Study a lemma that has at least one point. The map takes the first ones.
 
-    `senses` are the inventory's keys, and `words` all their synonyms and hypernyms.
+    `senses` are the answers that account for a point; any other says that a sense is missing.
+    `words` are all the synonyms and hypernyms of the lemma's senses.
     """
     removal = background.removal(method)
     raw = np.array([point.vector for point in points])

@@ -14,7 +14,9 @@ from senses.wsd.targets import Vectors
 
 _MOST_CLUSTERS = 3
 # A cluster is chosen for being apart, so it needs a wider gap than two senses do.
-_LEAST_GAP = 2.0
+_LEAST_GAP = 3.0
+# Less will do where people have answered, on most of its items, that no sense fits.
+_LEAST_GAP_IF_ATTESTED = 1.5
 _CLUSTER = object()
 
 
@@ -41,7 +43,9 @@ def far_clusters(points: Sequence[Point], senses: Sequence[str], vectors: Vector
     chosen: list[Cluster] = []
     for cluster in sorted(candidates, reverse=True):
         taken = {index for other in chosen for index in other.members}
-        if cluster.gap >= _LEAST_GAP and taken.isdisjoint(cluster.members):
+        attested = sum(bool(points[index].senses) and not senses[index] for index in cluster.members)
+        least = _LEAST_GAP_IF_ATTESTED if 2 * attested > len(cluster.members) else _LEAST_GAP
+        if cluster.gap >= least and taken.isdisjoint(cluster.members):
             chosen.append(cluster)
     return chosen[:_MOST_CLUSTERS]
 
