@@ -10,6 +10,13 @@ def gettext(message: str) -> str:
     return _translate(message)
 
 
+def pgettext(context: str, message: str) -> str:
+    """The same, for a message that has several meanings."""
+    # This is how a catalogue spells the key of a message with a context.
+    prefix = f"{context}\x04"
+    return _translate(prefix + message).removeprefix(prefix)
+
+
 def translate_with(function: Callable[[str], str]) -> None:
     """Route every later message through the application's catalogue."""
     global _translate  # noqa: PLW0603

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from annotation.arguments.vectors import Structure
 from core.translation import gettext as _
+from core.translation import pgettext
 from corpora.arguments import OBJECT, REFLEXIVE, SUBJECT
 
 _MOST_FRAMES = 5
@@ -73,7 +74,7 @@ def typical_slots(structures: Sequence[Structure]) -> list[dict[str, Any]]:
 def _function_name(function: str) -> str:
     base, _colon, marker = function.partition(":")
     names = {
-        SUBJECT: _("subject"),
+        SUBJECT: pgettext("grammar", "subject"),
         "csubj": _("clause as subject"),
         OBJECT: _("object"),
         "iobj": _("indirect object"),
