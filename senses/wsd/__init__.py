@@ -5,7 +5,7 @@ from senses.wsd.classifier import Classifier
 from senses.wsd.evidence import Lemma, Ranking, Usage, fold_of, held_out
 from senses.wsd.protocols import PROTOCOLS, Prediction, Trials
 from senses.wsd.recipes import DEFAULT_READING, RECIPES, REMEMBERED_LABELS, rank
-from senses.wsd.targets import Reading, Target, Vectors, gloss_target
+from senses.wsd.targets import Reading, Target, Vectors, gloss_target, word_part
 
 __all__ = [
     "DEFAULT_READING",
@@ -26,4 +26,5 @@ __all__ = [
     "gloss_target",
     "held_out",
     "rank",
+    "word_part",
 ]

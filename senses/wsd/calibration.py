@@ -11,7 +11,7 @@ from scipy.special import log_softmax
 
 from senses.wsd.cues import UNSEEN, candidates, cues
 from senses.wsd.evidence import Lemma
-from senses.wsd.space import Space
+from senses.wsd.joint_space import JointSpace
 from senses.wsd.targets import Vectors
 
 Weights = NDArray[np.float64]
@@ -19,12 +19,12 @@ Weights = NDArray[np.float64]
 Trial = tuple[Vectors, int]
 
 # In the order of `cues`. They serve until a team's own decisions correct them.
-STARTING_WEIGHTS: Weights = np.array([5.0, 3.0, 7.0, 2.0, -0.5, -1.0])
+STARTING_WEIGHTS: Weights = np.array([5.0, 3.0, 7.0, 2.0, -0.5, -1.0, 0.0, 0.0])
 _REPLAY_STEPS = (0, 1, 2, 3, 4, 6, 8, 12, 16, 24, 32, 48, 64, 96, 128)
 _BINS = 10
 
 
-def replay(space: Space, lemma: Lemma) -> Iterator[Trial]:
+def replay(space: JointSpace, lemma: Lemma) -> Iterator[Trial]:
     """Predict a lemma's labels from those before them, as an annotator would have met them."""
     labels = random.Random(lemma.name).sample(list(lemma.labels), len(lemma.labels))
     for start, end in pairwise(_REPLAY_STEPS):

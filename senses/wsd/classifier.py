@@ -2,7 +2,7 @@
 
 import io
 from collections.abc import Sequence
-from dataclasses import dataclass, fields, replace
+from dataclasses import astuple, dataclass, replace
 from typing import Self
 
 import numpy as np
@@ -11,25 +11,26 @@ from scipy.special import softmax
 from senses.wsd.calibration import STARTING_WEIGHTS, Weights, fit_weights, replay
 from senses.wsd.cues import UNSEEN, candidates, cues
 from senses.wsd.evidence import Lemma, Ranking, Usage, stack
+from senses.wsd.joint_space import JointSpace, learn_joint_space
 from senses.wsd.pseudo_senses import pca, robust_pca
-from senses.wsd.space import Decomposition, Space, learn_space
+from senses.wsd.space import Decomposition, Space
 
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Classifier:
     """What many lemmas have taught. It ranks the senses of any lemma from that lemma's evidence."""
 
-    space: Space
+    space: JointSpace
     weights: Weights
 
     @classmethod
     def learn(cls, lemmas: Sequence[Lemma]) -> Self:
         """Learn the space by PCA or by robust PCA, whichever better predicts unseen lemmas."""
         if sum(bool(lemma.labels) for lemma in lemmas) < 2:
-            return cls(learn_space(lemmas), STARTING_WEIGHTS)
+            return cls(learn_joint_space(lemmas), STARTING_WEIGHTS)
         fits = {method: _cross_fit(lemmas, method) for method in (pca, robust_pca)}
         best = min(fits, key=lambda method: fits[method][1])
-        return cls(learn_space(lemmas, best), fits[best][0])
+        return cls(learn_joint_space(lemmas, best), fits[best][0])
 
     def __call__(
         self, lemma: Lemma, known: Sequence[Usage], queries: Sequence[Usage]
@@ -44,20 +45,17 @@ class Classifier:
         ]
 
     def nearest(self, query: Usage, usages: Sequence[Usage]) -> Usage:
-        points = self.space.project(stack([query, *usages]))
-        return usages[int(np.argmax(points[1:] @ points[0]))]
+        return usages[int(self.space.cosines(stack([query, *usages]), 1)[1:].argmax())]
 
     def to_bytes(self) -> bytes:
-        buffer = io.BytesIO()
-        arrays = {part.name: getattr(self.space, part.name) for part in fields(Space)}
-        np.savez(buffer, weights=self.weights, **arrays)
+        buffer, space = io.BytesIO(), self.space
+        np.savez(buffer, *astuple(space.word), *astuple(space.context), space.spread, self.weights)
         return buffer.getvalue()
 
     @classmethod
     def from_bytes(cls, data: bytes) -> Self:
-        arrays = dict(np.load(io.BytesIO(data)))
-        weights, spread = arrays.pop("weights"), float(arrays.pop("spread"))
-        return cls(Space(**arrays, spread=spread), weights)
+        *arrays, spread, weights = np.load(io.BytesIO(data)).values()
+        return cls(JointSpace(Space(*arrays[:3]), Space(*arrays[3:]), float(spread)), weights)
 
 
 def _cross_fit(lemmas: Sequence[Lemma], decompose: Decomposition) -> tuple[Weights, float]:
@@ -66,6 +64,6 @@ def _cross_fit(lemmas: Sequence[Lemma], decompose: Decomposition) -> tuple[Weigh
     trials = []
     for half in (labelled[::2], labelled[1::2]):
         blanked = {lemma: replace(lemma, labels=()) for lemma in half}
-        space = learn_space([blanked.get(lemma, lemma) for lemma in lemmas], decompose)
+        space = learn_joint_space([blanked.get(lemma, lemma) for lemma in lemmas], decompose)
         trials += [trial for lemma in half for trial in replay(space, lemma)]
     return fit_weights(trials)

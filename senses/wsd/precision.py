@@ -49,15 +49,15 @@ class _Int8Linear(torch.nn.Module):  # type: ignore[misc]
         steps = (weight / self._scales[:, None]).round().to(torch.int8)
         self._packed = torch.ops.onednn.qlinear_prepack(steps, None)
         self._bias = torch.zeros(len(weight)) if layer.bias is None else layer.bias.detach().clone()
-        # The cast to bytes truncates; the half makes it round.
-        self._offset = torch.tensor(_INPUT_ZERO + 0.5)
 
     def forward(self, inputs: Any) -> Any:
         rows = inputs.reshape(-1, inputs.shape[-1])
         # Two passes that only read are faster than `abs`, which writes a copy.
         largest = torch.maximum(rows.amax(dim=1, keepdim=True), -rows.amin(dim=1, keepdim=True))
         scales = largest.clamp_min_(1e-12).div_(_INPUT_STEPS)
-        steps = torch.addcdiv(self._offset, rows, scales).to(torch.uint8)
+        # The cast to signed bytes is five times faster; flipping their top bit adds the zero.
+        signed = (rows * scales.reciprocal()).round_().to(torch.int8)
+        steps = signed.view(torch.uint8).bitwise_xor_(_INPUT_ZERO)
         products = torch.ops.onednn.qlinear_pointwise(
             steps, 1.0, _INPUT_ZERO, self._packed, self._scales, self._zeros,
             None, 1.0, 0, torch.float32, "none", [], "",

@@ -63,7 +63,9 @@ def _nearest_mean(
     return [Ranking([(senses[i], float(row[i])) for i in np.argsort(-row)]) for row in scores]
 
 
-DEFAULT_READING = Reading(depth=2 / 3, layer_count=2, reach=22)
+DEFAULT_READING = Reading(
+    depth=2 / 3, layer_count=2, reach=40, context_depth=1 / 3, narrowing=(32, 14)
+)
 
 RECIPES = {
     "default": Recipe(DEFAULT_READING, Classifier.learn, calibrated=True),

@@ -4,11 +4,10 @@ import math
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from operator import attrgetter
+from typing import NamedTuple
 
 import numpy as np
 
-from senses.wsd.evidence import Lemma, Usage, stack
 from senses.wsd.pseudo_senses import pca
 from senses.wsd.targets import Vectors
 
@@ -17,63 +16,88 @@ Decomposition = Callable[[Vectors, int], tuple[Vectors, Vectors]]
 _RANK = 48
 # How hard pseudo-sense directions are shrunk, and telling ones stretched.
 _SHRINKING = 0.15
-_STRETCHING = 0.25
+_STRETCHING = 0.15
+# What a difference between lemmas tells of meaning, against one between senses.
+_LEMMA_WEIGHT = 0.3
 # The number of differences at which an estimate is given half its full weight.
 _ENOUGH_IDLE = 100
 _ENOUGH_TELLING = 50
-_USUAL_SPREAD = 0.6
-_LEAST_SPREAD = 0.1
+_TINY = np.float32(1e-9)
+
+
+class Sample(NamedTuple):
+    """One lemma's vectors: all of them with their forms, and those that have a sense."""
+
+    vectors: Vectors
+    forms: list[str]
+    labelled: Vectors
+    senses: list[str]
 
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Space:
-    """Centres vectors, shrinks their pseudo-sense directions, and stretches the telling ones.
-
-    `spread` is the mean cosine distance between two occurrences of a lemma.
-    """
+    """Centres vectors, and scales them by `gains` along some orthonormal `directions`."""
 
     centre: Vectors
-    pseudo: Vectors
-    pseudo_gains: Vectors
-    telling: Vectors
-    telling_gains: Vectors
-    spread: float
+    directions: Vectors
+    gains: Vectors
 
     def project(self, vectors: Vectors) -> Vectors:
         """Return unit vectors."""
         return self.project_differences(vectors - self.centre)
 
     def project_differences(self, differences: Vectors) -> Vectors:
-        shrunk = _rescale(differences, self.pseudo, self.pseudo_gains)
-        return unit(_rescale(shrunk, self.telling, self.telling_gains))
+        return unit(_rescale(differences, self.directions, self.gains))
+
+    def cosines(self, vectors: Vectors, count: int) -> Vectors:
+        """Compare each vector with the first `count`, in half the time that projecting takes."""
+        centred = vectors - self.centre
+        along = centred @ self.directions
+        extra = along * (self.gains**2 - 1)
+        squares = np.vecdot(centred, centred) + np.vecdot(extra, along)
+        lengths = np.sqrt(np.maximum(squares, _TINY))
+        products = _products(centred, count) + extra @ along[:count].T
+        cosines: Vectors = products / lengths[:, None] / lengths[:count]
+        return cosines
 
 
 def unit(vectors: Vectors) -> Vectors:
     lengths: Vectors = np.linalg.norm(vectors, axis=-1, keepdims=True)
-    return vectors / np.maximum(lengths, np.float32(1e-9))
+    return vectors / np.maximum(lengths, _TINY)
 
 
-def learn_space(lemmas: Sequence[Lemma], decompose: Decomposition = pca) -> Space:
-    """Learn from whatever there is: labels, examples, or unlabelled occurrences alone.
+def learn_space(samples: Sequence[Sample], decompose: Decomposition) -> Space:
+    """Shrink the idle differences, and stretch the telling ones.
 
-    Two kinds of difference are idle: those within a sense, and those between the inflected forms
-    of a lemma, which need no label. Those between the senses of a lemma are telling.
+    Those within a sense are idle, and so are those between the inflected forms of a lemma. Those
+    between its senses are telling, and so are those between lemmas. Two kinds need no label.
     """
-    usages = [[*lemma.examples, *(lemma.occurrences or lemma.labels)] for lemma in lemmas]
-    usages = [group for group in usages if group]
-    everything = stack(usage for group in usages for usage in group)
+    everything = np.vstack([sample.vectors for sample in samples])
     size = everything.shape[1]
     # The mean of a few lemmas is no origin: it would cancel what their commonest senses share.
-    centre = everything.mean(axis=0) * np.float32(1 - 1 / len(usages))
-    senses = [_groups([*lemma.examples, *lemma.labels], "sense") for lemma in lemmas]
-    forms = [_groups(group, "target.form") for group in usages]
+    centre = everything.mean(axis=0) * np.float32(1 - 1 / len(samples))
+    senses = [_groups(sample.labelled, sample.senses) for sample in samples]
+    forms = [_groups(sample.vectors, sample.forms) for sample in samples]
     idle = [_weighted(rows, size, _ENOUGH_IDLE) for rows in (_within(senses), _between(forms))]
     pseudo, squares = decompose(np.vstack(idle), _RANK)
-    pseudo_gains = (1 + _SHRINKING * squares) ** -0.5
-    contrasts = (_rescale(rows, pseudo, pseudo_gains) for rows in _between(senses))
-    telling, squares = pca(_weighted(contrasts, size, _ENOUGH_TELLING), _RANK)
-    parts = centre, pseudo, pseudo_gains, telling, np.sqrt(1 + _STRETCHING * squares)
-    return Space(*parts, _spread(Space(*parts, _USUAL_SPREAD), usages))
+    shrinking = pseudo, (1 + _SHRINKING * squares) ** -0.5
+    of_senses, of_lemmas = (
+        _weighted((_rescale(rows, *shrinking) for rows in _between(groups)), size, _ENOUGH_TELLING)
+        for groups in (senses, [[sample.vectors for sample in samples]])
+    )
+    telling, squares = pca(np.vstack([of_senses, _LEMMA_WEIGHT**0.5 * of_lemmas]), _RANK)
+    stretching = telling, np.sqrt(1 + _STRETCHING * squares)
+    # One scaling that gives the same lengths and angles as the two in turn.
+    span = np.linalg.qr(np.hstack([pseudo, telling]))[0]
+    images = _rescale(_rescale(span.T, *shrinking), *stretching)
+    squares, rotation = np.linalg.eigh(images @ images.T)
+    return Space(centre, span @ rotation, np.sqrt(squares))
+
+
+def _products(vectors: Vectors, count: int) -> Vectors:
+    # NumPy halves its work on a matrix times its own transpose.
+    first = vectors[:count]
+    return np.vstack([first @ first.T, vectors[count:] @ first.T])
 
 
 def _rescale(vectors: Vectors, directions: Vectors, gains: Vectors) -> Vectors:
@@ -81,11 +105,11 @@ def _rescale(vectors: Vectors, directions: Vectors, gains: Vectors) -> Vectors:
     return rescaled
 
 
-def _groups(usages: Iterable[Usage], attribute: str) -> list[Vectors]:
-    groups, value = defaultdict(list), attrgetter(attribute)
-    for usage in usages:
-        groups[value(usage)].append(usage)
-    return [stack(group) for group in groups.values()]
+def _groups(vectors: Vectors, names: Iterable[str]) -> list[Vectors]:
+    groups = defaultdict(list)
+    for row, name in enumerate(names):
+        groups[name].append(row)
+    return [vectors[rows] for rows in groups.values()]
 
 
 def _within(lemmas: Iterable[list[Vectors]]) -> Iterator[Vectors]:
@@ -106,12 +130,3 @@ def _weighted(blocks: Iterable[Vectors], size: int, enough: int) -> Vectors:
     total = max(float(np.square(rows).sum()), 1e-9)
     rows *= math.sqrt(size / total * len(rows) / (len(rows) + enough))
     return rows
-
-
-def _spread(space: Space, usages: Iterable[list[Usage]]) -> float:
-    pairs, distance = 1, _USUAL_SPREAD
-    for group in usages:
-        total = space.project(stack(group)).sum(axis=0)
-        pairs += len(group) * (len(group) - 1)
-        distance += len(group) ** 2 - float(total @ total)
-    return max(distance / pairs, _LEAST_SPREAD)

@@ -23,19 +23,53 @@ class Target:
 
 @dataclass(frozen=True, slots=True)
 class Reading:
-    """Which part of a model reads which part of a sentence.
+    """Which part of a model reads which part of a sentence. A depth is a share of its layers.
 
-    A target's vector is the mean of its word pieces over `layer_count` layers, the last of which
-    lies at `depth`, a share of the model's layers. `reach` is the pieces kept on either side.
+    A word's vector is the mean of its pieces over `layer_count` layers, the last of which lies at
+    `depth`. `reach` is the pieces read on either side. With a `context_depth`, the vector goes on
+    with the other pieces, at that depth and as the last layer gets them, weighted by the word's
+    attention. `narrowing` is how many of them the first layer hands on, and how many the last gets.
     """
 
     depth: float
     layer_count: int
     reach: int
+    context_depth: float | None = None
+    narrowing: tuple[int, int] | None = None
 
     def layers(self, total: int) -> range:
         last = max(1, round(self.depth * total))
         return range(max(1, last - self.layer_count + 1), last + 1)
+
+    def context_layer(self, total: int) -> int | None:
+        return None if self.context_depth is None else round(self.context_depth * total)
+
+    def kept(self, total: int) -> list[int | None]:
+        """Return how many pieces each layer hands on beside a target's own; None for all."""
+        steps = self.layers(total)[-1] - 1
+        if self.narrowing is None:
+            return [*[None] * steps, 0]
+        return [*map(round, np.linspace(*self.narrowing, steps).tolist()), 0]
+
+
+def with_context(words: Vectors, contexts: Vectors) -> Vectors:
+    """Join the two parts. Adding one half of a context to the other loses next to nothing."""
+    half = contexts.shape[-1] // 2
+    return np.hstack([words, contexts[..., :half] + contexts[..., half : 2 * half]])
+
+
+def word_part(vectors: Vectors) -> Vectors:
+    """Return what vectors that have a context say of the word itself."""
+    return vectors[..., : _word_size(vectors)]
+
+
+def context_part(vectors: Vectors) -> Vectors:
+    return vectors[..., _word_size(vectors) :]
+
+
+def _word_size(vectors: Vectors) -> int:
+    size: int = vectors.shape[-1]
+    return size - size // 3
 
 
 def gloss_target(lemma: str, gloss: str) -> Target:

@@ -8,7 +8,9 @@ import random
 import time
 from collections import defaultdict
 from dataclasses import replace
+from statistics import fmean
 
+import numpy as np
 import torch
 import transformers
 
@@ -19,6 +21,7 @@ from senses.wsd.encoder import Encoder
 from tests.data import public_data
 
 MODEL = "google-bert/bert-base-multilingual-cased"
+ROUND = 128
 
 
 def instances():
@@ -46,26 +49,41 @@ def padded_baseline(device):
     return encode
 
 
-def speed(encode, targets):
-    """Targets a second, by the clock and by CPU time."""
-    encode(targets[:4])
+def speeds(slow, fast, targets):
+    """Targets a second for each, by the clock and by CPU time.
+
+    They take turns, so that a machine that slows down for a while slows both.
+    """
+    slow(targets[:4]), fast(targets[:4])
+    shares = [targets[start : start + ROUND] for start in range(0, len(targets), ROUND)]
+    seconds = np.sum([(timed(slow, share), timed(fast, targets)) for share in shares], axis=0)
+    return len(targets) / seconds[0], len(shares) * len(targets) / seconds[1]
+
+
+def timed(encode, targets):
     clock, cpu = time.perf_counter(), time.process_time()
     encode(targets)
-    return len(targets) / (time.perf_counter() - clock), len(targets) / (time.process_time() - cpu)
+    return time.perf_counter() - clock, time.process_time() - cpu
 
 
-def online_accuracy(encoder, gold):
+def encoded_lemmas(encoder, gold):
     labels = defaultdict(list)
     vectors = encoder.encode([target for _, target, _ in gold])
     for (lemma, target, sense), vector in zip(gold, vectors, strict=True):
         labels[lemma].append(Usage(target, vector, sentence_fingerprint(target.text), sense))
-    lemmas = [
-        Lemma(name, labels=usages, occurrences=[replace(usage, sense="") for usage in usages])
+    return [
+        Lemma(name, labels=usages, occurrences=[replace(u, sense="") for u in usages[:50]])
         for name, usages in labels.items()
     ]
-    predictions = list(Trials(RECIPES["default"], lemmas).online(5))
-    right = sum(bool(p.ranking) and p.ranking.sense == p.usage.sense for p in predictions)
-    return 100 * right / len(predictions)
+
+
+def is_right(prediction):
+    return bool(prediction.ranking) and prediction.ranking.sense == prediction.usage.sense
+
+
+def online_accuracy(encoder, gold):
+    predictions = Trials(RECIPES["default"], encoded_lemmas(encoder, gold)).online(5)
+    return 100 * fmean(map(is_right, predictions))
 
 
 def main():
@@ -77,15 +95,15 @@ def main():
     sample = [target for _, target, _ in random.Random(0).sample(gold, options.sentences)]
     encoder = Encoder(MODEL, DEFAULT_READING)
     print(f"{len(sample)} sentences, {encoder.device}, {torch.get_num_threads()} threads")
-    slow, fast = speed(padded_baseline(encoder.device), sample), speed(encoder.encode, sample)
+    slow, fast = speeds(padded_baseline(encoder.device), encoder.encode, sample)
     for index, clock in enumerate(("by the clock", "by CPU time")):
         print(
             f"{clock}: baseline {slow[index]:.1f} a second, {encoder.precision} {fast[index]:.1f},"
             f" {fast[index] / slow[index]:.1f} times as fast"
         )
     if not options.speed_only:
-        exact = Encoder(MODEL, replace(DEFAULT_READING, reach=256), "float32")
-        print(f"online accuracy, float32, whole sentences: {online_accuracy(exact, gold):.2f}")
+        exact = Encoder(MODEL, replace(DEFAULT_READING, reach=256, narrowing=None), "float32")
+        print(f"online accuracy, float32, every piece: {online_accuracy(exact, gold):.2f}")
         print(f"online accuracy, as served: {online_accuracy(encoder, gold):.2f}")
 
 

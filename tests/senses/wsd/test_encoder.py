@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 import torch
@@ -5,13 +7,16 @@ import transformers
 from hypothesis import given
 from hypothesis import strategies as st
 
-from senses.wsd import DEFAULT_READING, Reading, Target
-from senses.wsd.encoder import Encoder, EncoderError, _extra_inputs
+from senses.wsd import DEFAULT_READING, Reading, Target, word_part
+from senses.wsd.batches import make_batch
+from senses.wsd.encoder import Encoder, EncoderError
 from senses.wsd.precision import best_precision
+from senses.wsd.whole_pass import mended
 from senses.wsd.windows import WindowCutter
 from tests.senses.wsd.tiny_models import ARCHITECTURES, save_tiny_model
 
-WHOLE = Reading(depth=2 / 3, layer_count=2, reach=256)
+WHOLE = Reading(depth=2 / 3, layer_count=2, reach=256, context_depth=1 / 3)
+NARROW = replace(WHOLE, narrowing=(9, 5))
 SENTENCE = "Il s'arrête, puis part."
 STOPS, LEAVES = Target(SENTENCE, 5, 11), Target(SENTENCE, 18, 22)
 
@@ -36,19 +41,64 @@ def letters(tokenizer, ids):
 
 
 @pytest.mark.parametrize("name", ARCHITECTURES)
-def test_a_vector_is_the_mean_of_the_targets_pieces_in_the_uncut_model(models, name):
+def test_a_vector_is_the_target_and_what_it_attends_to_in_the_uncut_model(models, name):
     tokenizer = transformers.AutoTokenizer.from_pretrained(models[name])
     assert tokenizer.is_fast != name.startswith("flaubert")
     ids = tokenizer(SENTENCE)["input_ids"]
-    model = transformers.AutoModel.from_pretrained(models[name]).eval()
-    extra = _extra_inputs(model.config)
-    states = model(torch.tensor([ids]), output_hidden_states=True, **extra).hidden_states
+    model = transformers.AutoModel.from_pretrained(models[name], attn_implementation="eager")
+    asked = {"output_hidden_states": True, "output_attentions": True}
+    with torch.inference_mode():
+        output = mended(model).eval()(torch.tensor([ids]), **asked)
     start = next(n for n in range(len(ids)) if letters(tokenizer, ids[n : n + 6]) == "arrête")
-    expected = (states[3] + states[4])[0, start : start + 6].mean(dim=0) / 2
+    own, states = slice(start, start + 6), torch.cat(output.hidden_states)
+    word = (states[3] + states[4])[own].mean(dim=0) / 2
+    looks = torch.cat(output.attentions[:4]).amax(dim=1)[:, own].sum(dim=(0, 1))
+    looks[own] = looks[0] = looks[-1] = 0
+    context = looks @ (states[2] + states[3]) / 2 / looks.sum()
 
     # With a longer sentence, so that this one is padded.
     vectors = Encoder(models[name], WHOLE, "float32").encode([LEAVES, STOPS, *sentences(30)])
-    np.testing.assert_allclose(vectors[1], expected.detach(), atol=1e-5)
+    np.testing.assert_allclose(vectors[1], [*word, *context[:16] + context[16:]], atol=1e-5)
+    bare = Encoder(models[name], replace(WHOLE, context_depth=None), "float32").encode([STOPS])
+    np.testing.assert_allclose(bare[0], word_part(vectors[1]), atol=1e-5)
+
+
+def test_each_layer_hands_on_the_pieces_that_the_target_looked_at_most(models):
+    ids = transformers.AutoTokenizer.from_pretrained(models["bert"])(SENTENCE)["input_ids"]
+    model = transformers.AutoModel.from_pretrained(models["bert"], attn_implementation="eager")
+    own, places, looks, words = [*range(5, 11)], [*range(len(ids))], torch.zeros(len(ids)), []
+    with torch.inference_mode():
+        states = model.eval().embeddings(torch.tensor([ids]))
+        for layer, kept in zip(model.encoder.layer, (9, 7, 5, 0), strict=False):
+            rows = [places.index(place) for place in own]
+            looks[places] += layer.attention.self(states)[1][0].amax(dim=0)[rows].mean(dim=0)
+            states = layer(states)
+            words.append(states[0, rows].mean(dim=0))
+            others = sorted(set(places) - set(own), key=lambda place: -looks[place])
+            survivors = own + others[:kept]
+            states, places = states[:, [places.index(place) for place in survivors]], survivors
+
+    vectors = Encoder(models["bert"], NARROW, "float32").encode([STOPS, *sentences(30)])
+    np.testing.assert_allclose(word_part(vectors[0]), (words[2] + words[3]) / 2, atol=1e-5)
+
+
+def test_targets_that_share_a_window_each_keep_their_pieces(models):
+    encoder = Encoder(models["bert"], replace(WHOLE, narrowing=(0, 0)), "float32")
+    other = Target(SENTENCE, 13, 17)
+    together = word_part(encoder.encode([STOPS, LEAVES, other]))
+    apart = word_part(np.vstack([encoder.encode([one]) for one in (STOPS, LEAVES, other)]))
+    distances = np.linalg.norm(together[:, None] - apart, axis=2)
+    assert (np.diag(distances) < distances.max() / 5).all()
+
+
+@pytest.mark.parametrize("name", ["bert", "camembert"])
+def test_a_pass_makes_its_tensors_on_the_device_of_its_batch(models, name):
+    encoder = Encoder(models[name], NARROW, "float16")
+    batch = make_batch(list(encoder._cutter.cut([STOPS, LEAVES])), encoder._tokenizer, "cpu")
+    # As on a GPU, the default device is not the model's.
+    with torch.inference_mode(), torch.device("meta"):
+        found = encoder._pass(batch)
+    assert all(part.isfinite().all() for part in found)
 
 
 @pytest.mark.parametrize("name", ["bert", "camembert", "flaubert"])
@@ -97,6 +147,7 @@ def test_a_target_far_into_a_long_sentence_is_read_in_its_own_context(models, na
     [
         Target("a \u200b b", 2, 3),
         Target("\u200b", 0, 1),
+        Target("mot", 0, 3),
         Target("😀 [SEP] <pad> 😀", 14, 15),
         Target("mot " * 200, 0, 799),
     ],
@@ -113,7 +164,7 @@ def test_cheaper_arithmetic_gives_nearly_the_same_vectors(models, encoder, preci
 
 
 def test_a_vector_does_not_depend_on_its_batch(models):
-    encoder = Encoder(models["bert"], WHOLE)
+    encoder = Encoder(models["bert"], NARROW)
     together = encoder.encode([STOPS, *sentences(20)])
     np.testing.assert_allclose(encoder.encode([STOPS])[0], together[0], atol=1e-3)
 

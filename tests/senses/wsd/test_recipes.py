@@ -84,8 +84,8 @@ def test_a_classifier_survives_storage():
 
 def test_calibration_recovers_the_weights_that_made_the_answers():
     rng = np.random.default_rng(0)
-    truth = STARTING_WEIGHTS + rng.standard_normal(6)
-    tables = 0.3 * rng.standard_normal((4000, 3, 6))
+    truth = STARTING_WEIGHTS + rng.standard_normal(len(STARTING_WEIGHTS))
+    tables = 0.3 * rng.standard_normal((4000, 3, len(truth)))
     trials = [(table, rng.choice(3, p=softmax(table @ truth))) for table in tables]
     np.testing.assert_allclose(fit_weights(trials)[0], truth, atol=0.4)
 
