@@ -1,0 +1,138 @@
+"""Requests that schemathesis draws from our own schema, and hostile values in every field.
+
+POLYSEME_TEST_EXAMPLES=500 makes a longer pass.
+"""
+
+import json
+import os
+import re
+from pprint import pformat
+from urllib.parse import quote, urlencode
+
+import pytest
+import schemathesis
+from django.db import transaction
+from django.urls import resolve
+from hypothesis import HealthCheck, Phase, given, settings
+from hypothesis import strategies as st
+from schemathesis import GenerationMode
+
+from annotation.campaigns import create_campaign
+from annotation.members import add_member
+from annotation.models import Campaign, Item, Role
+from annotation.quality.drawing import set_training
+from annotation.sampling import Sampling
+from tests.builders import client_for, key, label_all, make_corpus, member
+from tests.routes.rules import RULES, all_routes
+
+_EXAMPLES = int(os.environ.get("POLYSEME_TEST_EXAMPLES", "8"))
+_TEXTS = ["a\0b", "\ud800", "9" * 30, "-1", "²", "9" * 5000]
+_VALUES = [*_TEXTS, 2**31, 2**63, -(2**63) - 1, 10**400, 1e308, None, ["\0"], {"\ud800": "\0"}]
+# A body that each route accepts, so that one spoilt field reaches the database.
+_ACCEPTED = {"label": key("aboutir", 2), "reason": "idiom", "attempt": 1, "count": 1}
+
+
+class Api:
+    """The schema's operations, each with real ids and the people who may call it."""
+
+    def __init__(self, world, people, training_item):
+        self.clients = {name: client_for(user) for name, user in people.items()}
+        self.document = self.clients["ann"].get("/api/v1/schema/").json()
+        self.crashes = {}
+        self._world, self._training_item = world, training_item
+
+    def operations(self):
+        """Yield each operation with its route's name and its real path parameters."""
+        for result in schemathesis.openapi.from_dict(self.document).get_all_operations():
+            operation = result.ok()
+            match = resolve(re.sub(r"{\w+}", "1", operation.path))
+            real = resolve(self._world.url(match.view_name, match.kwargs)).kwargs
+            if match.view_name == "api:training-label":
+                real["pk"] = self._training_item.pk
+            names = re.findall(r"{(\w+)}", operation.path)
+            yield operation, match.view_name, dict(zip(names, real.values(), strict=True))
+
+    def send(self, person, operation, ids, query, body):
+        """Return the status, and undo whatever the request did."""
+        path = operation.path.format_map({name: _quoted(value) for name, value in ids.items()})
+        url = f"{path}?{urlencode(query, doseq=True, errors='surrogatepass')}"
+        data = body if isinstance(body, bytes) else json.dumps(body, default=repr)
+        with transaction.atomic():
+            try:
+                status = (
+                    self.clients[person]
+                    .generic(operation.method.upper(), url, data, "application/json")
+                    .status_code
+                )
+            except Exception as error:
+                self.crashes[operation.label, repr(error)[:100]] = url[:200], ascii(data)[:200]
+                status = 500
+            transaction.set_rollback(True)
+        return status
+
+    def body_fields(self, operation):
+        if content := operation.definition.raw.get("requestBody", {}).get("content"):
+            name = content["application/json"]["schema"]["$ref"].rpartition("/")[2]
+            return list(self.document["components"]["schemas"][name]["properties"])
+        return []
+
+
+def _quoted(value):
+    return quote(str(value), safe="", errors="surrogatepass")
+
+
+@pytest.fixture
+def api(world, campaign, ann, judge, boss, both, stranger):
+    pilot = Campaign(name="pilot", inventory=campaign.inventory, overlap=1)
+    texts = make_corpus([("aboutir", "Le pilote doit [aboutir].")], "pilot")
+    create_campaign(pilot, [texts], Sampling(), manager=boss)
+    add_member(pilot, judge, Role.ANNOTATOR, actor=None)
+    label_all(pilot, judge)
+    set_training(member(campaign, boss), member(pilot, boss), size=1, pass_mark=50)
+    people = {"ann": ann, "judge": judge, "boss": boss, "both": both, "stranger": stranger}
+    return Api(world, people, campaign.items.get(purpose=Item.Purpose.TRAINING))
+
+
+def _callers(route):
+    # `both` has yet to do the training round, and `ann` was excused from it.
+    return ["both"] if route.startswith("api:training") else sorted(RULES[route])
+
+
+def test_no_request_drawn_from_the_schema_is_a_server_error(api):
+    for operation, route, real in api.operations():
+        _fuzz(api, operation, route, real)
+    assert not api.crashes, pformat(api.crashes, width=200)
+
+
+def _fuzz(api, operation, route, real):
+    cases = [operation.as_strategy(path_parameters=real), operation.as_strategy()]
+    if operation.body or len(operation.query):
+        cases.append(operation.as_strategy(GenerationMode.NEGATIVE, path_parameters=real))
+
+    @settings(max_examples=_EXAMPLES, phases=[Phase.generate], suppress_health_check=HealthCheck)
+    @given(st.one_of(cases), st.sampled_from(sorted(api.clients)))
+    def run(case, anyone):
+        for person in {_callers(route)[0], anyone}:
+            status = api.send(person, operation, case.path_parameters, case.query or {}, case.body)
+            assert status < 500 or api.crashes
+
+    run()
+
+
+def test_no_hostile_value_in_any_field_is_a_server_error(api):
+    tried = set()
+    for operation, route, real in api.operations():
+        person, fields = _callers(route)[0], api.body_fields(operation)
+        body = {name: value for name, value in _ACCEPTED.items() if name in fields}
+        assert api.send(person, operation, real, {}, body) < 300, operation.label
+        tried.add(route)
+        for text in _TEXTS:
+            for name in real:
+                api.send(person, operation, real | {name: text}, {}, body)
+            for parameter in operation.query:
+                api.send(person, operation, real, {parameter.name: text}, body)
+        for value in _VALUES:
+            for spoilt in [value, *(body | {name: value} for name in fields)] if fields else []:
+                api.send(person, operation, real, {}, spoilt)
+    assert tried == {name for name, _ in all_routes() if name.startswith("api:")} - {"api:schema"}
+    assert not api.crashes, pformat(api.crashes, width=200)
