@@ -16,12 +16,12 @@ import pytest
 import redis
 
 
-def wait_for(condition, seconds=120):
+def wait_for(condition, seconds=120, pause=0.1):
     """Return the condition's first true value. The bound only stops a hung test."""
     deadline = time.monotonic() + seconds
     while not (value := condition()):
         assert time.monotonic() < deadline, "waited in vain"
-        time.sleep(0.1)
+        time.sleep(pause)
     return value
 
 
@@ -54,7 +54,7 @@ class Service:
         self.wait_until_ready()
 
     def wait_until_ready(self):
-        wait_for(lambda: self.process.poll() is not None or self.answers())
+        wait_for(lambda: self.process.poll() is not None or self.answers(), 300, pause=0.3)
         assert self.process.poll() is None, self.log
 
     def answers(self):

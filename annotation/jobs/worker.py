@@ -29,15 +29,16 @@ shared_task(name=TASK_NAME)(run_chunk)
 
 
 def _start_heartbeat(sender: str, instance: Any, **_: Any) -> None:
-    # A thread, because the solo pool runs no timer while a task is at work.
     queues = list(instance.app.amqp.queues.consume_from)
-    threading.Thread(target=_beat, args=(sender, queues), daemon=True).start()
-
-
-def _beat(name: str, queues: list[str]) -> None:
+    # Before any job is taken: finding the GPU may take longer than a lease.
     facts = worker_facts(queues)
-    fields = {"event": "worker", "worker": name, "queues": queues, "gpu": facts["gpu"]}
-    _logger.info("Worker %s has started", name, extra=fields)
+    fields = {"event": "worker", "worker": sender, "queues": queues, "gpu": facts["gpu"]}
+    _logger.info("Worker %s has started", sender, extra=fields)
+    # A thread, because the solo pool runs no timer while a task is at work.
+    threading.Thread(target=_beat, args=(sender, queues, facts), daemon=True).start()
+
+
+def _beat(name: str, queues: list[str], facts: dict[str, str]) -> None:
     unsent_for = timedelta(0)
     while True:
         try:
