@@ -45,7 +45,7 @@ def restore_backup(
             connection.constraint_checks_disabled(),
             transaction.atomic(),
         ):
-            schema.rebuild(reader.manifest.migrations)
+            schema.rebuild(reader.manifest.migrations, models)
             _load(reader, models, lambda done, total: progress(total + 3 * done, 5 * total))
             upgrades = schema.pending_migrations()
             schema.upgrade()

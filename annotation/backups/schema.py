@@ -13,6 +13,7 @@ from django.db.migrations.loader import MigrationLoader
 from django.db.migrations.recorder import MigrationRecorder
 
 from annotation.backups.manifest import Migration
+from annotation.backups.tables import TRANSIENT
 
 
 def applied_migrations() -> list[Migration]:
@@ -44,9 +45,10 @@ def own_tables() -> list[str]:
     return [name for name in connection.introspection.table_names() if name.startswith(prefixes)]
 
 
-def rebuild(migrations: Collection[Migration]) -> None:
+def rebuild(migrations: Collection[Migration], tables: Collection[str]) -> None:
     """Leave the tables of these migrations, with no rows, and no other table."""
-    if applied_migrations() != sorted(migrations):
+    # An accident may have dropped a table, or made one, behind the migrations' back.
+    if applied_migrations() != sorted(migrations) or {*own_tables()} - TRANSIENT != {*tables}:
         with connection.schema_editor() as editor:
             for table in own_tables():
                 editor.execute(editor.sql_delete_table % {"table": editor.quote_name(table)})

@@ -3,6 +3,8 @@
 import json
 from base64 import b64decode, b64encode
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from io import BytesIO
 from typing import IO, Any
 
 import orjson
@@ -39,6 +41,8 @@ _SELECTED = {
     },
 }
 
+_as_line = partial(orjson.dumps, option=orjson.OPT_APPEND_NEWLINE)
+
 _Conversions = dict[str, Callable[[Any], Any]]
 _WHEN_SAVING: _Conversions = {"BinaryField": lambda data: b64encode(data).decode()}
 _WHEN_LOADING: _Conversions = {
@@ -73,7 +77,10 @@ def dump_rows(model: type[Model]) -> Iterator[tuple[int, bytes]]:
         cursor.execute(f"SELECT {selected} FROM {table} ORDER BY {table}.{key}")
         while rows := cursor.fetchmany(_ROWS_A_FETCH):
             rows = _converted(rows, list(columns.values()), _WHEN_SAVING)
-            yield len(rows), b"\n".join(map(orjson.dumps, rows)) + b"\n"
+            # Twice as fast as a join, which would keep a buffer of orjson's for each row.
+            lines = BytesIO()
+            lines.writelines(map(_as_line, rows))
+            yield len(rows), lines.getvalue()
 
 
 def parse_rows(file: IO[bytes], types: Sequence[str]) -> Iterator[list[Any]]:

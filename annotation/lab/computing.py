@@ -8,8 +8,8 @@ from typing import Any
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from annotation.arguments.report import LemmaArguments
 from annotation.answers import OTHER_POS
+from annotation.arguments.report import LemmaArguments
 from annotation.jobs.queueing import enqueue
 from annotation.jobs.running import progress_of
 from annotation.lab.material import Material, related_words
