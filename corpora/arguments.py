@@ -209,6 +209,6 @@ def _marker_name(token: Token) -> str:
 
 
 def _head_name(token: Token) -> str:
-    if token.pos == "PRON":
-        return token.form.lower().strip("-")
-    return token.form if token.lemma == "_" else token.lemma
+    if token.pos == "PRON" and token.form not in _BULLETS:
+        return token.form.lower().removeprefix("-")
+    return token.form if token.lemma.strip() in ("", "_") else token.lemma

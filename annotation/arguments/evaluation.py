@@ -6,9 +6,10 @@ from typing import Any
 
 from django.utils.translation import gettext as _
 
+from annotation.arguments.embeddings import embed_heads
 from annotation.arguments.parses import SENTENCES_A_STEP, run_pipeline
 from annotation.arguments.study import BASELINE, KINDS, Sample, Study
-from annotation.arguments.vectors import Structure, heads_of, word_target
+from annotation.arguments.vectors import Structure
 from annotation.suggestions.dossiers import Mention
 from annotation.suggestions.estimates import share
 from annotation.suggestions.gold import Gold
@@ -31,9 +32,8 @@ def evaluate_arguments(
         raise PolysemeError(_("No lemma has two senses in the key file, so none can be tested."))
     targets = [label.target for labels in lemmas for label in labels]
     structures = _structures(targets, pipeline, part_of(progress, 0, 3))
-    words = [word_target(head) for head in heads_of(list(structures.values()))]
-    vectors = VectorWriter(encoder, DEFAULT_READING).vectors(words, part_of(progress, 1, 3))
-    embeddings = {word.text: vector for word, vector in vectors.items()}
+    writer = VectorWriter(encoder, DEFAULT_READING)
+    embeddings = embed_heads(list(structures.values()), writer, part_of(progress, 1, 3))
     studies = {"natural": Study(balanced=False), "balanced": Study(balanced=True)}
     for done, labels in enumerate(lemmas, start=1):
         sample = Sample.of([(each.sense, structures[each.target]) for each in labels], embeddings)

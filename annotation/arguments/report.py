@@ -7,10 +7,11 @@ from typing import Any, NamedTuple
 
 from django.utils.translation import gettext as _
 
+from annotation.arguments.embeddings import embed_heads
 from annotation.arguments.frames import typical_frames, typical_slots
 from annotation.arguments.parses import arguments_of, parse_missing
 from annotation.arguments.study import Sample, lemma_tests
-from annotation.arguments.vectors import Structure, heads_of, word_target
+from annotation.arguments.vectors import Structure
 from annotation.lab.material import Material, Specimen
 from annotation.models import ArgumentResult
 from annotation.suggestions import encoder_of
@@ -45,9 +46,7 @@ class LemmaArguments:
             # The rest of the lab needs no parse, and goes on.
             error = str(refusal)
         if len(self._by_sense) > 1:
-            heads = heads_of([each.structure for each in self.attested])
-            vectors = writer.vectors([word_target(head) for head in heads])
-            words = {target.text: vector for target, vector in vectors.items()}
+            words = embed_heads([each.structure for each in self.attested], writer)
             tests = lemma_tests(Sample.of([each[:2] for each in self.attested], words))
         stored = {"pipeline": self._pipeline, "error": error, "state": self._state, "tests": tests}
         ArgumentResult.objects.update_or_create(lemma=self._lemma, defaults=stored)

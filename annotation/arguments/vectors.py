@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from corpora.arguments import Argument
-from senses.wsd import Target, Vectors
+from senses.wsd import Vectors
 
 Structure = Sequence[Argument]
 
@@ -34,11 +34,6 @@ def lexical_vectors(structures: Sequence[Structure], words: Mapping[str, Vectors
 
 def heads_of(structures: Sequence[Structure]) -> list[str]:
     return sorted({argument.head for structure in structures for argument in structure})
-
-
-def word_target(head: str) -> Target:
-    """A head is read alone, as a word embedding is: in its sentence it would tell of the target."""
-    return Target(head, 0, len(head))
 
 
 def _slots(structures: Sequence[Structure]) -> dict[str, int]:

@@ -15,10 +15,14 @@ import { queue } from "./queue.js";
 const SWITCH = `polyseme.arguments.${account}`;
 const ROLES = ["subject", "object", "complement"];
 const BATCH = 40;
+// A request goes only when one of the next few items lacks its parse, and not at every key.
+const SOON = 6;
 const ASK_AGAIN_MS = 5_000;
 
 const toggle = byId("show-arguments");
 const legend = byId("arguments");
+// A browser that has no highlights still has the legend.
+const highlights = new Map((CSS.highlights ? ROLES : []).map((role) => [role, new Highlight()]));
 /** By assignment. @type {Map<number, Parse>} */
 const parses = new Map();
 /** Asked for, and not to be asked for again now. @type {Set<number>} */
@@ -67,21 +71,18 @@ function legendOf({ state, arguments: found }) {
 function paint() {
   const parse = isOn() && onScreen ? parses.get(onScreen.id) : undefined;
   legend.replaceChildren(...(parse ? legendOf(parse) : []));
-  // A browser that has no highlights still has the legend.
-  for (const role of CSS.highlights ? ROLES : []) {
-    const spans = parse?.arguments.flatMap((each) => (each.role === role ? each.spans : [])) ?? [];
-    CSS.highlights.set(`argument-${role}`, new Highlight(...spans.map(rangeOf)));
-  }
+  for (const highlight of highlights.values()) highlight.clear();
+  for (const { role, spans } of parse?.arguments ?? [])
+    for (const span of spans) highlights.get(role)?.add(rangeOf(span));
 }
 
 async function fetchAhead() {
   if (!isOn()) return;
-  const ids = [queue.current, ...queue.ahead]
-    .flatMap((assignment) => (assignment && !asked.has(assignment.id) ? [assignment.id] : []))
-    .slice(0, BATCH);
-  if (!ids.length) return;
+  const coming = [queue.revisited ?? [], queue.ahead].flat().map(({ id }) => id);
+  if (coming.slice(0, SOON).every((id) => asked.has(id))) return;
+  const ids = coming.filter((id) => !asked.has(id)).slice(0, BATCH);
   for (const id of ids) asked.add(id);
-  const query = [...new Set(ids)].map((id) => `assignment=${id}`).join("&");
+  const query = ids.map((id) => `assignment=${id}`).join("&");
   /** @type {(Parse & {id: number})[]} */
   const found = await ask("GET", `arguments/?${query}`).catch(() =>
     ids.map((id) => ({ id, state: "unreachable", arguments: [] })),
@@ -119,5 +120,6 @@ export function toggleArguments() {
   }
 }
 
+for (const [role, highlight] of highlights) CSS.highlights.set(`argument-${role}`, highlight);
 toggle.ariaPressed = String(Boolean(localStorage.getItem(SWITCH)));
 queue.addEventListener("change", () => isOn() && setTimeout(fetchAhead));
