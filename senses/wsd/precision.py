@@ -1,5 +1,6 @@
 """The cheapest arithmetic that each machine runs faster than float32."""
 
+import os
 from typing import Any, Literal
 
 import torch
@@ -10,6 +11,10 @@ Precision = Literal["float32", "float16", "bfloat16", "int8"]
 _WEIGHT_STEPS = 63
 _INPUT_STEPS = 127
 _INPUT_ZERO = 128
+
+# oneDNN keeps a kernel for each shape that it meets, 1,024 by default, and each pins a megabyte or
+# two of the heap. Without padding, nearly every product has a new shape.
+os.environ.setdefault("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "16")
 
 
 def best_precision(device: str) -> Precision:
