@@ -28,6 +28,8 @@ def logging_settings(form: str) -> dict[str, Any]:
     levels = dict.fromkeys(("django.request", "waitress.queue", "kombu"), "ERROR")
     if form == "json":
         levels |= {"django.request": "WARNING", "annotation": "INFO"}
+        # Python would print them bare, between the objects.
+        logging.captureWarnings(True)
     return {
         "version": 1,
         "disable_existing_loggers": False,

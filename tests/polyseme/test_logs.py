@@ -29,6 +29,7 @@ def log_as(capsys, settings):
     yield configure
     logging.config.dictConfig(settings.LOGGING)
     logging.getLogger("annotation").setLevel(logging.NOTSET)
+    logging.captureWarnings(False)
     logging.root.handlers[:] = handlers
 
 
