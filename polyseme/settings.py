@@ -22,7 +22,14 @@ WIKTIONARY_API = os.environ.get("POLYSEME_WIKTIONARY_API") or "https://fr.wiktio
 WIKTIONARY_CONTACT = os.environ.get("POLYSEME_CONTACT") or PUBLIC_URL
 
 DEBUG = False
-SECRET_KEY = os.environ.get("POLYSEME_SECRET_KEY") or secret_key(HOME)
+SECRET_KEY = os.environ.get("POLYSEME_SECRET_KEY", "")
+if not SECRET_KEY and os.environ.get("DATABASE_URL") and os.environ.get("POLYSEME_STORAGE_OPTIONS"):
+    raise ImproperlyConfigured(
+        "Set POLYSEME_SECRET_KEY, the same on each host that shares this database and storage: "
+        "to the text of POLYSEME_HOME/secret-key if the site has run before, "
+        "and otherwise to what `openssl rand -hex 32` prints."
+    )
+SECRET_KEY = SECRET_KEY or secret_key(HOME)
 ALLOWED_HOSTS = ["127.0.0.1", "localhost", "[::1]", urlsplit(SITE_URL).hostname]
 CSRF_TRUSTED_ORIGINS = [SITE_URL]
 
@@ -92,6 +99,8 @@ if _database["ENGINE"].endswith("sqlite3"):
 else:
     # Lets PostgreSQL keep the plans of `core.prepared`, from a statement's second use.
     _database["OPTIONS"] = {"prepare_threshold": 1, **_database.get("OPTIONS", {})}
+    # A host that is switched off refuses nothing, and a request would wait for minutes.
+    _database["OPTIONS"].setdefault("connect_timeout", 10)
 DATABASES = {"default": {**_database, "CONN_MAX_AGE": 60, "CONN_HEALTH_CHECKS": True}}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 

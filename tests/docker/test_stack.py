@@ -112,6 +112,11 @@ def test_the_services_start_together_and_share_no_home(stack, administrator):
     assert ended(stack, administrator.import_corpus("first", "table.csv", TABLE)) == ("done", "")
 
 
+def test_a_host_does_not_make_up_a_secret_key_of_its_own(stack):
+    result = stack.web.execute("env", "POLYSEME_SECRET_KEY=", "polyseme", "worker", "--check")
+    assert (result.returncode, result.stderr[:23]) == (1, "Set POLYSEME_SECRET_KEY")
+
+
 def test_there_is_only_one_first_administrator(stack, administrator):
     again = stack.web.execute("polyseme", "invite_administrator")
     assert (again.returncode, again.stdout) == (1, "")
