@@ -1,10 +1,14 @@
-"""A throwaway PostgreSQL and Redis on loopback, which can be killed and started again."""
+"""A throwaway PostgreSQL and Redis on loopback, which can be killed and started again.
+
+`python -m tests.services COMMAND...` runs a command with DATABASE_URL and CELERY_BROKER_URL set.
+"""
 
 import os
 import shutil
 import signal
 import socket
 import subprocess
+import sys
 import tempfile
 import time
 from contextlib import contextmanager, suppress
@@ -96,17 +100,19 @@ class _Redis(Service):
 
 
 @contextmanager
-def running_postgres(*settings, user="postgres", password="throwaway"):
+def running_postgres(*settings, user="postgres", password=""):
     """Yield a server with a `url` and a `port`. Settings read like "fsync=off"."""
     programs = postgres_programs()
     # PostgreSQL refuses to run as root.
     owner = {"user": "nobody"} if os.geteuid() == 0 else {}
     with _folder() as folder:
-        (folder / "password").write_text(password)
         if owner:
             shutil.chown(folder, **owner)
-        creation = [programs / "initdb", "-D", "data", "-U", user, "--pwfile=password"]
-        creation += ["--auth=scram-sha-256", "--encoding=UTF8", "--locale=C.UTF-8", "--no-sync"]
+        creation = [programs / "initdb", "-D", "data", "-U", user, "--no-sync"]
+        creation += ["--encoding=UTF8", "--locale=C.UTF-8", "--auth=trust"]
+        if password:
+            (folder / "password").write_text(password)
+            creation[-1:] = ["--auth=scram-sha-256", "--pwfile=password"]
         subprocess.run(creation, cwd=folder, stdout=subprocess.DEVNULL, check=True, **owner)
         port = free_port()
         local = f"port={port}", "listen_addresses=127.0.0.1", "unix_socket_directories="
@@ -157,3 +163,14 @@ def _is_alive(process):
     with suppress(psutil.NoSuchProcess):
         return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
     return False
+
+
+def _run_with_services(command):
+    unsafe = "fsync=off", "synchronous_commit=off", "full_page_writes=off"
+    with running_postgres(*unsafe) as postgres, running_redis() as broker:
+        urls = {"DATABASE_URL": postgres.url, "CELERY_BROKER_URL": broker.url}
+        return subprocess.call(command, env=os.environ | urls)
+
+
+if __name__ == "__main__":
+    sys.exit(_run_with_services(sys.argv[1:]))

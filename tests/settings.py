@@ -8,7 +8,8 @@ import tempfile
 os.environ["POLYSEME_HOME"] = tempfile.mkdtemp(prefix="polyseme-tests-")
 atexit.register(shutil.rmtree, os.environ["POLYSEME_HOME"], ignore_errors=True)
 # Servers that tests start get the real broker; see tests/sites.py.
-REAL_BROKER = os.environ.pop("CELERY_BROKER_URL", "")
+# Celery would obey its own variable; under another name, it still reaches pytest-xdist's workers.
+REAL_BROKER = os.environ.setdefault("POLYSEME_TEST_BROKER", os.environ.pop("CELERY_BROKER_URL", ""))
 # Playwright's synchronous API runs an event loop in the tests' thread.
 os.environ["DJANGO_ALLOW_ASYNC_UNSAFE"] = "1"
 

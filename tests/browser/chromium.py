@@ -35,8 +35,11 @@ def launch_chromium():
 
 
 def assert_accessible(page):
-    page.evaluate(_axe())
-    violations = page.evaluate("tags => axe.run({runOnly: tags})", _WCAG_22_AA)["violations"]
+    if not page.evaluate("'axe' in window"):
+        page.evaluate(_axe())
+    # Describing every node that passed, and sending it here, would take most of the time.
+    options = {"runOnly": _WCAG_22_AA, "resultTypes": ["violations"]}
+    violations = page.evaluate("async given => (await axe.run(given)).violations", options)
     found = [(v["id"], [node["html"][:160] for node in v["nodes"][:3]]) for v in violations]
     assert not found, f"{page.url}: {found}"
 

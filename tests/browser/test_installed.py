@@ -2,9 +2,15 @@
 
 import subprocess
 import sys
+import sysconfig
+import tomllib
+import venv
 import zipfile
+from importlib.metadata import distribution, distributions
+from pathlib import Path
 
 import pytest
+from packaging.requirements import Requirement
 from playwright.sync_api import expect
 
 from tests.browser.whole_job import label_in_browser
@@ -18,11 +24,45 @@ def run(*command):
     subprocess.run(list(map(str, command)), check=True)
 
 
-@pytest.fixture(scope="module")
-def environment(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("environment")
-    run(sys.executable, "-m", "venv", folder)
-    return folder
+def dependencies():
+    """The installed distributions that pyproject.toml's dependencies lead to."""
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
+    wanted, seen, found = [(line, "") for line in project["dependencies"]], set(), {}
+    while wanted:
+        line, extra = entry = wanted.pop()
+        needed = Requirement(line)
+        if entry not in seen and (not needed.marker or needed.marker.evaluate({"extra": extra})):
+            seen.add(entry)
+            installed = distribution(needed.name)
+            found[installed.name] = installed
+            wanted += [(r, e) for r in installed.requires or () for e in ("", *needed.extras)]
+    return found.values()
+
+
+class Environment:
+    """Holds links to the declared dependencies, so that pip need not unpack torch once more.
+
+    Nothing that only the tests or the checkout provide can be imported there.
+    """
+
+    def __init__(self, folder):
+        venv.create(folder, symlinks=True)
+        self.programs = folder / "bin"
+        self.packages = Path(sysconfig.get_path("purelib", "venv", {"base": str(folder)}))
+        for dependency in dependencies():
+            for name in {file.parts[0] for file in dependency.files} - {"..", "__pycache__"}:
+                if not (link := self.packages / name).exists():
+                    link.symlink_to(dependency.locate_file(name))
+
+    def install(self, package):
+        """Install it in place of any earlier copy, and return its files' digests."""
+        pip = sys.executable, "-m", "pip", "--python", self.programs / "python", "--quiet"
+        if (self.programs / "polyseme").exists():
+            run(*pip, "uninstall", "--yes", "polyseme")
+        run(*pip, "install", "--no-compile", "--constraint", ROOT / "requirements.txt", package)
+        [installed] = distributions(name="polyseme", path=[str(self.packages)])
+        files = [file for file in installed.files if file.name != "direct_url.json"]
+        return {str(file): file.hash.value for file in files if file.hash}
 
 
 def built_wheel(folder):
@@ -33,20 +73,26 @@ def built_wheel(folder):
     return wheel
 
 
-@pytest.mark.parametrize("source", ["wheel", "git"])
-def test_the_installed_program_runs_the_demo(environment, source, new_page, tmp_path):
-    pip = environment / "bin" / "pip", "--quiet"
-    run(*pip, "uninstall", "--yes", "polyseme")
-    package = built_wheel(tmp_path) if source == "wheel" else f"git+{ROOT.as_uri()}"
-    run(*pip, "install", "--no-compile", "--constraint", ROOT / "requirements.txt", package)
+def test_the_program_runs_the_demo_when_installed_from_a_wheel_or_from_git(
+    new_page, tmp_path, monkeypatch
+):
+    monkeypatch.delenv("PYTHONPATH", raising=False)
+    environment = Environment(tmp_path / "environment")
+    from_wheel = environment.install(built_wheel(tmp_path))
+    use_the_demo(environment, new_page, tmp_path / "wheel")
+    # The same files, byte for byte, would only do the same again.
+    if environment.install(f"git+{ROOT.as_uri()}") != from_wheel:
+        use_the_demo(environment, new_page, tmp_path / "git")
 
-    with running_site(tmp_path / "home", program=[environment / "bin" / "polyseme"]) as site:
-        site.environment.pop("PYTHONPATH", None)
+
+def use_the_demo(environment, new_page, folder):
+    folder.mkdir()
+    with running_site(folder / "home", program=[environment.programs / "polyseme"]) as site:
         page = new_page(site.url)
         page.goto(site.serve("--demo").link)
         status = "/api/v1/campaigns/demo/suggestions/"
         wait_for(lambda: page.request.get(status).json()["state"] == "ready", 300)
-        before = site.command("export", "demo", "--format", "jsonl", "--out", tmp_path / "before")
+        before = site.command("export", "demo", "--format", "jsonl", "--out", folder / "before")
 
         page.get_by_role("button", name="Annotator").click()
         label_in_browser(page, 2)
@@ -55,7 +101,7 @@ def test_the_installed_program_runs_the_demo(environment, source, new_page, tmp_
             answer = {"label": dispute["senses"][0]["key"]}
             site.api(token, "PUT", f"items/{dispute['id']}/decision/", answer)
         assert site.command("agreement", "demo")["overall"]["items"] == 127
-        after = site.command("export", "demo", "--format", "fse", "--out", tmp_path / "after")
+        after = site.command("export", "demo", "--format", "fse", "--out", folder / "after")
         assert after["exported"] > before["exported"]
 
         page.get_by_role("button", name="Français").click()

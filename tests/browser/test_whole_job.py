@@ -3,6 +3,7 @@
 import random
 from collections import defaultdict
 
+import psutil
 import pytest
 from sklearn.metrics import cohen_kappa_score
 
@@ -24,13 +25,18 @@ def simulate_annotator(site, token, seed):
             yield assignment["occurrence"]["id"], label
 
 
+def models_worker(server):
+    [worker] = (p for p in psutil.Process(server.pid).children() if "models" in p.cmdline())
+    return worker
+
+
 def test_from_two_files_to_gold(site, new_page, tmp_path):
     treebank = sorted(public_data("sequoia").glob("*.conllu"))
     senses = site.command("import_inventory", public_data("wiktionary/verbes.jsonl"), "--name", "w")
     assert (senses["lemmas"], senses["senses"]) == (363, 1648)
     assert site.command("import_corpus", *treebank, "--name", "s")["sentences"] == 3099
     assert site.command("create_campaign", "verbes", "--inventory=w", "--corpus=s")["items"] == 664
-    site.serve()
+    server = site.serve()
     first, second, judge = (
         site.command("add_member", "verbes", name, "--role", role)
         for name, role in (
@@ -55,6 +61,9 @@ def test_from_two_files_to_gold(site, new_page, tmp_path):
     for seed, person in enumerate((first, second)):
         for occurrence, label in simulate_annotator(site, person["token"], seed):
             labels[occurrence].append(label)
+            if (seed, len(labels)) == (0, 200):
+                # It has worked beside these labels, and the rest of the job must do without it.
+                models_worker(server).kill()
     assert [len(pair) for pair in labels.values()] == [2] * 664
 
     gold = {occurrence: a for occurrence, (a, b) in labels.items() if a == b}

@@ -22,7 +22,7 @@ def test_without_its_database_the_site_says_to_try_again(ann, caplog):
     assert api.json()["detail"].startswith("The database is not answering.")
     assert api.json()["detail"] in page.text
     assert "connection refused" not in page.text
-    assert not [record for record in caplog.records if record.exc_info]
+    assert "Traceback" not in caplog.text
 
 
 @pytest.mark.parametrize("path", ["/", "/api/v1/campaigns/verbs/progress/"])
@@ -31,4 +31,4 @@ def test_a_bug_is_a_500_that_tells_only_the_log(ann, caplog, path):
     assert response.status_code == 500
     assert "the server's log has the details" in response.text
     assert "a secret" not in response.text
-    assert [record for record in caplog.records if record.exc_info]
+    assert "Traceback" in caplog.text
