@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from django.conf import settings
 from django.db import connection
-from kombu import Connection
+from kombu.connection import Connection
 from kombu.utils.url import maybe_sanitize_url
 
 _BROKER_SECONDS = 2
