@@ -1,9 +1,11 @@
 """Handing slots to annotators, and taking idle ones back."""
 
 from datetime import datetime, timedelta
+from itertools import pairwise
 
 from django.db import transaction
 from django.db.models import OuterRef, QuerySet, Subquery
+from django.db.models.functions import Coalesce
 from django.utils import timezone
 
 from annotation.models import Assignment, Campaign, Claim, Item, Membership
@@ -111,17 +113,26 @@ def _candidates(member: Membership, items: int, tried: set[int]) -> list[Candida
 
 def _take(member: Membership, candidates: list[Candidate], wanted: int) -> list[int]:
     """Take the first `wanted` of the slots that no other claim has taken or is taking."""
-    ids = [candidate.slot_id for candidate in candidates]
     taken: list[int] = []
-    while ids and len(taken) < wanted:
-        tried, ids = ids[: wanted - len(taken)], ids[wanted - len(taken) :]
-        taken += _lock_free(tried)
+    for run in _runs_by_rank(candidates):
+        if len(taken) < wanted:
+            taken += _lock_first_free(run, limit=wanted - len(taken))
     if member.campaign.has_checks:
         taken = mix_in_checks(member, taken, wanted, eligible_slots(member).free())
     update(Assignment, taken, annotator_id=member.user_id)
     for slot_id in sorted({*taken} - {*_once_held(taken, member.user_id)}):
         insert(Claim(assignment_id=slot_id, annotator_id=member.user_id))
     return taken
+
+
+def _runs_by_rank(candidates: list[Candidate]) -> list[list[int]]:
+    """Cut the slots where their ranks fall, so that one query can try each run in order."""
+    runs = [[candidates[0].slot_id]]
+    for before, candidate in pairwise(candidates):
+        if candidate.rank < before.rank:
+            runs.append([])
+        runs[-1].append(candidate.slot_id)
+    return runs
 
 
 def _held(campaign_id: int, user_id: int) -> AssignmentQuerySet:
@@ -134,7 +145,7 @@ def _held(campaign_id: int, user_id: int) -> AssignmentQuerySet:
 def _eligible(
     campaign_id: int, user_id: int, member_id: int, *, trains: bool
 ) -> AssignmentQuerySet:
-    own = Assignment.objects.filter(item=OuterRef("item"), annotator=user_id).values("pk")
+    own = Assignment.objects.filter(item=OuterRef("item"), annotator=user_id).values("position")
     skipped = Claim.objects.filter(annotator=user_id, skipped=True).values("assignment__item")
     finished = Membership.finished_lemmas.through.objects.filter(membership=member_id)
     slots = Assignment.objects.filter(
@@ -146,8 +157,8 @@ def _eligible(
     return (
         # Not `Exists`: in a large campaign PostgreSQL takes the person's slots for a handful, and
         # would go through them all for each row.
-        slots.alias(own=Subquery(own))
-        .filter(own__isnull=True)
+        slots.alias(own_position=Coalesce(Subquery(own), -1))
+        .filter(own_position__lt=0)
         .exclude(item__in=skipped)
         .exclude(item__lemma__in=finished.values("campaignlemma"))
     )
@@ -187,9 +198,10 @@ def _next_free(
 
 
 @Prepared
-def _lock_free(slot_ids: list[int]) -> QuerySet[Assignment, int]:
-    free = Assignment.objects.free().filter(pk__in=slot_ids)
-    return free.select_for_update(no_key=True, skip_locked=True).values_list("pk", flat=True)
+def _lock_first_free(slot_ids: list[int], *, limit: int) -> QuerySet[Assignment, int]:
+    free = Assignment.objects.free().filter(pk__in=slot_ids).order_by("rank")
+    locked = free.select_for_update(no_key=True, skip_locked=True)
+    return locked.values_list("pk", flat=True)[:limit]
 
 
 @Prepared

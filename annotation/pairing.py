@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from typing import NamedTuple
 
-from django.db.models import Count, QuerySet
+from django.db.models import Count, OuterRef, QuerySet, Subquery
 
 from annotation.models import Assignment, Claim, Membership
 from core.prepared import Prepared
@@ -60,6 +60,7 @@ def _colleagues(campaign_id: int, member_id: int) -> QuerySet[Membership, int]:
 
 @Prepared
 def _recently_shared(campaign_id: int, user_id: int) -> QuerySet[Assignment, tuple[int, int]]:
-    recent = Claim.objects.filter(annotator=user_id).order_by("-pk")[:_RECENT_CLAIMS]
-    slots = Assignment.objects.filter(pk__in=recent.values("assignment"), campaign=campaign_id)
-    return slots.values_list("item__assignments__annotator").annotate(Count("pk")).order_by()
+    slot = Assignment.objects.filter(pk=OuterRef("assignment"), campaign=campaign_id)
+    claims = Claim.objects.filter(annotator=user_id).annotate(item=Subquery(slot.values("item")))
+    slots = Assignment.objects.filter(item__in=claims.order_by("-pk").values("item")[:_RECENT_CLAIMS])
+    return slots.values_list("annotator").annotate(Count("pk")).order_by()

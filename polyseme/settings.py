@@ -5,10 +5,10 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
-import dj_database_url
 from django.core.exceptions import ImproperlyConfigured
 
 from core import limits
+from polyseme.database import database_settings
 from polyseme.home import local_url, prepare_home, secret_key
 from polyseme.logs import logging_settings
 from polyseme.security import *  # noqa: F403
@@ -80,28 +80,7 @@ TEMPLATES = [
     }
 ]
 
-_database: dict[str, Any] = {
-    "ENGINE": "django.db.backends.sqlite3",
-    "NAME": HOME / "polyseme.sqlite3",
-}
-if _url := os.environ.get("DATABASE_URL"):
-    try:
-        _database = dict(dj_database_url.parse(_url))
-    except ValueError as error:
-        raise ImproperlyConfigured(f"DATABASE_URL is not a database's URL: {error}") from error
-if _database["ENGINE"].endswith("sqlite3"):
-    # A deferred transaction that reads and then writes fails at once under contention.
-    _database["OPTIONS"] = {
-        "transaction_mode": "IMMEDIATE",
-        "timeout": 60,
-        "init_command": "PRAGMA journal_mode=WAL; PRAGMA cache_size=-32000",
-    }
-else:
-    # Lets PostgreSQL keep the plans of `core.prepared`, from a statement's second use.
-    _database["OPTIONS"] = {"prepare_threshold": 1, **_database.get("OPTIONS", {})}
-    # A host that is switched off refuses nothing, and a request would wait for minutes.
-    _database["OPTIONS"].setdefault("connect_timeout", 10)
-DATABASES = {"default": {**_database, "CONN_MAX_AGE": 60, "CONN_HEALTH_CHECKS": True}}
+DATABASES = {"default": database_settings(HOME, os.environ.get("DATABASE_URL"))}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 CELERY_BROKER_URL = os.environ.get("CELERY_BROKER_URL") or "filesystem://"
