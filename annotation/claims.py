@@ -4,7 +4,7 @@ from datetime import datetime, timedelta
 from itertools import pairwise
 
 from django.db import transaction
-from django.db.models import OuterRef, QuerySet, Subquery
+from django.db.models import Exists, OuterRef, QuerySet, Subquery
 from django.db.models.functions import Coalesce
 from django.utils import timezone
 
@@ -27,8 +27,7 @@ def claim_assignments(member: Membership, count: int) -> list[Assignment]:
         return []
     with transaction.atomic():
         # Two tabs may ask at once; the second waits here, then finds what the first took.
-        member.next_rank = _locked_next_rank.get(member.pk)
-        _expire_idle_claims(member)
+        _lock_and_expire_idle_claims(member)
         held = _held_ids(campaign.pk, member.user_id)
         held += _top_up(member, count - len(held))
         member.active_at = timezone.now()
@@ -73,10 +72,11 @@ def offer_again(campaign_id: int, rank: int) -> None:
     Membership.objects.filter(pk__in=locked).update(next_rank=rank)
 
 
-def _expire_idle_claims(member: Membership) -> None:
+def _lock_and_expire_idle_claims(member: Membership) -> None:
     long_ago = timezone.now() - timedelta(minutes=member.campaign.idle_minutes)
     idle = member.campaign_id, member.pk, long_ago
-    if _first_idle(*idle) and release_slots(_idle(*idle)):
+    member.next_rank, any_idle = _locked_next_rank.get(*idle)
+    if any_idle and release_slots(_idle(*idle)):
         member.refresh_from_db(fields=["next_rank"])
 
 
@@ -120,8 +120,8 @@ def _take(member: Membership, candidates: list[Candidate], wanted: int) -> list[
     if member.campaign.has_checks:
         taken = mix_in_checks(member, taken, wanted, eligible_slots(member).free())
     update(Assignment, taken, annotator_id=member.user_id)
-    for slot_id in sorted({*taken} - {*_once_held(taken, member.user_id)}):
-        insert(Claim(assignment_id=slot_id, annotator_id=member.user_id))
+    for slot_id in taken:
+        insert(Claim(assignment_id=slot_id, annotator_id=member.user_id), ignore_conflict=True)
     return taken
 
 
@@ -173,14 +173,10 @@ def _idle(campaign_id: int, member_id: int, long_ago: datetime) -> AssignmentQue
 
 
 @Prepared
-def _locked_next_rank(member_id: int) -> QuerySet[Membership, int]:
+def _locked_next_rank(campaign_id: int, member_id: int, long_ago: datetime) -> QuerySet:
+    """With whether any colleague holds an idle slot."""
     member = Membership.objects.select_for_update(no_key=True).filter(pk=member_id)
-    return member.values_list("next_rank", flat=True)
-
-
-@Prepared
-def _first_idle(campaign_id: int, member_id: int, long_ago: datetime) -> QuerySet[Assignment, int]:
-    return _idle(campaign_id, member_id, long_ago).values_list("pk", flat=True)[:1]
+    return member.values_list("next_rank", Exists(_idle(campaign_id, member_id, long_ago)))
 
 
 @Prepared
@@ -202,12 +198,6 @@ def _lock_first_free(slot_ids: list[int], *, limit: int) -> QuerySet[Assignment,
     free = Assignment.objects.free().filter(pk__in=slot_ids).order_by("rank")
     locked = free.select_for_update(no_key=True, skip_locked=True)
     return locked.values_list("pk", flat=True)[:limit]
-
-
-@Prepared
-def _once_held(slot_ids: list[int], user_id: int) -> QuerySet[Claim, int]:
-    claims = Claim.objects.filter(assignment__in=slot_ids, annotator=user_id)
-    return claims.values_list("assignment_id", flat=True)
 
 
 @Prepared

@@ -1,6 +1,7 @@
 """Storing an annotator's answer."""
 
 from dataclasses import dataclass, replace
+from datetime import timedelta
 from typing import Any
 
 from django.contrib.auth.models import User
@@ -25,6 +26,9 @@ from annotation.settling import settle_items
 from core.errors import PolysemeError
 from core.prepared import Prepared, insert, update
 from senses.models import Sense
+
+# Idleness is counted in minutes, so it is not worth a write more often.
+_STILL_ACTIVE = timedelta(seconds=5)
 
 
 @dataclass(frozen=True)
@@ -82,7 +86,8 @@ def record_label(*, annotator: User, assignment_id: int, answer: Answer) -> Rece
     label = _store(item, claim, answer, late)
     if claim.skipped:
         annotator.claims.filter(assignment__item=item).update(skipped=False)
-    update(Membership, [member.pk], active_at=timezone.now())
+    if (now := timezone.now()) - member.active_at > _STILL_ACTIVE:
+        update(Membership, [member.pk], active_at=now)
     if newest and _newest([*history, label]) != label:
         return Receipt(newest, counted, member)
     slot = own_slot or _retake(slots, annotator)
@@ -92,7 +97,9 @@ def record_label(*, annotator: User, assignment_id: int, answer: Answer) -> Rece
     if late:
         follow_late_label(item)
         slot.refresh_from_db()
-    settle_items([item], changed=not (counted and newest and newest.answer == today.label))
+    # An open item that still lacks a label has nothing to settle.
+    if late or item.status != Item.Status.OPEN or all(each.label_id for each in slots):
+        settle_items([item], changed=not (counted and newest and newest.answer == today.label))
     return Receipt(slot.label or label, counted=slot.label is not None, member=member)
 
 

@@ -62,5 +62,7 @@ def _colleagues(campaign_id: int, member_id: int) -> QuerySet[Membership, int]:
 def _recently_shared(campaign_id: int, user_id: int) -> QuerySet[Assignment, tuple[int, int]]:
     slot = Assignment.objects.filter(pk=OuterRef("assignment"), campaign=campaign_id)
     claims = Claim.objects.filter(annotator=user_id).annotate(item=Subquery(slot.values("item")))
-    slots = Assignment.objects.filter(item__in=claims.order_by("-pk").values("item")[:_RECENT_CLAIMS])
+    slots = Assignment.objects.filter(
+        item__in=claims.order_by("-pk").values("item")[:_RECENT_CLAIMS]
+    )
     return slots.values_list("annotator").annotate(Count("pk")).order_by()

@@ -8,10 +8,11 @@ from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from functools import lru_cache, update_wrapper
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, TypeVar, cast
 
 from django.db import DEFAULT_DB_ALIAS, connections, models
 from django.db.backends.base.base import BaseDatabaseWrapper
+from django.db.backends.utils import CursorWrapper
 from django.db.models.expressions import RawSQL
 from django.db.models.query import (  # type: ignore[attr-defined]
     FlatValuesListIterable,
@@ -73,17 +74,17 @@ class Prepared(Generic[T]):
         return sql, parameters, _reader(queryset, compiler)
 
 
-def insert(row: models.Model) -> None:
+def insert(row: models.Model, *, ignore_conflict: bool = False) -> None:
     """What `row.save()` does for a new row, without signals."""
     connection, meta = connections[DEFAULT_DB_ALIAS], row._meta
     fields = [field for field in meta.concrete_fields if not field.primary_key]
     columns = ", ".join(f'"{field.column}"' for field in fields)
-    row.pk = _execute(
-        connection,
-        f'INSERT INTO "{meta.db_table}" ({columns}) VALUES ({_marks(len(fields))}) RETURNING id',
-        [field.get_db_prep_save(getattr(row, field.attname), connection) for field in fields],
-    )[0][0]
-    row._state.adding, row._state.db = False, DEFAULT_DB_ALIAS
+    sql = f'INSERT INTO "{meta.db_table}" ({columns}) VALUES ({_marks(len(fields))})'
+    values = [field.get_db_prep_save(getattr(row, field.attname), connection) for field in fields]
+    conflict = " ON CONFLICT DO NOTHING" if ignore_conflict else ""
+    if made := _execute(connection, f"{sql}{conflict} RETURNING id", values):
+        row.pk = made[0][0]
+        row._state.adding, row._state.db = False, DEFAULT_DB_ALIAS
 
 
 def update(model: type[models.Model], ids: Collection[int], **values: Any) -> None:
@@ -99,12 +100,20 @@ def update(model: type[models.Model], ids: Collection[int], **values: Any) -> No
 
 
 def _execute(connection: BaseDatabaseWrapper, sql: str, parameters: list[Any]) -> list[Any]:
-    with connection.cursor() as cursor, connection.wrap_database_errors:
-        if connection.vendor == "postgresql":
-            # Django's own cursor writes the values into the text, so no plan can be kept.
-            cursor.cursor = connection.Database.Cursor(connection.connection)  # type: ignore[attr-defined]
+    with connection.wrap_database_errors:
+        cursor = _cursor(connection)
         cursor.execute(sql, parameters)
-        return [] if sql.startswith("UPDATE") else list(cursor.cursor.fetchall())
+        return list(cursor.cursor.fetchall()) if sql.startswith(("SELECT", "INSERT")) else []
+
+
+def _cursor(connection: Any) -> CursorWrapper:
+    if connection.vendor != "postgresql":
+        return cast(CursorWrapper, connection.cursor())
+    # Django's own cursors write the values into the text, so that no plan can be kept.
+    connection.close_if_health_check_failed()
+    if connection.connection is None:
+        connection.ensure_connection()
+    return CursorWrapper(connection.Database.Cursor(connection.connection), connection)
 
 
 def _reader(queryset: models.QuerySet, compiler: Any) -> Callable[[list[Any]], list[Any]]:

@@ -21,13 +21,14 @@ _schema = SpectacularAPIView.as_view(
 
 app_name = "api"
 urlpatterns = [
+    # Routes are tried in order, and these are called most.
+    *labelling.urlpatterns,
     path("schema/", _schema, name="schema"),
     *adjudication.urlpatterns,
     *agreement.urlpatterns,
     *arguments.urlpatterns,
     *audits.urlpatterns,
     *evidence.urlpatterns,
-    *labelling.urlpatterns,
     *own_work.urlpatterns,
     *setting_aside.urlpatterns,
     *training.urlpatterns,

@@ -43,7 +43,9 @@ def far_clusters(points: Sequence[Point], senses: Sequence[str], vectors: Vector
     chosen: list[Cluster] = []
     for cluster in sorted(candidates, reverse=True):
         taken = {index for other in chosen for index in other.members}
-        attested = sum(bool(points[index].senses) and not senses[index] for index in cluster.members)
+        attested = sum(
+            bool(points[index].senses) and not senses[index] for index in cluster.members
+        )
         least = _LEAST_GAP_IF_ATTESTED if 2 * attested > len(cluster.members) else _LEAST_GAP
         if cluster.gap >= least and taken.isdisjoint(cluster.members):
             chosen.append(cluster)

@@ -1,6 +1,4 @@
 import pytest
-from django.db import connection
-from django.test.utils import CaptureQueriesContext
 
 from annotation.members import add_member
 from annotation.models import Assignment, Decision, Item, Role
@@ -12,6 +10,7 @@ from core.errors import PolysemeError
 from tests.annotation.adjudication.acts import disputes, finish, rule, set_rules
 from tests.annotation.suggestions.fakes import prepare
 from tests.builders import claim, client_for, label, label_all, member
+from tests.statements import statements
 
 
 def is_check(slot):
@@ -105,10 +104,10 @@ def test_checks_need_gold_and_can_be_stopped(campaign, manager, pilot, ann):
 
 def test_a_campaign_with_neither_checks_nor_training_never_asks_about_them(campaign, ann):
     def asks():
-        with CaptureQueriesContext(connection) as queries:
+        with statements() as queries:
             label(ann, claim(campaign, ann)[0], 1)
             own_progress(member(campaign, ann))
-        return any("annotation_exercise" in query["sql"] for query in queries)
+        return any("annotation_exercise" in query for query in queries)
 
     assert not asks()
     set_rules(campaign, has_checks=True)
