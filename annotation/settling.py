@@ -30,7 +30,7 @@ def settle_items(items: Sequence[Item], *, changed: bool = True) -> None:
     overtaken, agreed = [], {}
     unsettled: dict[str, list[int]] = defaultdict(list)
     for pk, item in by_id.items():
-        decision = decisions.get(item.decision_id)
+        decision = decisions.get(item.decision_id or 0)
         if decision and decision.kind != Decision.Kind.UNANIMOUS:
             overtaken.append(pk)
         elif (status := _status_for(answers[pk])) != Item.Status.DECIDED:

@@ -14,7 +14,7 @@ from django.db import DEFAULT_DB_ALIAS, connections, models
 from django.db.backends.base.base import BaseDatabaseWrapper
 from django.db.backends.utils import CursorWrapper
 from django.db.models.expressions import RawSQL
-from django.db.models.query import (  # type: ignore[attr-defined]
+from django.db.models.query import (
     FlatValuesListIterable,
     ModelIterable,
     get_related_populators,
@@ -43,7 +43,7 @@ class Prepared(Generic[T]):
     def __init__(self, build: Callable[..., "models.QuerySet[Any, T]"]) -> None:
         self._build = build
         self._compiled = lru_cache(maxsize=256)(self._compile)
-        update_wrapper(self, build)  # type: ignore[arg-type]
+        update_wrapper(self, build)
 
     def __call__(self, *arguments: Any, **shape: Any) -> list[T]:
         connection = connections[DEFAULT_DB_ALIAS]
@@ -130,7 +130,10 @@ def _reader(queryset: models.QuerySet, compiler: Any) -> Callable[[list[Any]], l
         return tuples
     own = compiler.klass_info["select_fields"]
     names = [columns[index].target.attname for index in own]
-    relations = get_related_populators(compiler.klass_info, compiler.select, DEFAULT_DB_ALIAS)
+    # The stubs describe a later Django's signature.
+    relations = get_related_populators(  # type: ignore[call-arg]
+        compiler.klass_info, compiler.select, DEFAULT_DB_ALIAS
+    )
 
     def instance(row: Any) -> models.Model:
         made: models.Model = queryset.model.from_db(DEFAULT_DB_ALIAS, names, [row[i] for i in own])

@@ -85,7 +85,7 @@ def recent_vectors(vector_set: VectorSet, targets: Iterable[Target]) -> dict[Tar
 
 
 @Prepared
-def _vectors(vector_set_id: int, keys: list[int]) -> QuerySet[Vector, tuple[int, bytes]]:
+def _vectors(vector_set_id: int, keys: list[int]) -> QuerySet:
     rows = Vector.objects.filter(vector_set=vector_set_id, target__in=keys)
     return rows.values_list("target", "data")
 
