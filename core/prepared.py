@@ -12,7 +12,7 @@ from typing import Any, Generic, TypeVar, cast
 
 from django.db import DEFAULT_DB_ALIAS, connections, models
 from django.db.backends.base.base import BaseDatabaseWrapper
-from django.db.backends.utils import CursorWrapper
+from django.db.backends.utils import CursorDebugWrapper, CursorWrapper
 from django.db.models.expressions import RawSQL
 from django.db.models.query import (
     FlatValuesListIterable,
@@ -113,7 +113,8 @@ def _cursor(connection: Any) -> CursorWrapper:
     connection.close_if_health_check_failed()
     if connection.connection is None:
         connection.ensure_connection()
-    return CursorWrapper(connection.Database.Cursor(connection.connection), connection)
+    wrap = CursorDebugWrapper if connection.queries_logged else CursorWrapper
+    return wrap(connection.Database.Cursor(connection.connection), connection)
 
 
 def _reader(queryset: models.QuerySet, compiler: Any) -> Callable[[list[Any]], list[Any]]:
