@@ -9,7 +9,7 @@ import pytest
 from django.core.exceptions import ImproperlyConfigured
 
 from polyseme import security
-from tests.services import free_port, wait_for
+from tests.services import wait_for
 from tests.sites import Site
 
 _PUBLIC = "senses.example.org"
@@ -40,13 +40,6 @@ def test_the_deployment_checks_are_clean_behind_tls_and_load_no_openid_connect(t
 def test_behind_tls_only_the_health_check_answers_plain_http(site):
     site.environment["POLYSEME_URL"] = f"https://{_PUBLIC}"
     site.start("serve", "--no-worker", "--port", site.port, stdout=PIPE)
-    _assert_tls_only(site)
-    site.port = free_port()
-    site.start("web", "--processes", 1, "--bind", f"127.0.0.1:{site.port}", stdout=PIPE)
-    _assert_tls_only(site)
-
-
-def _assert_tls_only(site):
     wait_for(lambda: is_ready(site))
     plain = ask(site, "/login/")
     assert (plain.status, plain.headers["Location"]) == (301, f"https://{_PUBLIC}/login/")

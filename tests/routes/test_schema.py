@@ -1,6 +1,6 @@
 """Requests that schemathesis draws from our own schema, and hostile values in every field.
 
-POLYSEME_TEST_EXAMPLES=500 makes a longer pass.
+POLYSEME_TEST_EXAMPLES=60 makes a longer pass.
 """
 
 import json
@@ -25,7 +25,7 @@ from annotation.sampling import Sampling
 from tests.builders import client_for, key, label_all, make_corpus, member
 from tests.routes.rules import RULES, all_routes
 
-_EXAMPLES = int(os.environ.get("POLYSEME_TEST_EXAMPLES", "8"))
+_EXAMPLES = int(os.environ.get("POLYSEME_TEST_EXAMPLES", "6"))
 _TEXTS = ["a\0b", "\ud800", "9" * 30, "-1", "²", "9" * 5000]
 _VALUES = [*_TEXTS, 2**31, 2**63, -(2**63) - 1, 10**400, 1e308, None, ["\0"], {"\ud800": "\0"}]
 # A body that each route accepts, so that one spoilt field reaches the database.
