@@ -17,7 +17,7 @@ from core import limits
 from core.prepared import Prepared, insert, update
 
 # How many items beyond those wanted a claim weighs, and may fall back on under contention.
-_LOOK_AHEAD = 24
+_LOOK_AHEAD = 12
 
 
 def claim_assignments(member: Membership, count: int) -> list[Assignment]:

@@ -61,12 +61,12 @@ class Annotator:
         return response.json()
 
 
-def in_turn(annotators, rounds):
-    """One request at a time. Taking turns gives each annotator the same machine."""
-    runs = [Run() for _ in annotators]
-    for _ in range(rounds):
-        for annotator, run in zip(annotators, runs, strict=True):
-            annotator.label_one(run)
+def in_turn(teams, rounds):
+    """One request at a time. Taking turns gives each team the same machine."""
+    runs = [Run() for _ in teams]
+    for turn in range(rounds):
+        for team, run in zip(teams, runs, strict=True):
+            team[turn % len(team)].label_one(run)
     return runs
 
 

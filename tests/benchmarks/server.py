@@ -24,6 +24,17 @@ for number in range({count}):
     add_member(Campaign.named({name!r}), user, Role.ANNOTATOR, actor=None)
     print(issue_token(user))
 """
+_COUNT = """
+from django.test import Client
+from tests.statements import statements
+client = Client(headers={{"Host": "localhost", "Authorization": "Token {token}"}})
+client.post("/api/v1/campaigns/{name}/claims/", {{"count": 0}}, "application/json")
+with statements() as seen:
+    slot = client.post("/api/v1/campaigns/{name}/claims/", {{}}, "application/json").json()[0]
+    answer = {{"label": slot["senses"][0]["key"]}}
+    client.put(f"/api/v1/assignments/{{slot['id']}}/label/", answer, "application/json")
+print(len(seen))
+"""
 _PREPARED = """
 SELECT 1 FROM annotation_preparation p JOIN annotation_campaign c ON c.id = p.campaign_id
 WHERE c.name = %s AND NOT p.stale
@@ -43,8 +54,12 @@ def make_campaign(folder, name, size):
 
 def enrol(folder, name, count):
     """Return the tokens of that many simulated annotators."""
-    command = [*_MANAGE, "shell", "--verbosity=0", "-c", _ENROL.format(name=name, count=count)]
-    return subprocess.check_output(command, env=_environment(folder), text=True).split()
+    return _shell(folder, _ENROL.format(name=name, count=count)).split()
+
+
+def count_queries(folder, name):
+    """Of one claim and its label."""
+    return int(_shell(folder, _COUNT.format(name=name, token=enrol(folder, name, 1)[0])))
 
 
 def prepare_suggestions(folder, names):
@@ -99,3 +114,8 @@ def megabytes(pid):
 
 def _environment(folder):
     return {**os.environ, "POLYSEME_HOME": str(folder / "home")}
+
+
+def _shell(folder, code):
+    command = [*_MANAGE, "shell", "--verbosity=0", "-c", code]
+    return subprocess.check_output(command, env=_environment(folder), text=True)
