@@ -127,7 +127,7 @@ class LemmaArguments:
         """The first items that have a sense, which are a random sample of them."""
         senses = self._material.senses
         with_sense = [s for s in self._material.items if s.answers and s.answers[0] in senses]
-        specimens = {each.item: each for each in with_sense[: limits.ARGUMENTS_A_LEMMA]}
+        specimens = {s.item: s for s in with_sense[: limits.ARGUMENTS_A_LEMMA] if s.item}
         items = self._lemma.items.filter(pk__in=specimens).select_related("occurrence__sentence")
         return [(specimens[item.pk], item.occurrence) for item in items.order_by("rank")]
 

@@ -42,7 +42,7 @@ class Command(PolysemeCommand):
         return "\n".join(lines)
 
 
-def _row(kind: str, figures: dict[str, float | None]) -> str:
+def _row(kind: str, figures: dict[str, Any]) -> str:
     accuracy = "{accuracy:.1%} ({low:.1%} to {high:.1%})".format(**figures)
     cosines = [
         ("-" if figures.get(key) is None else f"{figures[key]:.3f}").rjust(len(title))
