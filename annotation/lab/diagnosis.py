@@ -1,13 +1,13 @@
 """Why a lemma is hard, in a few plain sentences."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator
 
 from django.utils.translation import gettext as _
-from django.utils.translation import ngettext
 
 from annotation.answers import MISSING_SENSE, OTHER_POS
-from annotation.lab.pairs import Pair, confused_items
-from annotation.lab.report import LIKELY_DUPLICATE, LemmaReport
+from annotation.lab.pairs import confused_items
+from annotation.lab.report import LemmaReport
 from annotation.reporting.wording import dominant_answer
 
 # Annotators who agree this well, or a model that is right this often, find a lemma easy.
@@ -23,15 +23,7 @@ def diagnose(report: LemmaReport) -> list[str]:
     shared = report.material.agreement.overall["items"]
     sentences = list(_of_annotators(report, shared) if shared else _of_the_model(report))
     if report.clusters:
-        count = len(report.clusters[0].members)
-        sentences.append(
-            ngettext(
-                "A group of %(count)d sentence is far from every sense, so one may be missing.",
-                "A group of %(count)d sentences is far from every sense, so one may be missing.",
-                count,
-            )
-            % {"count": count}
-        )
+        sentences.append(_("Some sentences stand apart from every sense, so one may be missing."))
     return sentences
 
 
@@ -41,72 +33,72 @@ def _of_annotators(report: LemmaReport, shared: int) -> Iterator[str]:
     if not disputes:
         yield _("The annotators have not disagreed on any item.")
         return
-    counts = {"disputes": disputes, "shared": shared}
-    if (report.kappa["value"] or 0) >= _EASY_KAPPA:
-        yield (
-            _("It is not hard: the annotators disagree on %(disputes)d of %(shared)d items.")
-            % counts
-        )
-        return
-    yield _("The annotators disagree on %(disputes)d of %(shared)d items.") % counts
+    yield _("The annotators disagree on %(some)d of %(all)d items.") % {
+        "some": disputes,
+        "all": shared,
+    }
     answers, most = confused_items(items).most_common(1)[0]
-    if most >= max(2, _MAIN_SHARE * disputes):
+    if (report.kappa["value"] or 0) >= _EASY_KAPPA:
+        yield _("That is few: this lemma is not hard.")
+    elif most >= max(2, _MAIN_SHARE * disputes):
         yield from _of_one_confusion(report, answers, most)
     elif disputes > 2:
         yield _("No one pair of senses is to blame: look at the guidelines, or for slips.")
     if answer := dominant_answer(agreement.overall, agreement.label_counts[report.lemma.name]):
-        yield _("Sense %(sense)s takes most labels, which holds kappa down by itself.") % {
-            "sense": report.name(answer).number
-        }
+        sentence = _("Sense %(sense)s takes most labels, which holds kappa down by itself.")
+        yield sentence % {"sense": report.name(answer).number}
 
 
 def _of_one_confusion(report: LemmaReport, answers: frozenset[str], items: int) -> Iterator[str]:
     values = {"count": items, **_numbers(report, answers)}
     if MISSING_SENSE in answers:
-        yield _("On %(count)d of these, one of them finds that a sense is missing.") % values
+        yield _("On %(count)d of these, someone finds that a sense is missing.") % values
     elif OTHER_POS in answers:
-        yield _("On %(count)d of these, one of them sees another part of speech.") % values
+        yield _("On %(count)d of these, someone sees another part of speech.") % values
     else:
-        yield _("On %(count)d of these, they hesitate between %(one)s and %(other)s.") % values
-        pair = next((pair for pair in report.pairs if answers == set(pair.senses)), None)
-        yield from _of_the_sentences(pair) if pair else ()
-
-
-def _of_the_sentences(pair: Pair) -> Iterator[str]:
-    if pair.gap is None or pair.thin:
-        return
-    if pair.gap >= _CLEAR_GAP:
-        yield _(
-            "The sentences of these two senses differ, so a guideline may do more than a merge."
+        yield (
+            _("On %(count)d of these, they hesitate between senses %(one)s and %(other)s.") % values
         )
-    else:
-        yield _("The sentences of these two senses are alike too: they may be one sense.")
+    pair = next((pair for pair in report.pairs if answers == set(pair.senses)), None)
+    if pair and pair.gap is not None and not pair.thin:
+        if pair.gap >= _CLEAR_GAP:
+            yield _("Their sentences do differ, so a guideline may do more than a merge.")
+        elif pair.likely:
+            yield _("Their sentences are alike too: they may be one sense.")
 
 
 def _of_the_model(report: LemmaReport) -> Iterator[str]:
     share = report.separability["value"]
     if share is None:
-        yield (
-            _("There are not enough answers yet to tell whether this lemma is hard.")
-            if (report.result or not report.gold)
-            else _("No item has two labels, so only a model can tell whether this lemma is hard.")
-        )
+        if report.gold and not report.result:
+            yield _("No item has two labels, so only a model can tell whether this lemma is hard.")
+        else:
+            yield _("There are too few different answers to tell whether this lemma is hard.")
         return
     shares = {"share": 100 * share, "baseline": 100 * report.separability["baseline"]}
-    if share >= _EASY_SHARE:
-        yield _("It looks easy: a model finds the gold of %(share).0f%% of the items.") % shares
-    else:
-        yield (
-            _(
-                "A model finds the gold of %(share).0f%% of the items, where always choosing the "
-                "commonest answer finds %(baseline).0f%%."
-            )
-            % shares
-        )
-    if report.pairs and report.pairs[0].score >= LIKELY_DUPLICATE:
-        yield _("Senses %(one)s and %(other)s are used alike: they may be one sense.") % _numbers(
-            report, report.pairs[0].senses
-        )
+    sentence = _(
+        "A model finds the gold of %(share).0f%% of the items, against %(baseline).0f%% for the "
+        "commonest answer."
+    )
+    yield sentence % shares
+    if report.pairs and report.pairs[0].likely:
+        sentence = _("Senses %(one)s and %(other)s are used alike: they may be one sense.")
+        yield sentence % _numbers(report, report.pairs[0].senses)
+    elif share >= _EASY_SHARE:
+        yield _("This lemma looks easy.")
+    elif answers := _commonest_error(report):
+        sentence = _("It most often mixes up senses %(one)s and %(other)s.")
+        yield sentence % _numbers(report, answers)
+
+
+def _commonest_error(report: LemmaReport) -> frozenset[str] | None:
+    errors = Counter(
+        frozenset((suspect.specimen.gold[0], suspect.rival))
+        for suspect in report.suspects
+        if suspect.score > 0 and suspect.rival
+    )
+    repeated = (answers for answers, count in errors.most_common() if count > 1)
+    return next((answers for answers in repeated if answers.issubset(report.material.senses)), None)
 
 
 def _numbers(report: LemmaReport, answers: Iterable[str]) -> dict[str, str]:

@@ -73,7 +73,7 @@ class Drawing:
         self.marks = sorted(marks, key=lambda mark: (order[mark.answer], mark.x))
         drawn = dict.fromkeys(mark.answer for mark in self.marks if mark.answer)
         self.legend = [self._entry(answer, row) for row, answer in enumerate(drawn)]
-        self.scale = "0.7" if len(marks) > _CROWD else "1"
+        self.scale = "0.7" if len(marks) > _CROWD else "1.15"
         self.width, self.height = _WIDTH, _HEIGHT
         self.last_row = _HEIGHT + _LEGEND_ROW * (len(self.legend) + 1)
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from annotation.agreement import Agreement
-from annotation.measuring import campaign_study
+from annotation.measuring import Study, campaign_study
 from annotation.models import CampaignLemma, Item
 from annotation.suggestions import encoder_of
 from annotation.suggestions.dossiers import SPAN, Dossier
@@ -30,6 +30,7 @@ class Specimen:
     item: int | None = None
     occurrence: str = ""
     needs_review: bool = False
+    adjudicated: bool = False
 
     @property
     def answers(self) -> tuple[str, ...]:
@@ -59,9 +60,13 @@ class Material:
         return {sense.key: sense for sense in self.lemma.senses()}
 
     @cached_property
-    def agreement(self) -> Agreement:
+    def study(self) -> Study:
         campaign = self.lemma.campaign
-        return campaign_study(campaign, campaign.lemmas.filter(pk=self.lemma.pk)).agreement
+        return campaign_study(campaign, campaign.lemmas.filter(pk=self.lemma.pk))
+
+    @property
+    def agreement(self) -> Agreement:
+        return self.study.agreement
 
     @cached_property
     def items(self) -> list[Specimen]:
@@ -71,10 +76,10 @@ class Material:
         for item, category in zip(table.item.tolist(), table.category.tolist(), strict=True):
             labels[table.item_occurrence[item]][table.category_labels[category]] += 1
         items = Item.objects.regular().filter(lemma=self.lemma).exclude(status=Item.Status.DROPPED)
-        columns = "pk", "key", "needs_review", "decision__answers", *SPAN
+        columns = "pk", "key", "needs_review", "decision__adjudicator", "decision__answers", *SPAN
         return [
-            Specimen(str(pk), Target(*span), tuple(gold or ()), labels[pk], pk, key, needs_review)
-            for pk, key, needs_review, gold, *span in items.order_by("rank").values_list(*columns)
+            Specimen(str(pk), Target(*span), tuple(gold or ()), labels[pk], pk, key, due, bool(who))
+            for pk, key, due, who, gold, *span in items.order_by("rank").values_list(*columns)
             if gold != []
         ]
 

@@ -13,6 +13,8 @@ from senses.lab import FEWEST_POINTS, Findings, likeness, shared_words
 
 # Keeps one slip towards a rare sense from looking like chance.
 _CAUTION = 2
+# The scores from which two senses are said to be maybe one, and under which to look distinct.
+_LIKELY, _UNLIKELY = 0.5, 0.25
 
 _Two = tuple[str, str]
 
@@ -31,6 +33,14 @@ class Pair:
     shared_words: list[str]
     confusion: float | None
     confused_items: int
+
+    @property
+    def likely(self) -> bool:
+        return self.score >= _LIKELY
+
+    @property
+    def unlikely(self) -> bool:
+        return self.score < _UNLIKELY
 
     @property
     def thin(self) -> bool:

@@ -18,8 +18,7 @@ from annotation.models import CampaignLemma, LabResult
 from annotation.reporting.findings import sense_name
 from senses.lab import Findings, Method
 
-# From these scores on, pages say that two senses may be one, and that gold looks wrong.
-LIKELY_DUPLICATE = 0.5
+# From this score on, pages say that gold looks wrong.
 _LIKELY_WRONG = 0.25
 
 
@@ -33,11 +32,10 @@ class Suspect:
 
 @dataclass(frozen=True)
 class Cluster:
-    """Items that are near each other, and no nearer to any sense than to `nearest`."""
+    """Items that are near each other, and at `gap` or more from every sense."""
 
     members: list[Specimen]
     gap: float
-    nearest: str
 
 
 class LemmaReport:
@@ -109,9 +107,9 @@ class LemmaReport:
     @cached_property
     def clusters(self) -> list[Cluster]:
         return [
-            Cluster(members, cluster["gap"], cluster["nearest"])
+            Cluster(members, cluster["gap"])
             for cluster in (self.findings["clusters"] if self.findings else [])
-            if cluster["nearest"] in self.names and (members := self.specimens(cluster["members"]))
+            if (members := self.specimens(cluster["members"]))
         ]
 
     @property
@@ -158,7 +156,6 @@ class LemmaReport:
                 {
                     "occurrences": [member.occurrence for member in cluster.members],
                     "gap": cluster.gap,
-                    "nearest": cluster.nearest,
                 }
                 for cluster in self.clusters
             ],

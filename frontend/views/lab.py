@@ -21,7 +21,7 @@ from annotation.lab.drawing import Drawing
 from annotation.lab.hardest import hardest_first
 from annotation.lab.pairs import Pair
 from annotation.lab.referring import refer_gold
-from annotation.lab.report import LIKELY_DUPLICATE, LemmaReport
+from annotation.lab.report import LemmaReport
 from annotation.models import Job, Membership, Queue, Role, Worker
 from annotation.policies import open_lemmas, visible_lemmas
 from core import limits
@@ -33,7 +33,7 @@ from frontend.views.lab_options import LabForm
 from senses.lab import Method
 
 _LEMMAS_A_PAGE = 25
-_PAIRS_A_PAGE = 6
+_FIRST_PAIRS, _MOST_PAIRS = 6, 60
 
 
 @never_cache
@@ -60,7 +60,7 @@ def index(request: HttpRequest, member: Membership) -> HttpResponse:
 def lemma_page(request: HttpRequest, member: Membership, pk: int) -> HttpResponse:
     options = LabForm(request)
     report = _report(member, pk, options.method)
-    page = Paginator(options.ranked(report.pairs), _PAIRS_A_PAGE).get_page(request.GET.get("page"))
+    most = _MOST_PAIRS if "more" in request.GET else _FIRST_PAIRS
     suspects = report.likely_wrong[: limits.EXPLAINED_SUSPECTS]
     context = {
         "lemma": report.lemma,
@@ -68,8 +68,7 @@ def lemma_page(request: HttpRequest, member: Membership, pk: int) -> HttpRespons
         "options": options,
         "diagnosis": diagnose(report),
         "drawing": Drawing(report),
-        "page": page,
-        "pairs": [_pair_row(report, pair) for pair in page],
+        "pairs": [_pair_row(report, pair) for pair in options.ranked(report.pairs)[:most]],
         "suspects": suspects,
         "unsent": sum(not suspect.specimen.needs_review for suspect in suspects),
         **_computing(member, [report]),
@@ -110,7 +109,7 @@ def refer(request: HttpRequest, member: Membership, pk: int) -> HttpResponse:
         messages.success(request, said % referred)
     else:
         messages.warning(request, _("Nothing was sent: these items wait already, or have no gold."))
-    return redirect(_address(request, member, pk))
+    return redirect(_address(request, member, pk) + "#suspects" * bool(referred))
 
 
 def _report(member: Membership, pk: int, method: Method) -> LemmaReport:
@@ -152,8 +151,7 @@ def _pair_row(report: LemmaReport, pair: Pair) -> dict[str, Any]:
         }
         for key in pair.senses
     ]
-    likely = pair.score >= LIKELY_DUPLICATE
-    return {"pair": pair, "sides": sides, "likely": likely, "kappa": report.kappa_after_merge(pair)}
+    return {"pair": pair, "sides": sides, "kappa": report.kappa_after_merge(pair)}
 
 
 _ROOT = "campaigns/<str:name>/lab/"

@@ -49,7 +49,6 @@ class DoubtFinding(TypedDict):
 
 class ClusterFinding(TypedDict):
     gap: float
-    nearest: str
     members: list[str]
 
 
@@ -182,8 +181,8 @@ def _clusters(
 ) -> list[ClusterFinding]:
     answers = [point.sense if point.sense in senses else "" for point in points]
     return [
-        ClusterFinding(gap=_short(gap), nearest=nearest, members=[points[i].key for i in members])
-        for gap, nearest, members in far_clusters(points, answers, vectors)
+        ClusterFinding(gap=_short(gap), members=[points[i].key for i in members])
+        for gap, members in far_clusters(points, answers, vectors)
     ]
 
 

@@ -21,10 +21,9 @@ _CLUSTER = object()
 
 
 class Cluster(NamedTuple):
-    """`gap` is to the `nearest` sense; `members` index the points, the most central first."""
+    """`gap` is to the nearest sense; `members` index the points, the most central first."""
 
     gap: float
-    nearest: str
     members: list[int]
 
 
@@ -76,6 +75,6 @@ def _measure(
     rows = members + outside
     groups = indicators([_CLUSTER] * len(members) + [senses[index] for index in outside])
     gap_to = dict(zip(sizes, gaps(vectors[rows], groups, idle[rows])[0, 1:], strict=True))
-    nearest = min(comparable, key=gap_to.__getitem__)
+    gap = min(float(gap_to[sense]) for sense in comparable)
     central = np.argsort(-vectors[members] @ vectors[members].sum(axis=0), kind="stable")
-    return Cluster(float(gap_to[nearest]), nearest, [members[index] for index in central])
+    return Cluster(gap, [members[index] for index in central])

@@ -11,7 +11,7 @@ _UNDECIDED_GAP = 1.35
 _STEEPNESS = 5.0
 # The log-odds of a pair that the vectors say nothing about.
 _UNKNOWN = -2.0
-_CONFUSION_WEIGHT = 4.0
+_CONFUSION_WEIGHT = 3.0
 _KNOWLEDGE_WEIGHT = 1.5
 _NEIGHBOURHOOD_WEIGHT = 1.0
 _USUAL_NEIGHBOURHOOD = 0.8

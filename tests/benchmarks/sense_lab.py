@@ -24,6 +24,10 @@ from tests.data import public_data
 
 NEW = "planted"
 SEEDS = 5
+ALONE = {
+    "gap": lambda pair: (min(pair["points"]) < 3, pair["gap"]),
+    "neighbourhood": lambda pair: (min(pair["points"]) < 3, -pair["neighbourhood"]),
+}
 
 
 class Instance(NamedTuple):
@@ -161,9 +165,8 @@ def detectors(lab):
         for removal in ("projection", "map"):
             report = report_with("--decomposition", decomposition, "--removal", removal)
             show(f"{decomposition}, {removal}", len(first(report, planted)), len(planted))
-            for name, sign in (("gap", 1), ("neighbourhood", -1)):
-                found = first(report, planted, lambda p: (min(p["points"]) < 3, sign * p[name]))
-                show(f"  {name} alone", len(found), len(planted))
+            for name, order in ALONE.items():
+                show(f"  {name} alone", len(first(report, planted, order)), len(planted))
 
 
 def suspects(lab):
