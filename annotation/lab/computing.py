@@ -23,7 +23,16 @@ from core import limits
 from core.bulk import batched
 from core.errors import ConflictError
 from core.progress import Progress, ignore_progress
-from senses.lab import DECOMPOSITIONS, REMOVALS, Background, Findings, Landmark, Method, analyse
+from senses.lab import (
+    DECOMPOSITIONS,
+    REMOVALS,
+    Background,
+    Findings,
+    Landmark,
+    Method,
+    analyse,
+    balanced,
+)
 from senses.wsd import DEFAULT_READING, Target, Vectors, fold_of
 
 JOB_KIND = "sense_lab"
@@ -54,7 +63,7 @@ class _Teachers:
     def background(self, fold: int, vectors: Mapping[Target, Vectors]) -> Background:
         """A lemma's own forms are left out: removing them would remove senses that go with one."""
         landmarks = [
-            Landmark(lemma, target.form, vectors[target], words)
+            Landmark(lemma, target.form, balanced(vectors[target]), words)
             for lemma, target, words in self._mentions
             if fold_of(lemma) != fold
         ]

@@ -11,7 +11,7 @@ from annotation.models import CampaignLemma, Item
 from annotation.suggestions import encoder_of
 from annotation.suggestions.dossiers import SPAN, Dossier
 from core.text import digest
-from senses.lab import Point
+from senses.lab import Point, balanced
 from senses.models import Sense
 from senses.wsd import Target, Vectors
 
@@ -112,8 +112,8 @@ class Material:
 
     def points(self, vectors: Mapping[Target, Vectors]) -> list[Point]:
         return [
-            Point(key, each.target.form, vectors[each.target], each.answers, each.item is None)
-            for key, each in self.specimens.items()
+            Point(key, s.target.form, balanced(vectors[s.target]), s.answers, s.item is None)
+            for key, s in self.specimens.items()
         ]
 
 

@@ -2,7 +2,7 @@
 
 from senses.lab.analysis import Background, Findings, analyse
 from senses.lab.knowledge import shared_words
-from senses.lab.points import FEWEST_POINTS, Landmark, Point
+from senses.lab.points import FEWEST_POINTS, Landmark, Point, balanced
 from senses.lab.ranking import likeness
 from senses.lab.removal import DECOMPOSITIONS, REMOVALS, Method
 
@@ -16,6 +16,7 @@ __all__ = [
     "Method",
     "Point",
     "analyse",
+    "balanced",
     "likeness",
     "shared_words",
 ]

@@ -5,10 +5,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from senses.wsd.targets import Vectors
+from senses.wsd.targets import Vectors, context_part, word_part
 
 # A group with fewer points is too small to be compared with another.
 FEWEST_POINTS = 3
+# A context varies less than its word, and less with its form. This gives both an equal say.
+_CONTEXT_WEIGHT = 2.5
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -37,6 +39,11 @@ class Landmark:
     form: str
     vector: Vectors
     words: tuple[str, ...] = ()
+
+
+def balanced(vector: Vectors) -> Vectors:
+    """Return an encoder's vector as points and landmarks hold it."""
+    return np.hstack([word_part(vector), _CONTEXT_WEIGHT * context_part(vector)])
 
 
 def indicators(values: Sequence[Hashable]) -> Vectors:

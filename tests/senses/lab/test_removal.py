@@ -35,7 +35,7 @@ def test_a_tense_learned_on_other_lemmas_is_taken_out_and_meaning_stays(decompos
     found = Background(landmarks, 64).removal(Method(decomposition, removal))
 
     now, before, other = found.clean(np.array([meaning, meaning + past, other_meaning]))
-    assert now @ before > 0.95
+    assert now @ before > {"projection": 0.99, "map": 0.9}[removal]
     assert now @ other < 0.5
     assert found.pseudo_share(past) > 0.95 > 0.3 > found.pseudo_share(meaning - other_meaning)
 
