@@ -60,7 +60,7 @@ def ended(stack, job):
     """Wait for the job's end, and return its status and error."""
     sql = "SELECT status, error FROM annotation_job WHERE id = %s AND finished_at IS NOT NULL"
     with stack.connect(autocommit=True) as connection:
-        return wait_for(lambda: connection.execute(sql, [job]).fetchone())
+        return wait_for(lambda: connection.execute(sql, [job]).fetchone(), 300)
 
 
 def parse(administrator, name):
