@@ -1,7 +1,7 @@
 """Gathering the texts that a lemma's suggestions may learn from."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -86,18 +86,28 @@ def inventory_dossier(lemma: CampaignLemma) -> Dossier:
     return dossier
 
 
-def lemma_dossier(lemma: CampaignLemma, most_labels: int = _MOST_LABELS) -> Dossier:
-    """The lemma's senses, some occurrences, and its decisions in any campaign on this inventory."""
+def unlabelled_dossier(lemma: CampaignLemma) -> Dossier:
+    """The lemma's senses and some of its occurrences."""
     dossier = inventory_dossier(lemma)
     dossier.occurrences = [Mention(Target(*span)) for span in _first_occurrences(lemma.pk)]
+    return dossier
+
+
+def lemma_dossier(lemma: CampaignLemma, most_labels: int = _MOST_LABELS) -> Dossier:
+    return with_decisions(unlabelled_dossier(lemma), lemma, most_labels)
+
+
+def with_decisions(
+    dossier: Dossier, lemma: CampaignLemma, most_labels: int = _MOST_LABELS
+) -> Dossier:
+    """A copy that has the lemma's newest decisions, in any campaign on this inventory."""
     same_senses = _same_lemmas(lemma.campaign.inventory_id, lemma.lemma, lemma.pos)
-    rows = [row for pk in same_senses for row in _newest_decisions(pk, limit=most_labels or 1)]
+    rows = [row for pk in same_senses for row in _newest_decisions(pk, limit=most_labels)]
     newest: dict[Target, str] = {}
     for _id, answers, *span in sorted(rows, reverse=True)[:most_labels]:
         if answers and answers[0] in dossier.senses:
             newest.setdefault(Target(*span), answers[0])
-    dossier.labels = [Mention(*pair) for pair in reversed(newest.items())]
-    return dossier
+    return replace(dossier, labels=[Mention(*pair) for pair in reversed(newest.items())])
 
 
 def own_labels(lemma: CampaignLemma, annotator_id: int, senses: list[str]) -> list[Mention]:

@@ -7,7 +7,7 @@ from django.db.models import Exists, OuterRef, Q
 from django.utils import timezone
 
 from annotation.models import Campaign, CampaignLemma, Item, Label, Preparation
-from annotation.suggestions.dossiers import lemma_dossier
+from annotation.suggestions.dossiers import lemma_dossier, unlabelled_dossier
 from senses.wsd import Classifier, Lemma, Target, Vectors, fold_of, held_out
 
 # These bound the time of learning. More are read than used, so that what a fold must set aside
@@ -21,7 +21,7 @@ class Teachers:
     """The campaign's first lemmas, and lemmas with decisions, here or in other campaigns."""
 
     def __init__(self, campaign: Campaign) -> None:
-        self._first = [lemma_dossier(lemma, 0) for lemma in campaign.lemmas.all()[:_FIRST_LEMMAS]]
+        self._first = [unlabelled_dossier(lemma) for lemma in campaign.lemmas.all()[:_FIRST_LEMMAS]]
         self._decided = [lemma_dossier(lemma, _LABELS_READ) for lemma in _decided_lemmas(campaign)]
         self.labels = sum(len(dossier.labels) for dossier in self._decided)
 

@@ -24,7 +24,14 @@ from annotation.models import (
     Membership,
     Preparation,
 )
-from annotation.suggestions.dossiers import Mention, lemma_dossier, own_labels, usages
+from annotation.suggestions.dossiers import (
+    Dossier,
+    Mention,
+    own_labels,
+    unlabelled_dossier,
+    usages,
+    with_decisions,
+)
 from annotation.suggestions.scheduling import preparation_of
 from annotation.suggestions.vectors import recent_vectors
 from core.prepared import Prepared, update
@@ -82,7 +89,8 @@ def _suggest_for_lemma(
     if stored is None or not served:
         _report_gap(preparation)
         return
-    dossier = lemma_dossier(lemma)
+    version = lemma.campaign.inventory_id, lemma.campaign.senses_version, stored.learned_at
+    dossier = with_decisions(_unlabelled_dossier(lemma, version), lemma)
     own = own_labels(lemma, member.user_id, dossier.senses)
     decided = {label.target for label in dossier.labels}
     dossier.labels += [label for label in own if label.target not in decided]
@@ -125,6 +133,12 @@ def _report_gap(preparation: Preparation) -> None:
     if not preparation.stale:
         preparation.stale = True
         Preparation.objects.filter(pk=preparation.pk).update(stale=True)
+
+
+@lru_cache(maxsize=256)
+def _unlabelled_dossier(lemma: CampaignLemma, _version: tuple[int, int, datetime]) -> Dossier:
+    """Only a revision changes it, or a top-up, after which classifiers are learned anew."""
+    return unlabelled_dossier(lemma)
 
 
 @lru_cache(maxsize=64)
