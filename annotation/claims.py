@@ -8,11 +8,10 @@ from django.db.models import Exists, OuterRef, QuerySet, Subquery
 from django.db.models.functions import Coalesce
 from django.utils import timezone
 
+from annotation.exercises import answer_was_shown, mix_in_checks, must_train
 from annotation.models import Assignment, Campaign, Claim, Item, Membership
 from annotation.models.items import AssignmentQuerySet
 from annotation.pairing import Candidate, in_order_of_preference
-from annotation.quality.checks import mix_in_checks
-from annotation.quality.exercises import answer_was_shown, must_train
 from core import limits
 from core.prepared import Prepared, insert, update
 

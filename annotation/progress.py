@@ -3,9 +3,8 @@
 from dataclasses import dataclass
 
 from annotation.claims import eligible_slots, held_slots
+from annotation.exercises import coming_checks, must_train
 from annotation.models import Campaign, Membership
-from annotation.quality.checks import coming_checks
-from annotation.quality.exercises import must_train
 
 
 @dataclass(frozen=True)

@@ -9,9 +9,9 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from annotation.answers import OTHER_POS
-from annotation.arguments.report import LemmaArguments
 from annotation.jobs.queueing import enqueue
 from annotation.jobs.running import progress_of
+from annotation.lab.arguments import LemmaArguments
 from annotation.lab.material import Material, related_words
 from annotation.models import Campaign, CampaignLemma, Item, Job, LabResult, Membership
 from annotation.models.jobs import JobQuerySet

@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 
 from annotation.agreement import Statistic
 from annotation.answers import MISSING_SENSE
-from annotation.arguments.report import LemmaArguments
+from annotation.lab.arguments import LemmaArguments
 from annotation.lab.material import Material, Specimen
 from annotation.lab.pairs import Pair, kappa_after_merge, ranked_pairs
 from annotation.measuring import SenseName, sense_names

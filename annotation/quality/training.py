@@ -8,9 +8,9 @@ from django.db import transaction
 from django.utils.translation import gettext as _
 
 from annotation.event_log import log_event
+from annotation.exercises import usable_exercises
 from annotation.labels import sense_for_answer
 from annotation.models import Decision, Item, Label, Membership
-from annotation.quality.exercises import usable_exercises
 from annotation.quality.scoring import marked
 from core.errors import ConflictError
 

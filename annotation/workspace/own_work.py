@@ -3,10 +3,10 @@
 from django.contrib.auth.models import User
 
 from annotation.claims import eligible_slots, held_slots
+from annotation.exercises import coming_checks
 from annotation.models import Assignment, CampaignLemma, Claim, Item, Membership, Role
 from annotation.models.items import AssignmentQuerySet
 from annotation.policies import memberships_of, require_role
-from annotation.quality.checks import coming_checks
 from corpora.models import Sentence
 
 _NEIGHBOURS = 2

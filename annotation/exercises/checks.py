@@ -9,9 +9,9 @@ from collections import defaultdict
 
 from django.db.models import Count, Exists, Max, OuterRef
 
+from annotation.exercises.eligibility import usable_exercises
 from annotation.models import Assignment, Claim, Item, Membership
 from annotation.models.items import AssignmentQuerySet, ItemQuerySet
-from annotation.quality.exercises import usable_exercises
 
 
 def coming_checks(member: Membership, free: AssignmentQuerySet) -> int:
