@@ -6,7 +6,7 @@ from tempfile import TemporaryDirectory
 from annotation.models import Item
 from tests.builders import command, key, make_campaign
 
-_TOPICS = {"a": "route village pont", "b": "accord loi vote"}
+_TOPICS = {"a": "route village pont rue champ mur", "b": "accord loi vote paix plan texte"}
 
 
 def sentence(lemma, topic, number):
