@@ -79,7 +79,7 @@ def add_items(
     chance = random.Random(f"{seed} {rank}")
     rows, slots = [], {}
     draws = [draw for draw in lemmas if draw.picks]
-    lemma_rows = campaign_lemmas(campaign, [(draw.lemma, draw.pos) for draw in draws])
+    lemma_rows = _campaign_lemmas(campaign, [(draw.lemma, draw.pos) for draw in draws])
     for draw in draws:
         lemma = lemma_rows[draw.lemma, draw.pos]
         control = _share_of(len(draw.picks), campaign.control_share, chance)
@@ -107,7 +107,7 @@ def add_items(
         progress(done := done + len(batch), len(rows))
 
 
-def campaign_lemmas(
+def _campaign_lemmas(
     campaign: Campaign, wanted: Iterable[tuple[str, str]]
 ) -> dict[tuple[str, str], CampaignLemma]:
     """Return the campaign's rows by lemma and part of speech, with those wanted made if need be."""

@@ -1,6 +1,5 @@
 """Named collections that are written in batches, yet appear whole or not at all."""
 
-import unicodedata
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any, ClassVar, Self, TypeVar
@@ -11,6 +10,7 @@ from django.utils.translation import gettext as _
 
 from core import limits
 from core.errors import PolysemeError
+from core.text import composed
 
 
 class _ReadyManager(models.Manager):
@@ -99,7 +99,7 @@ def _reveal(collection: Staged) -> None:
 
 
 def _tidy(name: str) -> str:
-    return unicodedata.normalize("NFC", " ".join(name.split()))
+    return composed(" ".join(name.split()))
 
 
 def _name_taken(name: str) -> PolysemeError:

@@ -31,3 +31,8 @@ def digest(text: str) -> int:
 def composed(text: str) -> str:
     """Return the text with each accent joined to its letter."""
     return unicodedata.normalize("NFC", text)
+
+
+def printable(text: str) -> str:
+    """Put spaces in place of control characters, most of which XML has no way to write."""
+    return "".join(character if character.isprintable() else " " for character in text)

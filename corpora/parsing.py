@@ -1,6 +1,5 @@
 """Raw text, cut into sentences and parsed by a spaCy pipeline. The only import of spaCy."""
 
-import unicodedata
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from functools import lru_cache
@@ -14,6 +13,7 @@ from core import limits
 from core.errors import FileError, PolysemeError
 from core.files import read_lines
 from core.progress import Progress, ignore_progress
+from core.text import composed
 from core.translation import gettext as _
 from corpora.formats import SentenceRecord, Token
 from corpora.formats.checks import checked_sentences
@@ -98,7 +98,7 @@ def _paragraphs(path: Path, progress: Progress) -> Iterator[tuple[str, int]]:
     lines: list[str] = []
     first = size = 0
     for number, raw_line in read_lines(path, progress):
-        line = " ".join(unicodedata.normalize("NFC", raw_line).split())
+        line = " ".join(composed(raw_line).split())
         if line:
             first = first if lines else number
             lines.append(line)

@@ -44,5 +44,8 @@ class LemmasField(forms.CharField):
         super().__init__(**{"help_text": hint, **options})
 
     def clean(self, value: Any) -> list[str]:
-        lemmas = map(normalise_lemma, re.split(r"[,;\t\r\n]", super().clean(value)))
+        lemmas = map(normalise_lemma, self._split(super().clean(value)))
         return list(dict.fromkeys(filter(None, lemmas)))
+
+    def _split(self, text: str) -> list[str]:
+        return re.split(r"[,;\t\r\n]", text)

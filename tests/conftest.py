@@ -51,6 +51,12 @@ ann, bea, judge, boss, stranger = map(_person, ("ann", "bea", "judge", "boss", "
 
 
 @pytest.fixture
+def root(db):
+    """The site's administrator."""
+    return User.objects.create_superuser("root", password="root's password")
+
+
+@pytest.fixture
 def staffed(ann, bea, judge, boss):
     """Give the cast their roles in a campaign, and return it."""
 

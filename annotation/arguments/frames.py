@@ -22,7 +22,7 @@ class Complement(NamedTuple):
     category: str
 
 
-def frame_of(structure: Structure) -> tuple[Complement, ...]:
+def _frame_of(structure: Structure) -> tuple[Complement, ...]:
     """Leave out the subject, which any frame has, and what the parse calls a mere modifier."""
     complements = {
         Complement(
@@ -36,7 +36,7 @@ def frame_of(structure: Structure) -> tuple[Complement, ...]:
 
 def typical_frames(lemma: str, structures: Sequence[Structure]) -> list[dict[str, Any]]:
     """The commonest frames. `example` is the place of the first structure that has the frame."""
-    frames = [frame_of(structure) for structure in structures]
+    frames = [_frame_of(structure) for structure in structures]
     texts = [_frame_text(lemma, frame) for frame in frames]
     return [
         {

@@ -34,7 +34,7 @@ def draw(seed: int, text: str) -> int:
     return int.from_bytes(hashlib.blake2b(f"{seed} {text}".encode(), digest_size=8).digest())
 
 
-def leave_out(
+def _leave_out(
     sentences: Iterable[GoldSentence], reason_for: Callable[[GoldItem], str]
 ) -> Iterator[GoldSentence]:
     return (leave_out_of(sentence, reason_for) for sentence in sentences)
@@ -50,12 +50,12 @@ def leave_out_of(sentence: GoldSentence, reason_for: Callable[[GoldItem], str]) 
 
 def select(sentences: Sentences, options: Options) -> Sentences:
     def gold() -> Iterator[GoldSentence]:
-        return leave_out(sentences(), lambda item: _special_reason(item, options))
+        return _leave_out(sentences(), lambda item: _special_reason(item, options))
 
     if not options.samples:
         return gold
     sizes = Counter(stratum(item) for sentence in gold() for item in kept_items(sentence))
-    return lambda: leave_out(gold(), _Sampler(sizes, options).reason_for)
+    return lambda: _leave_out(gold(), _Sampler(sizes, options).reason_for)
 
 
 def _special_reason(item: GoldItem, options: Options) -> str:

@@ -2,7 +2,6 @@
 
 import hashlib
 import re
-import unicodedata
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
@@ -37,6 +36,7 @@ from annotation.policies import open_lemmas, require_role
 from core import limits
 from core.errors import ForbiddenError, PolysemeError
 from core.progress import Progress, ignore_progress
+from core.text import composed
 
 _NAME = re.compile(rf"\w[\w.-]{{0,{limits.NAME_CHARACTERS - 1}}}")
 
@@ -149,7 +149,7 @@ def _sha256(file: IO[bytes]) -> str:
 
 
 def _tidy(name: str) -> str:
-    return unicodedata.normalize("NFC", name.strip())
+    return composed(name.strip())
 
 
 def _name_taken(name: str) -> PolysemeError:

@@ -1,4 +1,4 @@
-"""The jobs that import uploaded inventories and corpora."""
+"""The jobs that import inventories and corpora."""
 
 from collections import Counter
 from datetime import date
@@ -28,6 +28,20 @@ def import_inventory(job: Job) -> dict[str, Any]:
         Inventory(**_attribution(job), dump_date=dump_date),
         upload_paths(given["upload"]),
         selection=selection_from(given),
+        progress=progress_of(job),
+    )
+
+
+def fetch_inventory(job: Job) -> dict[str, Any]:
+    """The job's parameters are `name`, `lemmas`, `pos` and `contact`."""
+    asked = job.parameters
+    selection = Selection(pos=(asked["pos"],), lemmas=tuple(asked["lemmas"]))
+    if inventory := made_earlier(job, Inventory):
+        return inventory_importing.inventory_report(inventory, selection, Counter())
+    return inventory_importing.fetch_inventory(
+        Inventory(name=asked["name"]),
+        selection,
+        contact=asked["contact"],
         progress=progress_of(job),
     )
 

@@ -32,7 +32,9 @@ KINDS: dict[str, Kind] = {
     "sense_lab": Kind(_("Sense lab"), "annotation.lab.computing.run_computation", Queue.MODELS),
     "export": Kind(_("Export"), "annotation.gold.jobs.run_export"),
     "freeze": Kind(_("New release"), "annotation.gold.jobs.run_freeze"),
-    "fetch_inventory": Kind(_("Fetching from Wiktionary"), "annotation.inventories.run_fetch"),
+    "fetch_inventory": Kind(
+        _("Fetching from Wiktionary"), "annotation.jobs.importing.fetch_inventory"
+    ),
     "import_inventory": Kind(
         _("Importing an inventory"), "annotation.jobs.importing.import_inventory"
     ),

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from annotation.answers import MISSING_SENSE, OTHER_POS
 from annotation.lab.material import Specimen
 from annotation.lab.report import LemmaReport
+from core.text import printable
 
 _WIDTH, _HEIGHT = 640, 460
 _MARGIN = 28
@@ -83,7 +84,7 @@ class Drawing:
 
     def _entry(self, answer: str, row: int) -> LegendEntry:
         name, points = self._report.name(answer), sum(m.answer == answer for m in self.marks)
-        number, gloss = _printable(name.number) * (answer not in _SIGNS), _printable(name.gloss)
+        number, gloss = printable(name.number) * (answer not in _SIGNS), printable(name.gloss)
         height = _HEIGHT + _LEGEND_ROW * (row + 1)
         return LegendEntry(answer, self.symbols[answer], number, gloss, points, height)
 
@@ -94,7 +95,7 @@ def _symbols(report: LemmaReport) -> dict[str, Symbol]:
     answers = sorted(uses, key=lambda answer: report.name(answer).place)
     commonest = [answer for answer, _count in uses.most_common() if answer not in _SIGNS]
     shaped = [answer for answer in answers if answer in commonest[: len(_SHAPES)]]
-    texts = {a: Symbol(text=_SIGNS.get(a) or _printable(report.name(a).number)) for a in answers}
+    texts = {a: Symbol(text=_SIGNS.get(a) or printable(report.name(a).number)) for a in answers}
     return texts | {
         answer: Symbol(path=path, colour=colour)
         for answer, path, colour in zip(shaped, _SHAPES, _COLOURS, strict=False)
@@ -103,8 +104,3 @@ def _symbols(report: LemmaReport) -> dict[str, Symbol]:
 
 def _pixel(place: float, size: int) -> int:
     return round(_MARGIN + place * (size - 2 * _MARGIN))
-
-
-def _printable(text: str) -> str:
-    """XML has no way to write most control characters."""
-    return "".join(character if character.isprintable() else " " for character in text)

@@ -13,6 +13,7 @@ from django.utils.text import Truncator
 
 from annotation.agreement import Statistic
 from annotation.reporting.wording import bounds, decimal
+from core.text import printable
 
 Series = Sequence[tuple[str, Statistic]]
 
@@ -155,7 +156,7 @@ def _canvas(title: str, width: float, height: float) -> ElementTree.Element:
         fill="currentColor",
         role="img",
     )
-    _add(svg, "title").text = _printable(title)
+    _add(svg, "title").text = printable(title)
     _text(svg, title, 0, 16, "start")
     return svg
 
@@ -174,7 +175,7 @@ def _line(parent: ElementTree.Element, x1: Any, y1: Any, x2: Any, y2: Any, **mor
 def _text(
     svg: ElementTree.Element, text: str, x: float, y: float, anchor: str, **more: Any
 ) -> None:
-    _add(svg, "text", x=x, y=y, text_anchor=anchor, **more).text = _printable(text)
+    _add(svg, "text", x=x, y=y, text_anchor=anchor, **more).text = printable(text)
 
 
 def _add(parent: ElementTree.Element, tag: str, **attributes: Any) -> ElementTree.Element:
@@ -183,11 +184,6 @@ def _add(parent: ElementTree.Element, tag: str, **attributes: Any) -> ElementTre
         for name, value in attributes.items()
     }
     return ElementTree.SubElement(parent, tag, written)
-
-
-def _printable(text: str) -> str:
-    """XML has no way to write most control characters."""
-    return "".join(character if character.isprintable() else " " for character in text)
 
 
 def _markup(svg: ElementTree.Element) -> SafeString:

@@ -113,7 +113,7 @@ def confusion_matrix(
     return ConfusionMatrix(answers, shown, cells, len(counts) - len(answers))
 
 
-def lemma_chart(study: Study, coefficient: str) -> SafeString:
+def _lemma_chart(study: Study, coefficient: str) -> SafeString:
     rows = [(row.name, row.statistic) for row in ranked_lemmas(study.agreement, coefficient)]
     title = _("%(coefficient)s by lemma, with 95%% intervals (dashed: overall)")
     overall = study.agreement.overall[coefficient]["value"]
@@ -133,7 +133,7 @@ def time_chart(study: Study, coefficient: str) -> SafeString | None:
     return trend_chart(title % {"coefficient": TITLES[coefficient], "items": items}, points)
 
 
-def pair_chart(study: Study, coefficient: str) -> SafeString | None:
+def _pair_chart(study: Study, coefficient: str) -> SafeString | None:
     matrix = pair_matrix(study.agreement)
     values = {place: pair[coefficient]["value"] for place, pair in matrix.cells.items()}
     cells = {
@@ -151,4 +151,4 @@ def confusion_chart(lemma: str, matrix: ConfusionMatrix) -> SafeString:
     return matrix_chart(title, [name.number for name in matrix.names], cells)
 
 
-CHARTS = {"lemmas": lemma_chart, "time": time_chart, "pairs": pair_chart}
+CHARTS = {"lemmas": _lemma_chart, "time": time_chart, "pairs": _pair_chart}

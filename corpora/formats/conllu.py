@@ -1,7 +1,6 @@
 """CoNLL-U, as https://universaldependencies.org/format.html defines it."""
 
 import re
-import unicodedata
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from functools import lru_cache
@@ -12,7 +11,7 @@ from core.errors import FileError
 from core.files import read_lines
 from core.pos import UD_TAGS, VERB, universal_pos
 from core.progress import Progress
-from core.text import normalise_lemma
+from core.text import composed, normalise_lemma
 from core.translation import gettext as _
 from corpora.formats.checks import check_line_ends, sentence_too_long
 from corpora.formats.records import OccurrenceRecord, SentenceRecord, Token
@@ -197,7 +196,7 @@ def read_sources(
     document = name = file.partition(".")[0]
     for line, raw_source in sources:
         check_line_ends(raw_source, file, line)
-        source = unicodedata.normalize("NFC", raw_source)
+        source = composed(raw_source)
         block = _Block(source, file, line)
         if "newdoc id" in block.comments or "newdoc" in block.comments:
             document = block.comments.get("newdoc id") or f"{name}-{line}"

@@ -5,7 +5,6 @@ A sentence's source is JSON: `attributes` holds those of the element, and `token
 """
 
 import json
-import unicodedata
 from collections import Counter
 from collections.abc import Collection, Iterator
 from pathlib import Path
@@ -15,7 +14,7 @@ from core import limits
 from core.errors import FileError
 from core.files import open_binary, read_lines
 from core.progress import Progress, ignore_progress
-from core.text import normalise_lemma
+from core.text import composed, normalise_lemma
 from core.translation import gettext as _
 from corpora.formats.checks import check_line_ends, checked_pos, sentence_too_long
 from corpora.formats.records import OccurrenceRecord, SentenceRecord, Token
@@ -113,7 +112,7 @@ class _Parser:
     def _end(self, name: str) -> None:
         self._open.pop()
         if name in ("wf", "instance"):
-            form = unicodedata.normalize("NFC", self._form.strip())
+            form = composed(self._form.strip())
             if form:
                 self._forms.append(form)
             elif name == "instance":
@@ -135,7 +134,7 @@ class _Parser:
                 normalise_lemma(self._attributes[index]["lemma"]),
                 pos,
                 *spans[index],
-                key=unicodedata.normalize("NFC", self._attributes[index]["id"].strip()),
+                key=composed(self._attributes[index]["id"].strip()),
                 token=index,
                 reflexive=reflexive_before(text, spans[index][0], pos),
             )
@@ -186,7 +185,7 @@ def read_key_lines(path: Path) -> Iterator[tuple[int, str, tuple[str, ...]]]:
     seen: dict[str, tuple[int, tuple[str, ...]]] = {}
     for number, line in read_lines(path, ignore_progress):
         check_line_ends(line, path.name, number)
-        fields = unicodedata.normalize("NFC", line).split()
+        fields = composed(line).split()
         if not fields:
             continue
         instance, answers = fields[0], tuple(dict.fromkeys(fields[1:]))

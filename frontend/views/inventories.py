@@ -16,9 +16,8 @@ from django.utils.translation import gettext_lazy as _
 
 from annotation.jobs.queueing import enqueue
 from core.pos import VERB
-from core.text import normalise_lemma
 from frontend.access import library_page, visitor
-from frontend.fields import NameField, checked_by
+from frontend.fields import LemmasField, NameField, checked_by
 from senses.formats.mediawiki import check_contact, check_typed_lemmas
 from senses.models import Entry, Inventory, Sense
 from senses.searching import describe_lemmas, find_lemmas
@@ -26,8 +25,15 @@ from senses.searching import describe_lemmas, find_lemmas
 _LEMMAS_PER_PAGE = 50
 
 
+class _WordsField(LemmasField):
+    def _split(self, text: str) -> list[str]:
+        parts = super()._split(text)
+        # On one line with no comma, spaces part the words; `se` belongs to the next.
+        return parts if len(parts) > 1 else re.split(r"(?<!\bse) ", text)
+
+
 class _FetchForm(forms.Form):
-    lemmas = forms.CharField(
+    lemmas = _WordsField(
         label=_("Words"),
         widget=forms.Textarea({"rows": 6, "lang": "fr", "placeholder": "aboutir, convenir, juger"}),
         help_text=_("Dictionary forms, with commas or one a line. Pronominal entries come too."),
@@ -48,10 +54,7 @@ class _FetchForm(forms.Form):
     )
 
     def clean_lemmas(self) -> list[str]:
-        text = self.cleaned_data["lemmas"]
-        # On one line with no comma, spaces part the words; `se` belongs to the next.
-        words = re.split(r"[,;\n\t]" if re.search(r"[,;\n\t]", text) else r"(?<!\bse) ", text)
-        lemmas = list(dict.fromkeys(filter(None, map(normalise_lemma, words))))
+        lemmas: list[str] = self.cleaned_data["lemmas"]
         checked_by(check_typed_lemmas, lemmas)
         return lemmas
 

@@ -1,13 +1,13 @@
 """Senses as a reader gathers them, and their way to numbered, keyed records."""
 
 import re
-import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from string import ascii_lowercase
 
 from core import limits
+from core.text import composed
 from core.translation import gettext as _
 from senses.formats.records import ExampleRecord, SenseRecord
 from senses.formats.targets import Span, TargetFinder
@@ -98,7 +98,7 @@ def tidy(text: str) -> str:
 
 
 def _storable(text: str) -> str:
-    return unicodedata.normalize("NFC", _UNSTORABLE.sub("\ufffd", text))
+    return composed(_UNSTORABLE.sub("\ufffd", text))
 
 
 def _moved(text: str, offset: int) -> int:

@@ -34,11 +34,6 @@ def tables_matching(pattern):
 
 
 @pytest.fixture
-def root(db):
-    return User.objects.create_superuser("root", password="root's password")
-
-
-@pytest.fixture
 def zoe(campaign):
     user = User.objects.create_user("Zoé_Kerbrat", password="hers")
     add_member(campaign, user, Role.ANNOTATOR, actor=None)

@@ -1,12 +1,15 @@
 """Inputs of any size made from Sequoia, and a command timed as a shell runs it."""
 
+import argparse
 import csv
 import json
 import os
 import subprocess
 import sys
+import tempfile
 import time
 from itertools import cycle
+from pathlib import Path
 
 from core.limits import MEGABYTE
 from corpora.formats import read_corpus
@@ -65,3 +68,15 @@ def build_gold(folder, size):
         home, "create_campaign", name, "--inventory", name, "--corpus", name, "--suggestions=off"
     )
     run_command(home, "import_labels", name, folder / "labels.csv")
+
+
+def tabulate_sizes(description, default_sizes, columns, measure):
+    """Print a table's head, then call `measure(folder, size)` for each size on the command line."""
+    parser = argparse.ArgumentParser(description=description)
+    parser.add_argument("sizes", type=int, nargs="*", default=default_sizes)
+    sizes = parser.parse_args().sizes
+    print(f"| {' | '.join(columns)} |")
+    print("|---" * len(columns) + "|")
+    for size in sizes:
+        with tempfile.TemporaryDirectory() as folder:
+            measure(Path(folder), size)

@@ -5,11 +5,7 @@ Each figure is a whole command, start-up included, on SQLite unless DATABASE_URL
 database.
 """
 
-import argparse
-import tempfile
-from pathlib import Path
-
-from tests.benchmarks.harness import run_command, write_inputs
+from tests.benchmarks.harness import run_command, tabulate_sizes, write_inputs
 
 
 def _measure(folder, size):
@@ -25,13 +21,8 @@ def _measure(folder, size):
 
 
 def main():
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("sizes", type=int, nargs="*", default=[32_000, 320_000])
-    print("| items | corpus, s | campaign, s | both, s | both, CPU s | peak MB |")
-    print("|---" * 6 + "|")
-    for size in parser.parse_args().sizes:
-        with tempfile.TemporaryDirectory() as folder:
-            _measure(Path(folder), size)
+    columns = ["items", "corpus, s", "campaign, s", "both, s", "both, CPU s", "peak MB"]
+    tabulate_sizes(__doc__, [32_000, 320_000], columns, _measure)
 
 
 if __name__ == "__main__":

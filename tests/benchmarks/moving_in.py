@@ -4,11 +4,7 @@ The inputs are those of the export benchmark: Sequoia's verbs, repeated to each 
 simulated labels an item. Each figure is a whole command, start-up included.
 """
 
-import argparse
-import tempfile
-from pathlib import Path
-
-from tests.benchmarks.harness import run_command, write_inputs
+from tests.benchmarks.harness import run_command, tabulate_sizes, write_inputs
 
 
 def _measure(folder, size):
@@ -33,13 +29,8 @@ def _measure(folder, size):
 
 
 def main():
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("sizes", type=int, nargs="*", default=[5_000, 50_000])
-    print("| items | command | stored | s | CPU s | peak MB |")
-    print("|---" * 6 + "|")
-    for size in parser.parse_args().sizes:
-        with tempfile.TemporaryDirectory() as folder:
-            _measure(Path(folder), size)
+    columns = ["items", "command", "stored", "s", "CPU s", "peak MB"]
+    tabulate_sizes(__doc__, [5_000, 50_000], columns, _measure)
 
 
 if __name__ == "__main__":

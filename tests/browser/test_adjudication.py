@@ -9,6 +9,7 @@ from annotation.quality.figures import annotator_figures
 from annotation.workspace import set_guidelines
 from tests.annotation.adjudication.acts import disagree, finish, rule
 from tests.browser.chromium import assert_accessible
+from tests.browser.workspace import expect_saved
 from tests.builders import claim, command, key, label, label_all, member
 from tests.data import public_data
 
@@ -22,10 +23,6 @@ def open_screen(page, item, query=""):
     page.goto(f"/campaigns/verbs/adjudicate/{item.lemma_id}/{query}")
     expect(page.locator("#item")).to_be_visible()
     return page
-
-
-def saved(page):
-    expect(page.locator("#outbox-status")).to_have_text("All saved")
 
 
 def outcomes(items):
@@ -59,7 +56,7 @@ def test_the_disputes_of_wsbest_are_decided_by_keyboard(page_for, judge):
         while shown := page.evaluate(_FIRST_CONTENDER):
             chosen[lemma.name, shown["sentence"]] = [shown["label"]]
             press(page, " ".join(shown["key"].lower()))
-        saved(page)
+        expect_saved(page)
     decided = campaign.items.filter(decision__adjudicator=judge)
     columns = ("lemma__name", "occurrence__sentence__text", "decision__answers")
     assert {(lemma, text): gold for lemma, text, gold in decided.values_list(*columns)} == chosen
@@ -88,7 +85,7 @@ def test_each_verdict_has_a_key_and_can_be_undone(page_for, campaign, ann, bea, 
     press(page, "3 t 1 2 q n")
     page.keyboard.type("See rule 2")
     press(page, "Enter r 1 z z")
-    saved(page)
+    expect_saved(page)
     assert outcomes(items) == [[3], [1, 2], [], "disputed", "disputed"]
     assert Ruling.objects.get(action="send_back").reason == "See rule 2"
     press(page, "h")
@@ -96,7 +93,7 @@ def test_each_verdict_has_a_key_and_can_be_undone(page_for, campaign, ann, bea, 
     assert_accessible(page)
     press(page, "h r s")
     expect(page.locator("#rest-text")).to_have_text("Dealt with: 4. Skipped: 1.")
-    saved(page)
+    expect_saved(page)
     assert [slot.item for slot in claim(campaign, ann, 5)] == [items[3]]
 
 
@@ -112,7 +109,7 @@ def test_the_adjudicator_reads_the_guidelines(page_for, campaign, ann, bea, judg
     assert_accessible(page)
     press(page, "g 2")
     expect(page.locator("#progress-count")).to_contain_text("1 /")
-    saved(page)
+    expect_saved(page)
     assert outcomes([item]) == [[2]]
 
 
@@ -125,7 +122,7 @@ def test_a_group_is_decided_and_undone_at_once(page_for, campaign, ann, bea, jud
     assert_accessible(page)
     press(page, "2")
     expect(page.locator("#sentence")).to_have_text(items[2].occurrence.sentence.text)
-    saved(page)
+    expect_saved(page)
     assert outcomes(items) == ["disputed", [2], "disputed", [2], [2]]
 
 
@@ -140,7 +137,7 @@ def test_verdicts_outlast_a_lost_network_and_a_refused_one_returns(
     expect(page.locator("#outbox-status")).to_have_text("2 pending")
     expect(page.locator("#progress-count")).to_have_text("0 / 3")
     page.unroute("**/decision/")
-    saved(page)
+    expect_saved(page)
     assert (outcomes(items)[:3], Ruling.objects.count()) == ([[1], [2], "disputed"], 2)
 
     for user in (ann, bea):
@@ -161,7 +158,7 @@ def test_enter_confirms_a_sampled_or_a_flagged_item(page_for, campaign, ann, bea
             standing
         )
         press(page, "Enter")
-        saved(page)
+        expect_saved(page)
     confirmed = campaign.items.filter(decision__adjudicator=judge, needs_review=False)
     assert outcomes(confirmed) == [[1], [2]]
     assert confirmed.get(pk=flagged.pk).decision.reason == "Figurative"

@@ -1,6 +1,5 @@
 """Lay everyone's versions of each document over one another, for one layer and feature."""
 
-import unicodedata
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -9,7 +8,7 @@ from pathlib import Path
 from core.errors import FileError
 from core.pos import universal_pos
 from core.progress import Progress, ignore_progress
-from core.text import normalise_lemma
+from core.text import composed, normalise_lemma
 from core.translation import gettext as _
 from corpora.formats.checks import check_sentence
 from corpora.formats.records import SentenceRecord
@@ -116,7 +115,7 @@ class _Overlay:
         values = [span.values.get(self._feature, "").strip() for span in spans]
         if self._layer == _OWN_LAYER and "occurrence" in spans[0].values:
             values = " ".join(values).split()
-        answers = tuple(dict.fromkeys(unicodedata.normalize("NFC", v) for v in values if v))
+        answers = tuple(dict.fromkeys(composed(v) for v in values if v))
         if author == INITIAL or not answers:
             return
         if author == CURATOR:

@@ -8,6 +8,7 @@ from itertools import accumulate, groupby
 
 from core import limits
 from core.errors import FileError
+from core.text import composed
 from core.translation import gettext as _
 from corpora.formats.checks import sentence_too_long
 from corpora.formats.webanno.documents import Content, Passage, Span
@@ -30,7 +31,7 @@ def read_tsv(file: str, data: bytes) -> Content:
         # An editor may have decomposed the accents after the offsets were counted.
         if unicodedata.is_normalized("NFC", text):
             raise
-        return _read_text(file, unicodedata.normalize("NFC", text))
+        return _read_text(file, composed(text))
 
 
 def _read_text(file: str, text: str) -> Content:
