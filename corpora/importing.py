@@ -15,15 +15,10 @@ from core.pos import VERB
 from core.progress import Progress, ignore_progress, part_of
 from core.staging import staging
 from core.text import sentence_fingerprint
-from corpora.formats import (
-    RAW_TEXT,
-    OccurrenceRecord,
-    SentenceRecord,
-    find_occurrences,
-    read_corpus,
-    recognise,
-)
+from corpora.formats import OccurrenceRecord, SentenceRecord, read_corpus, recognise
 from corpora.formats.conllu import NAME as CONLLU
+from corpora.formats.reading import RAW_TEXT
+from corpora.formats.tokens import find_occurrences
 from corpora.models import Corpus, Occurrence, Sentence
 from corpora.pipelines import check_pipeline
 

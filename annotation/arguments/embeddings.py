@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from annotation.arguments.vectors import Structure, heads_of
 from annotation.suggestions.vectors import VectorWriter
 from core.progress import Progress, ignore_progress
-from senses.wsd import Target, Vectors, word_part
+from senses.wsd import Target, Vectors
+from senses.wsd.targets import word_part
 
 
 def embed_heads(

@@ -1,13 +1,9 @@
 """Gold as files, with one writer a format. Nothing here imports Django."""
 
-from annotation.exports.archive import zip_folder
-from annotation.exports.card import card_html
 from annotation.exports.comparison import Comparison, compare
-from annotation.exports.export import CARD, write_export
-from annotation.exports.folders import staged_folder
+from annotation.exports.export import write_export
 from annotation.exports.formats import FORMATS
-from annotation.exports.options import LEVELS, SPLIT_UNITS, Options, parse_split
-from annotation.exports.reasons import explain_left_out
+from annotation.exports.options import LEVELS, SPLIT_UNITS, Options
 from annotation.exports.records import (
     Dataset,
     GoldItem,
@@ -17,11 +13,9 @@ from annotation.exports.records import (
     Sentences,
     Source,
 )
-from annotation.exports.snapshot import read_dataset, read_sentences, write_snapshot
 from annotation.exports.summary import Summary
 
 __all__ = [
-    "CARD",
     "FORMATS",
     "LEVELS",
     "SPLIT_UNITS",
@@ -35,14 +29,6 @@ __all__ = [
     "Sentences",
     "Source",
     "Summary",
-    "card_html",
     "compare",
-    "explain_left_out",
-    "parse_split",
-    "read_dataset",
-    "read_sentences",
-    "staged_folder",
     "write_export",
-    "write_snapshot",
-    "zip_folder",
 ]

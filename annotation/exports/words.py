@@ -7,8 +7,8 @@ from itertools import repeat
 from operator import attrgetter
 
 from annotation.exports.records import GoldItem, GoldSentence
-from corpora.formats import sentence_tokens
 from corpora.formats.records import SentenceRecord, Token
+from corpora.formats.tokens import sentence_tokens
 
 Word = tuple[Token, GoldItem | None]
 

@@ -7,15 +7,9 @@ from typing import IO, NamedTuple
 
 from django.db.models import QuerySet
 
-from annotation.exports import (
-    Dataset,
-    Options,
-    Sentences,
-    Summary,
-    staged_folder,
-    write_export,
-    zip_folder,
-)
+from annotation.exports import Dataset, Options, Sentences, Summary, write_export
+from annotation.exports.archive import zip_folder
+from annotation.exports.folders import staged_folder
 from annotation.gold.live import live_gold, watched
 from annotation.gold.releases import frozen_gold
 from annotation.models import Campaign, CampaignLemma, Item, Release

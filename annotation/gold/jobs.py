@@ -9,7 +9,8 @@ from django.core.files import File
 from django.core.files.storage import default_storage
 from django.utils import timezone
 
-from annotation.exports import Options, explain_left_out
+from annotation.exports import Options
+from annotation.exports.reasons import explain_left_out
 from annotation.gold.exporting import Export, export_to_archive
 from annotation.gold.releases import freeze, readable_releases
 from annotation.jobs.running import progress_of

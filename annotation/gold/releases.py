@@ -17,18 +17,9 @@ from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from annotation.event_log import log_event
-from annotation.exports import (
-    CARD,
-    Comparison,
-    Dataset,
-    Options,
-    Sentences,
-    compare,
-    read_dataset,
-    read_sentences,
-    write_export,
-    write_snapshot,
-)
+from annotation.exports import Comparison, Dataset, Options, Sentences, compare, write_export
+from annotation.exports.export import CARD
+from annotation.exports.snapshot import read_dataset, read_sentences, write_snapshot
 from annotation.gold.agreement import agreement_for_card
 from annotation.gold.live import live_gold, watched
 from annotation.models import Campaign, Item, Membership, Release, Role

@@ -33,7 +33,8 @@ from senses.lab import (
     analyse,
     balanced,
 )
-from senses.wsd import DEFAULT_READING, Target, Vectors, fold_of
+from senses.wsd import DEFAULT_READING, Target, Vectors
+from senses.wsd.evidence import fold_of
 
 JOB_KIND = "sense_lab"
 _METHODS = [Method(*names) for names in product(DECOMPOSITIONS, REMOVALS)]

@@ -11,7 +11,8 @@ from annotation.models import Assignment, Campaign, CampaignLemma, Item
 from core.prepared import Prepared
 from core.text import sentence_fingerprint
 from senses.models import Sense
-from senses.wsd import REMEMBERED_LABELS, Lemma, Target, Usage, Vectors, gloss_target
+from senses.wsd import Lemma, Target, Usage, Vectors, gloss_target
+from senses.wsd.recipes import REMEMBERED_LABELS
 
 # With room for the copies of an item's sentence, which are set aside when it is ranked.
 _MOST_LABELS = REMEMBERED_LABELS + 50

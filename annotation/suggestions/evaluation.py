@@ -16,7 +16,8 @@ from annotation.suggestions.gold import Gold
 from annotation.suggestions.vectors import VectorWriter
 from core.errors import PolysemeError
 from core.progress import Progress, ignore_progress
-from senses.wsd import RECIPES, Lemma, Prediction, Target, Trials, calibration_error
+from senses.wsd import RECIPES, Lemma, Prediction, Target, Trials
+from senses.wsd.calibration import calibration_error
 
 _CURVE_SIZES = (1, 2, 3, 5, 10)
 

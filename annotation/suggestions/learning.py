@@ -8,7 +8,8 @@ from django.utils import timezone
 
 from annotation.models import Campaign, CampaignLemma, Item, Label, Preparation
 from annotation.suggestions.dossiers import lemma_dossier, unlabelled_dossier
-from senses.wsd import Classifier, Lemma, Target, Vectors, fold_of, held_out
+from senses.wsd import Classifier, Lemma, Target, Vectors
+from senses.wsd.evidence import fold_of, held_out
 
 # These bound the time of learning. More are read than used, so that what a fold must set aside
 # has no say in what it keeps.

@@ -35,7 +35,8 @@ from annotation.suggestions.dossiers import (
 from annotation.suggestions.scheduling import preparation_of
 from annotation.suggestions.vectors import recent_vectors
 from core.prepared import Prepared, update
-from senses.wsd import Classifier, Ranking, Target, Usage, fold_of, rank
+from senses.wsd import Classifier, Ranking, Target, Usage, rank
+from senses.wsd.evidence import fold_of
 
 
 @dataclass(frozen=True)

@@ -17,7 +17,8 @@ from annotation.suggestions.vectors import VectorWriter
 from core.progress import Progress, ignore_progress
 from corpora.importing import index_parts_of_speech
 from corpora.models import Corpus, Occurrence
-from senses.wsd import DEFAULT_READING, Classifier, Lemma, Ranking, Target, fold_of, rank
+from senses.wsd import DEFAULT_READING, Classifier, Lemma, Ranking, Target, rank
+from senses.wsd.evidence import fold_of
 
 # With no `label` and no `annotator`, the file cannot be imported as people's labels.
 _COLUMNS = (

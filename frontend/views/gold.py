@@ -15,7 +15,7 @@ from django.urls import path, reverse
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
-from annotation.exports import card_html
+from annotation.exports.card import card_html
 from annotation.gold.exporting import Export, export_to_archive
 from annotation.gold.jobs import archive_name, export_for, export_parameters
 from annotation.gold.releases import compare_releases, readable_releases

@@ -5,7 +5,8 @@ from typing import Any
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
-from annotation.exports import FORMATS, Options, parse_split
+from annotation.exports import FORMATS, Options
+from annotation.exports.options import parse_split
 from annotation.gold.releases import check_release
 from annotation.models import Campaign
 from core import limits

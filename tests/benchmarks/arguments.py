@@ -4,7 +4,8 @@ import argparse
 import time
 
 from corpora.arguments import find_arguments
-from corpora.formats import read_corpus, sentence_tokens
+from corpora.formats import read_corpus
+from corpora.formats.tokens import sentence_tokens
 from corpora.parsing import parse_sentences
 from tests.data import public_data
 

@@ -16,7 +16,8 @@ from tempfile import TemporaryDirectory
 import django
 import numpy as np
 
-from senses.wsd import RECIPES, Trials, calibration_error, rank
+from senses.wsd import RECIPES, Trials, rank
+from senses.wsd.calibration import calibration_error
 from tests.benchmarks.harness import run_command
 from tests.data import public_data
 

@@ -5,7 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from corpora.arguments import find_arguments
-from corpora.formats import Token, read_corpus, sentence_tokens
+from corpora.formats import Token, read_corpus
+from corpora.formats.tokens import sentence_tokens
 from tests.corpora.trees import tokens
 from tests.data import public_data
 

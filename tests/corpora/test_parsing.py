@@ -5,7 +5,7 @@ from django.core.management import CommandError
 from core import limits
 from core.errors import FileError, PolysemeError
 from corpora.arguments import find_arguments
-from corpora.formats import sentence_tokens
+from corpora.formats.tokens import sentence_tokens
 from corpora.parsing import parse_sentences, parse_text
 from corpora.pipelines import installed_pipelines
 from tests.builders import command

@@ -3,7 +3,9 @@ from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
-from annotation.exports import FORMATS, LEVELS, SPLIT_UNITS, Options, explain_left_out, parse_split
+from annotation.exports import FORMATS, LEVELS, SPLIT_UNITS, Options
+from annotation.exports.options import parse_split
+from annotation.exports.reasons import explain_left_out
 from annotation.gold.exporting import Export, export_to_folder
 from annotation.gold.releases import release_named
 from annotation.management.base import PolysemeCommand, Result, add_campaign_argument, progress_bar

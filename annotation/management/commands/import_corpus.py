@@ -4,7 +4,8 @@ from typing import Any
 
 from annotation.management.base import PolysemeCommand, Result, progress_bar
 from annotation.management.importing import parts_of_speech, with_notes
-from corpora.formats import RAW_TEXT, READERS
+from corpora.formats import READERS
+from corpora.formats.reading import RAW_TEXT
 from corpora.importing import import_corpus
 from corpora.models import Corpus
 

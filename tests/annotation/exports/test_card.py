@@ -1,7 +1,8 @@
 import pytest
 import yaml
 
-from annotation.exports import Source, card_html
+from annotation.exports import Source
+from annotation.exports.card import card_html
 from senses.formats.records import EntryRecord, SenseRecord
 from tests.annotation.exports.gold import DECIDER, dataset, export, item, numbered, sentence
 

@@ -5,7 +5,8 @@ import zipfile
 
 import pytest
 
-from annotation.exports import staged_folder, zip_folder
+from annotation.exports.archive import zip_folder
+from annotation.exports.folders import staged_folder
 from core.errors import PolysemeError
 from tests.annotation.exports.gold import export, json_rows, numbered
 

@@ -5,7 +5,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from annotation.exports import Group, Options, Reason, parse_split
+from annotation.exports import Group, Options, Reason
+from annotation.exports.options import parse_split
 from core.errors import ConflictError, PolysemeError
 from tests.annotation.exports.gold import (
     csv_rows,

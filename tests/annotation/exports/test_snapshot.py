@@ -8,15 +8,8 @@ from pathlib import Path
 
 import pytest
 
-from annotation.exports import (
-    FORMATS,
-    Group,
-    Options,
-    read_dataset,
-    read_sentences,
-    write_export,
-    write_snapshot,
-)
+from annotation.exports import FORMATS, Group, Options, write_export
+from annotation.exports.snapshot import read_dataset, read_sentences, write_snapshot
 from core.errors import PolysemeError
 from tests.annotation.exports.gold import dataset, item, sentence
 

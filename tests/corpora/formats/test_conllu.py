@@ -8,7 +8,8 @@ from hypothesis import strategies as st
 
 from core import limits
 from core.errors import FileError
-from corpora.formats import SentenceRecord, find_occurrences, read_corpus, sentence_tokens
+from corpora.formats import SentenceRecord, read_corpus
+from corpora.formats.tokens import find_occurrences, sentence_tokens
 from tests.corpora.samples import CONTRACTION, conllu, marked, read
 from tests.data import public_data
 

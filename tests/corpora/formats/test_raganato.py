@@ -2,7 +2,8 @@ import pytest
 
 from core import limits
 from core.errors import FileError
-from corpora.formats import read_key_file, sentence_tokens
+from corpora.formats import read_key_file
+from corpora.formats.tokens import sentence_tokens
 from tests.corpora.samples import XML, marked, read, write
 
 

@@ -6,13 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from core.errors import FileError
-from corpora.formats import (
-    OccurrenceRecord,
-    SentenceRecord,
-    read_labels,
-    recognise,
-    sentence_tokens,
-)
+from corpora.formats import OccurrenceRecord, SentenceRecord, read_labels, recognise
+from corpora.formats.tokens import sentence_tokens
 from tests.corpora.samples import CONTRACTION, XML, marked, read, write
 
 HEADER = "occurrence,lemma,pos,text,start,end,target\n"

@@ -7,10 +7,11 @@ import transformers
 from hypothesis import given
 from hypothesis import strategies as st
 
-from senses.wsd import DEFAULT_READING, Reading, Target, word_part
+from senses.wsd import DEFAULT_READING, Reading, Target
 from senses.wsd.batches import make_batch
 from senses.wsd.encoder import Encoder, EncoderError
 from senses.wsd.precision import best_precision
+from senses.wsd.targets import word_part
 from senses.wsd.whole_pass import mended
 from senses.wsd.windows import WindowCutter
 from tests.senses.wsd.tiny_models import ARCHITECTURES, save_tiny_model

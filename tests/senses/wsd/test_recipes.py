@@ -4,8 +4,9 @@ import numpy as np
 import pytest
 from scipy.special import softmax
 
-from senses.wsd import RECIPES, Classifier, Lemma, Trials, calibration_error, fold_of, rank
-from senses.wsd.calibration import STARTING_WEIGHTS, fit_weights
+from senses.wsd import RECIPES, Classifier, Lemma, Trials, rank
+from senses.wsd.calibration import STARTING_WEIGHTS, calibration_error, fit_weights
+from senses.wsd.evidence import fold_of
 from senses.wsd.pseudo_senses import pca, robust_pca
 from tests.senses.wsd.synthetic import make_lemmas
 
