@@ -61,16 +61,21 @@ def ranked_pairs(material: Material, findings: Findings | None) -> list[Pair]:
         listed = material.words[one], material.words[other]
         knowledge, words = shared_words(listed, (votes.get(one, {}), votes.get(other, {})))
         if found or items or words:
-            evidence = {
-                "gap": found["gap"] if found else None,
-                "neighbourhood": found["neighbourhood"] if found else None,
-                "knowledge_base": knowledge,
-                "confusion": _confusion(coincidences, one, other),
-            }
-            points = sizes[one], sizes[other]
-            score, share = likeness(points=points, **evidence), found and found["pseudo_share"]
-            more = {"shared_words": words, "confused_items": items, "pseudo_share": share}
-            pairs.append(Pair((one, other), score, points, **evidence, **more))
+            gap, around, share = (
+                (found["gap"], found["neighbourhood"], found["pseudo_share"])
+                if found
+                else (None, None, None)
+            )
+            points, mixed = (sizes[one], sizes[other]), _confusion(coincidences, one, other)
+            score = likeness(
+                gap=gap,
+                points=points,
+                neighbourhood=around,
+                knowledge_base=knowledge,
+                confusion=mixed,
+            )
+            evidence = gap, share, around, knowledge, words, mixed, items
+            pairs.append(Pair((one, other), score, points, *evidence))
     return sorted(pairs, key=lambda pair: -pair.score)
 
 

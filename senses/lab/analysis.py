@@ -106,7 +106,7 @@ def analyse(
     study = _Senses([points[index] for index in known], vectors[known], background, method)
     mapped = points[: limits.MAPPED_POINTS]
     # As many dimensions as points lose nothing, and make the search for clusters cheap.
-    compact = np.linalg.qr(vectors[: len(mapped)].T, mode="r").T
+    compact = np.linalg.qr(vectors[: len(mapped)].T).R.T
     places = np.round(layout(compact), _DECIMALS).tolist()
     return Findings(
         directions=removal.directions.shape[1],

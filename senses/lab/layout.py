@@ -15,7 +15,7 @@ _GRAVITY = 0.02
 
 def layout(vectors: Vectors) -> Vectors:
     """Return two coordinates from 0 to 1 for each vector. The same vectors give the same map."""
-    places = np.zeros((len(vectors), 2))
+    places: Vectors = np.zeros((len(vectors), 2))
     leading = _principal_places(vectors)
     places[:, : leading.shape[1]] = leading
     if len(vectors) > 3 and places.std() > 1e-9:
