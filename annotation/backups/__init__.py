@@ -1,1 +1,1 @@
-"""A whole installation in one file, and back. docs/backups.md describes the format."""
+"""A whole installation in one file, and back. docs/formats.md describes the file."""
