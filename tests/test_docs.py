@@ -1,9 +1,9 @@
-"""The manual leads nowhere in vain, and leaves out no command, flag, variable or route."""
+"""The manual's links resolve, and its commands, flags, variables and routes are the code's."""
 
 import re
 from urllib.parse import urlsplit
 
-from django.core.management import get_commands, load_command_class
+from django.core.management import BaseCommand, get_commands, load_command_class
 from drf_spectacular.generators import SchemaGenerator
 from markdown_it import MarkdownIt
 
@@ -35,13 +35,12 @@ def links(page):
             yield (page.parent / url.path).resolve() if url.path else page, url.fragment
 
 
-def own_commands():
-    return {name: app for name, app in get_commands().items() if app in PACKAGES}
+def flags(text):
+    return set(re.findall(r"--[\w-]+", text))
 
 
-def flags(app, name):
-    parser = load_command_class(app, name).create_parser("polyseme", name)
-    return set(re.findall(r"--[\w-]+", parser.format_usage()))
+def usage(command):
+    return command.create_parser("polyseme", "command").format_usage()
 
 
 def test_links_and_anchors_resolve():
@@ -62,19 +61,18 @@ def test_the_readme_links_every_page_and_every_picture_is_shown():
 
 
 def test_every_command_and_flag_is_documented():
-    commands = own_commands()
-    assert set(commands) - set(re.findall(r"(?:polyseme |`)(\w+)", MANUAL)) == set()
-    ours = set().union(*(flags(app, name) for name, app in commands.items()))
-    djangos = flags("django.core", "check")
-    assert ours - djangos - set(re.findall(r"--[\w-]+", MANUAL)) == set()
+    commands = {name: app for name, app in get_commands().items() if app in PACKAGES}
+    assert set(commands) - set(re.findall(r"(?:`?polyseme |`)(\w+)", MANUAL)) == set()
+    usages = " ".join(usage(load_command_class(app, name)) for name, app in commands.items())
+    assert flags(usages) - flags(usage(BaseCommand())) - flags(MANUAL) == set()
 
 
 def test_the_examples_use_commands_and_flags_that_exist():
-    commands = get_commands()
     examples = re.findall(r"(?:^|`|exec web )polyseme (\w+)([^`#\n]*)", MANUAL, re.MULTILINE)
     assert examples
-    for name, rest in examples:
-        assert set(re.findall(r"--[\w-]+", rest)) <= flags(commands[name], name), name + rest
+    for name, arguments in examples:
+        command = load_command_class(get_commands()[name], name)
+        assert flags(arguments) <= flags(usage(command)), name + arguments
 
 
 def test_the_variables_are_those_that_the_code_reads():

@@ -1,4 +1,4 @@
-"""Take the README's pictures from the demo: `python -m tests.browser.screenshots`."""
+"""Take the manual's pictures from the demo: `python -m tests.browser.screenshots`."""
 
 import json
 import tempfile
@@ -51,6 +51,16 @@ def agreement(page):
     save(page, "agreement", round(ranking["y"] + ranking["height"]) + 24)
 
 
+def sense_lab(page, site):
+    site.command("sense_report", "demo")
+    page.goto("/campaigns/demo/lab/")
+    page.locator("main tbody a").first.click()
+    page.get_by_role("listbox").press("d")
+    card = page.locator(".sense-map")
+    bottom = card.evaluate("card => card.getBoundingClientRect().bottom + scrollY")
+    save(page, "sense-lab", round(bottom) + 24)
+
+
 def audit(page, site):
     """Of a tagger that always gives sense 1."""
     columns = ["occurrence", "lemma", "pos", "text", "target"]
@@ -83,6 +93,7 @@ def main():
         page.goto(site.serve("--demo").link)
         status = "/api/v1/campaigns/demo/suggestions/"
         wait_for(lambda: page.request.get(status).json()["state"] == "ready", 900)
+        sense_lab(page, site)
         for picture in (agreement, adjudication, labelling):
             picture(page)
         audit(page, site)
