@@ -192,6 +192,9 @@ def _undo(item: Item, undone: Ruling | None, adjudicator: User) -> None:
         return
     if not earlier or earlier.kind == Decision.Kind.UNANIMOUS:
         _reopen(item)
+        if undone.needed_review:
+            decided = Item.objects.filter(pk=item.pk, status=Item.Status.DECIDED)
+            decided.update(needs_review=True)
         return
     restored = Decision(
         item=item,

@@ -42,7 +42,7 @@ def settle_items(items: Sequence[Item], *, changed: bool = True) -> None:
     if changed:
         update(Item, overtaken, needs_review=True)
     for status, ids in unsettled.items():
-        update(Item, ids, status=status, decision_id=None)
+        update(Item, ids, status=status, decision_id=None, needs_review=False)
     if agreed:
         inventory_id = items[0].campaign.inventory_id
         put_in_force(

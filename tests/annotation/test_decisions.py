@@ -2,11 +2,12 @@ import pytest
 
 from annotation.campaigns import set_status
 from annotation.decisions import Action
+from annotation.lab.referring import refer_gold
 from annotation.members import add_member
 from annotation.models import Decision, Item, Role
 from core.errors import ConflictError, ForbiddenError
 from tests.annotation.adjudication.acts import disagree, disputes, finish, rule, set_rules
-from tests.builders import claim, client_for, key, label, label_all
+from tests.builders import claim, client_for, key, label, label_all, member
 
 
 @pytest.fixture
@@ -99,6 +100,23 @@ def test_undoing_a_review_makes_the_item_unanimous_again(campaign, ann, bea, jud
     rule(judge, item, 2)
     assert rule(judge, item, action=Action.UNDO).decision.kind == Decision.Kind.UNANIMOUS
     assert gold(item) == keys(1)
+
+
+def test_undoing_a_review_leaves_referred_gold_to_review(campaign, ann, bea, judge):
+    label_all(campaign, ann)
+    item = label_all(campaign, bea)[0].item
+    refer_gold(member(campaign, judge), item.lemma, [item.pk])
+    assert not rule(judge, item, 2).needs_review
+    assert rule(judge, item, action=Action.UNDO).needs_review
+
+
+def test_referred_gold_that_becomes_a_dispute_has_nothing_to_review(campaign, ann, bea, judge):
+    label_all(campaign, ann)
+    slot = label_all(campaign, bea)[0]
+    refer_gold(member(campaign, judge), slot.item.lemma, [slot.item_id])
+    label(bea, slot, 2)
+    item = Item.objects.get(pk=slot.item_id)
+    assert (item.status, item.needs_review) == (Item.Status.DISPUTED, False)
 
 
 def test_five_decisions_stand_when_a_label_changes_and_that_one_is_flagged(
