@@ -1,27 +1,22 @@
-"""Creating a campaign, adding items to it, and changing its status."""
+"""A campaign's life: creating it, topping it up, and changing its status."""
 
-import random
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import asdict
 
 from django.contrib.auth.models import User
 from django.db import transaction
-from django.db.models import Max
 from django.utils.translation import gettext as _
 
 from annotation.event_log import log_event
+from annotation.items import add_items
 from annotation.members import add_member
-from annotation.models import Assignment, Campaign, CampaignLemma, Item, Role
-from annotation.sampling import Draw, LemmaDraw, Pick, Sampling, draw_sample
+from annotation.models import Campaign, Role
+from annotation.sampling import Draw, Sampling, draw_sample
 from core import limits
-from core.bulk import growing_batches, insert_rows
 from core.errors import ConflictError, PolysemeError
 from core.progress import Progress, ignore_progress
 from core.staging import staging
 from corpora.models import Corpus
-
-_ITEM_COLUMNS = ("campaign_id", "lemma_id", "occurrence_id", "key", "rank", "control")
-_TAG_COLUMNS = ("tag", "tag_confidence")
 
 
 def create_campaign(
@@ -68,58 +63,6 @@ def top_up(
         _add_draw(locked, corpora, sampling, draw, progress)
         log_event(campaign, actor, "campaign_topped_up", items=draw.items)
     return draw
-
-
-def add_items(
-    campaign: Campaign, lemmas: Sequence[LemmaDraw], seed: int, progress: Progress = ignore_progress
-) -> None:
-    """Append the picks as items with free slots, in the order given."""
-    rank = (campaign.items.aggregate(last=Max("rank"))["last"] or 0) + 1
-    keys = set(campaign.items.values_list("key", flat=True))
-    chance = random.Random(f"{seed} {rank}")
-    rows, slots = [], {}
-    draws = [draw for draw in lemmas if draw.picks]
-    lemma_rows = _campaign_lemmas(campaign, [(draw.lemma, draw.pos) for draw in draws])
-    for draw in draws:
-        lemma = lemma_rows[draw.lemma, draw.pos]
-        control = _share_of(len(draw.picks), campaign.control_share, chance)
-        overlapping = _share_of(len(draw.picks), campaign.overlap_share, chance)
-        for index, pick in enumerate(draw.picks):
-            key = _unused_key(pick, keys)
-            row = (campaign.pk, lemma.pk, pick.occurrence_id, key, rank, index in control)
-            rows.append((*row, pick.tag, pick.tag_confidence))
-            slots[rank] = campaign.overlap if index in overlapping else 1
-            rank += 1
-    done = 0
-    for batch in growing_batches(rows):
-        with transaction.atomic():
-            insert_rows(Item, _ITEM_COLUMNS + _TAG_COLUMNS, batch)
-            items = campaign.items.filter(status=Item.Status.OPEN, rank__gte=batch[0][4])
-            insert_rows(
-                Assignment,
-                ("campaign_id", "item_id", "rank", "position"),
-                [
-                    (campaign.pk, item_id, item_rank, position)
-                    for item_id, item_rank in items.values_list("pk", "rank")
-                    for position in range(slots[item_rank])
-                ],
-            )
-        progress(done := done + len(batch), len(rows))
-
-
-def _campaign_lemmas(
-    campaign: Campaign, wanted: Iterable[tuple[str, str]]
-) -> dict[tuple[str, str], CampaignLemma]:
-    """Return the campaign's rows by lemma and part of speech, with those wanted made if need be."""
-    rows = {(row.lemma, row.pos): row for row in campaign.lemmas.defer("guidelines")}
-    known = {lemma for lemma, _pos in rows}
-    for lemma, pos in wanted:
-        if (lemma, pos) not in rows:
-            name = f"{lemma} ({pos})" if lemma in known else lemma
-            rows[lemma, pos] = CampaignLemma(campaign=campaign, name=name, lemma=lemma, pos=pos)
-            known.add(lemma)
-    CampaignLemma.objects.bulk_create(row for row in rows.values() if row.pk is None)
-    return rows
 
 
 def check_rules(campaign: Campaign) -> None:
@@ -192,18 +135,3 @@ def _why_empty(draw: Draw) -> str:
     return _("No occurrence fits this sampling (%s).") % (
         "; ".join(details) or _("the corpora have none of the inventory's parts of speech")
     )
-
-
-def _share_of(count: int, share: float, chance: random.Random) -> set[int]:
-    # Rounded at random, so that rare lemmas get their share too.
-    return set(chance.sample(range(count), min(count, int(count * share + chance.random()))))
-
-
-def _unused_key(pick: Pick, keys: set[str]) -> str:
-    """Two corpora may use the same id; the later one's gets a prefix."""
-    key, copy = pick.key, 1
-    while key in keys:
-        copy += 1
-        key = f"c{copy}-{pick.key}"
-    keys.add(key)
-    return key

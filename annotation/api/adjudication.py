@@ -15,7 +15,6 @@ from annotation.adjudication.queue import Pile, decidable_items, pile_items
 from annotation.adjudication.votes import votes_on
 from annotation.api import payloads
 from annotation.api.authentication import caller
-from annotation.api.labelling import MAX_SEQUENCE
 from annotation.decisions import Verdict, decide
 from annotation.models import Decision, Item, Membership, Role, Ruling
 from annotation.policies import member_of
@@ -85,12 +84,8 @@ class VerdictSerializer(serializers.Serializer):
     reason = serializers.CharField(
         max_length=limits.COMMENT_CHARACTERS, allow_blank=True, default=""
     )
-    sequence = serializers.IntegerField(
-        min_value=0,
-        max_value=MAX_SEQUENCE,
-        required=False,
-        allow_null=True,
-        help_text="Grows with each verdict. A lower one never replaces a higher one.",
+    sequence = payloads.sequence_field(
+        "Grows with each verdict. A lower one never replaces a higher one."
     )
 
 

@@ -22,9 +22,6 @@ from annotation.suggestions import suggest_after_choice, suggest_with_claims
 from annotation.workspace import send_back_reasons
 from core import limits
 
-# The largest integer that JavaScript holds exactly.
-MAX_SEQUENCE = 2**53 - 1
-
 
 class ClaimSerializer(serializers.Serializer):
     count = serializers.IntegerField(min_value=0, max_value=limits.CLAIM_COUNT, default=1)
@@ -45,12 +42,8 @@ class AnswerSerializer(serializers.Serializer):
         max_length=limits.KEY_CHARACTERS,
         help_text="A sense's key, OTHER_POS or MISSING_SENSE; in an audit, CORRECT or INCORRECT.",
     )
-    sequence = serializers.IntegerField(
-        min_value=0,
-        max_value=MAX_SEQUENCE,
-        required=False,
-        allow_null=True,
-        help_text="Grows with each answer. A lower one never replaces a higher one.",
+    sequence = payloads.sequence_field(
+        "Grows with each answer. A lower one never replaces a higher one."
     )
     senses_version = payloads.senses_version_field()
     unsure = serializers.BooleanField(required=False)

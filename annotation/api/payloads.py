@@ -84,6 +84,13 @@ class LabelSerializer(serializers.Serializer):
     proposed_gloss = serializers.CharField()
 
 
+def sequence_field(help_text: str | None = None) -> serializers.IntegerField:
+    # Up to the largest integer that JavaScript holds exactly.
+    return serializers.IntegerField(
+        min_value=0, max_value=2**53 - 1, required=False, allow_null=True, help_text=help_text
+    )
+
+
 def senses_version_field() -> serializers.IntegerField:
     return serializers.IntegerField(
         min_value=0,

@@ -10,7 +10,6 @@ from rest_framework.response import Response
 from annotation import workspace
 from annotation.api import payloads
 from annotation.api.authentication import caller
-from annotation.api.labelling import MAX_SEQUENCE
 from annotation.models import Flag, Role
 from annotation.policies import member_of
 from core import limits
@@ -21,9 +20,7 @@ class FlagSerializer(serializers.Serializer):
     comment = serializers.CharField(
         max_length=limits.COMMENT_CHARACTERS, required=False, allow_blank=True
     )
-    sequence = serializers.IntegerField(
-        min_value=0, max_value=MAX_SEQUENCE, required=False, allow_null=True
-    )
+    sequence = payloads.sequence_field()
 
 
 class SkipsQuerySerializer(serializers.Serializer):

@@ -3,20 +3,19 @@
 import random
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import ExitStack
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from django.contrib.auth.models import User
-from django.db import transaction
 from django.utils.translation import gettext as _
 
 from annotation.answers import SPECIAL_ANSWERS
-from annotation.campaigns import add_items, check_rules
+from annotation.campaigns import check_rules
 from annotation.event_log import log_event
-from annotation.importing import check_names
+from annotation.importing import check_names, staging_together
 from annotation.importing.senses import SenseIndex, Word
+from annotation.items import add_items
 from annotation.members import add_member
 from annotation.models import Audit, Campaign, Role
 from annotation.sampling import LemmaDraw, Pick
@@ -92,10 +91,7 @@ def create_audit(
     campaign = _new_campaign(check_names(name, inventory), inventory, overlap)
     notes: Counter[str] = Counter()
     tagged = read_tags(*tag_files(paths), notes=notes, progress=progress)
-    # A killed import may have left a campaign, which keeps its corpus from being cleared away.
-    for leftover in Campaign._base_manager.filter(name=campaign.name, ready=False):
-        leftover.discard()
-    with ExitStack() as staged:
+    with staging_together(campaign.name) as staged:
         corpus = staged.enter_context(staging(Corpus(name=campaign.name)))
         found: list[_Tag] = []
         write_sentences(corpus, _noting_tags(tagged, found))
@@ -105,8 +101,6 @@ def create_audit(
         log_event(campaign, manager, "campaign_created", items=items)
         if manager:
             add_member(campaign, manager, Role.MANAGER, actor=manager)
-        with transaction.atomic():
-            staged.close()
     return {**creation_report(campaign), "notes": dict(notes)}
 
 

@@ -1,8 +1,8 @@
 """Making a corpus, a campaign and perhaps an inventory out of annotated sentences."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping
-from contextlib import ExitStack
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -11,10 +11,11 @@ from django.db import transaction
 from django.utils.translation import gettext as _
 
 from annotation.answers import SPECIAL_ANSWERS
-from annotation.campaigns import add_items, check_rules
+from annotation.campaigns import check_rules
 from annotation.event_log import log_event
 from annotation.importing.senses import SenseIndex, Word, write_senses
 from annotation.importing.slots import ImportedLabel, store_labels, user_names
+from annotation.items import add_items
 from annotation.members import add_member
 from annotation.models import Campaign, Decision, Item, Role
 from annotation.sampling import LemmaDraw, Pick
@@ -55,6 +56,18 @@ def check_names(name: str, inventory: Inventory | None) -> str:
     return Campaign.check_new_name(name)
 
 
+@contextmanager
+def staging_together(name: str) -> Iterator[ExitStack]:
+    """A stack for staging a campaign and its sources, which are all revealed in one commit."""
+    # A killed import may have left a campaign, which keeps its corpus from being cleared away.
+    for leftover in Campaign._base_manager.filter(name=name, ready=False):
+        leftover.discard()
+    with ExitStack() as staged:
+        yield staged
+        with transaction.atomic():
+            staged.close()
+
+
 def assemble(
     campaign: Campaign,
     sentences: Iterable[SentenceRecord],
@@ -68,10 +81,7 @@ def assemble(
     """Save everything under the campaign's name, or nothing, and return the report."""
     check_rules(campaign)
     campaign.name = check_names(campaign.name, inventory)
-    # A killed import may have left a campaign, which keeps its corpus from being cleared away.
-    for leftover in Campaign._base_manager.filter(name=campaign.name, ready=False):
-        leftover.discard()
-    with ExitStack() as staged:
+    with staging_together(campaign.name) as staged:
         corpus = staged.enter_context(staging(Corpus(name=campaign.name)))
         write_sentences(corpus, sentences)
         targets = _targets(corpus, annotations, notes)
@@ -84,8 +94,6 @@ def assemble(
         log_event(campaign, manager, "campaign_imported", items=report["items"])
         if manager:
             add_member(campaign, manager, Role.MANAGER, actor=manager)
-        with transaction.atomic():
-            staged.close()
     return {**report, "sentences": corpus.sentences.count(), "notes": dict(notes)}
 
 

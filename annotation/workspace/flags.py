@@ -5,9 +5,10 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
-from annotation.campaigns import add_items, refuse_audit, require_not_closed
+from annotation.campaigns import refuse_audit, require_not_closed
 from annotation.claims import offer_again
 from annotation.event_log import log_event
+from annotation.items import add_items
 from annotation.models import Campaign, Claim, Flag, Item, Membership
 from annotation.policies import require_open_lemma, visible_items
 from annotation.sampling import LemmaDraw, Pick

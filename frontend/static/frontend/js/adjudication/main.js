@@ -7,7 +7,7 @@ import "../help.js";
 import "../outbox-status.js";
 import { byId, element, say } from "../dom.js";
 import { answersOnOffer } from "../judging.js";
-import { markedText } from "../sentence.js";
+import { centreTarget, markedText } from "../sentence.js";
 import { showContenders, showPrecedents } from "./contenders.js";
 import { evidenceFor, showHistory, showNeighbours } from "./evidence.js";
 import { listGroup, ticked } from "./group.js";
@@ -72,11 +72,6 @@ function draw(dispute) {
   drawStanding(dispute);
   centreTarget();
   drawEvidence(dispute);
-}
-
-function centreTarget() {
-  const [stage, mark] = [byId("stage"), byId("sentence").querySelector("mark")];
-  if (mark) stage.scrollTop = mark.offsetTop + (mark.offsetHeight - stage.clientHeight) / 2;
 }
 
 /** @param {Dispute} dispute */

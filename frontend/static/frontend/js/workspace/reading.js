@@ -6,7 +6,7 @@
 
 import { request } from "../api.js";
 import { byId, element, say } from "../dom.js";
-import { markedText } from "../sentence.js";
+import { centreTarget, markedText } from "../sentence.js";
 import { fetchHistory } from "./campaign.js";
 import { exampleItem } from "./entry.js";
 import { queue } from "./queue.js";
@@ -32,12 +32,6 @@ function once(key, fetchIt) {
 /** @param {string} id */
 export function isPressed(id) {
   return byId(id).ariaPressed === "true";
-}
-
-function centreTarget() {
-  const stage = byId("stage");
-  const mark = stage.querySelector("mark");
-  if (mark) stage.scrollTop = mark.offsetTop + (mark.offsetHeight - stage.clientHeight) / 2;
 }
 
 /** @param {Assignment} assignment */
