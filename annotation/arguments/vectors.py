@@ -6,6 +6,7 @@ import numpy as np
 
 from corpora.arguments import Argument
 from senses.wsd import Vectors
+from senses.wsd.space import unit
 
 Structure = Sequence[Argument]
 
@@ -50,5 +51,4 @@ def _spread_out(
         return {}
     rows = np.array([words[head] for head in heads], dtype=np.float32)
     rows -= rows.sum(axis=0) / (len(rows) + 1)
-    rows /= np.maximum(np.linalg.norm(rows, axis=1, keepdims=True), 1e-9)
-    return dict(zip(heads, rows, strict=True))
+    return dict(zip(heads, unit(rows), strict=True))

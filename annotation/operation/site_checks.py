@@ -21,7 +21,6 @@ from annotation.operation.services import ask_broker, ask_database, database_pla
 from annotation.operation.status import queue_states, worker_states
 from core.limits import GIGABYTE, MEGABYTE
 
-_CONNECT_SECONDS = 5
 _LEAST_SPACE = 100 * MEGABYTE
 # Room for an encoder's download, or for a large import.
 _AMPLE_SPACE = 2 * GIGABYTE
@@ -49,7 +48,6 @@ def check_database() -> Finding:
         remedy = "Check the file's permissions. If it is damaged, restore a backup in a new home."
     else:
         remedy = "Start PostgreSQL, create the database with `createdb`, or correct DATABASE_URL."
-        connection.settings_dict["OPTIONS"].setdefault("connect_timeout", _CONNECT_SECONDS)
     try:
         product, place, size = ask_database()
     except Error as error:
