@@ -53,7 +53,8 @@ def main() -> None:
 
 def _usage() -> str:
     own = {name: app for name, app in get_commands().items() if app in ("polyseme", "annotation")}
-    lines = [f"  {name:18}{load_command_class(own[name], name).help}" for name in sorted(own)]
+    width = max(map(len, own)) + 2
+    lines = [f"  {name:{width}}{load_command_class(own[name], name).help}" for name in sorted(own)]
     return "\n".join(
         ["usage: polyseme COMMAND [--help]\n", *lines, "\n`polyseme help` lists Django's too.\n"]
     )

@@ -25,6 +25,7 @@ def test_an_error_on_an_empty_home_is_a_message_and_a_status(site):
 def test_the_usage_describes_our_commands_and_not_djangos(site):
     usage = site.run("--help").stdout
     assert "Run a Celery worker." in usage
+    assert "invite_administrator  Print" in usage
     assert "startproject" not in usage
 
 
