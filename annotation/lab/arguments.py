@@ -84,8 +84,10 @@ class LemmaArguments:
         result = self._result
         if self.unparsed and result and result.error and result.pipeline == self._pipeline:
             return result.error
+        if self.unparsed:
+            return _("Some sentences have yet to be parsed.")
         if self.due:
-            return _("It has not been computed yet.")
+            return _("The tests of whether arguments tell the senses apart have yet to be run.")
         return None if self.tests else _("The tests need items of two senses or more.")
 
     @cached_property

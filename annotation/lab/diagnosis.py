@@ -38,7 +38,8 @@ def _of_annotators(report: LemmaReport, shared: int) -> Iterator[str]:
         "all": shared,
     }
     answers, most = confused_items(items).most_common(1)[0]
-    if (report.kappa["value"] or 0) >= _EASY_KAPPA:
+    # As it is shown, or two lemmas at 0.80 would be judged differently.
+    if round(report.kappa["value"] or 0, 2) >= _EASY_KAPPA:
         yield _("That is few: this lemma is not hard.")
     elif most >= max(2, _MAIN_SHARE * disputes):
         yield from _of_one_confusion(report, answers, most)
@@ -70,7 +71,9 @@ def _of_one_confusion(report: LemmaReport, answers: frozenset[str], items: int) 
 def _of_the_model(report: LemmaReport) -> Iterator[str]:
     share = report.separability["value"]
     if share is None:
-        if report.gold and not report.result:
+        if not report.gold:
+            yield _("It is too early to tell: no item has two labels, or gold.")
+        elif not report.result:
             yield _("No item has two labels, so only a model can tell whether this lemma is hard.")
         else:
             yield _("There are too few different answers to tell whether this lemma is hard.")

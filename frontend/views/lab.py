@@ -151,7 +151,13 @@ def _pair_row(report: LemmaReport, pair: Pair) -> dict[str, Any]:
         }
         for key in pair.senses
     ]
-    return {"pair": pair, "sides": sides, "kappa": report.kappa_after_merge(pair)}
+    return {
+        "pair": pair,
+        "sides": sides,
+        "kappa": report.kappa_after_merge(pair),
+        # A sense made since the last computation may well have sentences.
+        "unread": pair.gap is None and (report.stale or not report.result),
+    }
 
 
 _ROOT = "campaigns/<str:name>/lab/"

@@ -36,6 +36,8 @@ def test_with_no_worker_the_page_says_so_and_shows_what_needs_no_model(campaign,
     assert "3 items were given both." in page
     assert "Preview the merge" in page
     assert 'id="marks"' not in page
+    assert "not computed" in page
+    assert "too few sentences" not in page
 
 
 def test_with_no_model_the_page_says_so(campaign, judge, monkeypatch):
@@ -74,6 +76,7 @@ def test_a_result_is_stale_once_its_own_lemma_changes_and_outlives_a_merge(campa
     page = text(client, address(campaign))
     assert "Compute again" in page
     assert senses[0] not in page
+    assert "too few sentences" not in page
     compute(client, address(campaign))
     assert "Compute again" not in text(client, address(campaign))
 
