@@ -25,6 +25,8 @@ def test_from_the_administrators_link_to_a_login_through_the_provider(
     administrator.get_by_role("button", name="New link").click()
     link = administrator.get_by_label("The link, shown only now").input_value()
     assert_accessible(administrator)
+    # The link outlives this.
+    administrator.reload()
 
     with running_provider(settings):
         page = new_page(settling_server.url)
