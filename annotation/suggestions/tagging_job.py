@@ -34,7 +34,10 @@ def run_tagging(job: Job) -> dict[str, Any] | None:
         job.state |= {"total": occurrences.count(), "encoded": 0, "last": 0}
     if not job.state["total"]:
         raise ConflictError(
-            _("That corpus has no other occurrence of the lemmas that you may see.")
+            _(
+                "There is nothing to tag: that corpus has no occurrence of the lemmas that you may "
+                "see, beyond those that the campaign sampled. Choose another corpus, or import one."
+            )
         )
     if _encode_more(job, encoder_of(campaign), occurrences):
         return None
