@@ -42,6 +42,10 @@ def erase_account(user: User, *, actor: User | None) -> str:
     return pseudonym
 
 
+def is_erased(user: User) -> bool:
+    return not user.is_active and bool(re.fullmatch("erased-[0-9a-f]{8}", user.username))
+
+
 def _require_another_administrator(user: User) -> None:
     # Locked, so that two administrators cannot erase each other at once.
     administrators = User.objects.filter(is_superuser=True, is_active=True).order_by("pk")

@@ -13,7 +13,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
 from annotation.accounts import can_log_in, name_key
-from annotation.erasing import erase_account
+from annotation.erasing import erase_account, is_erased
 from annotation.invitations import inviter, renew_invitation
 from annotation.policies import memberships_of
 from core.errors import ConflictError
@@ -41,6 +41,7 @@ def account(request: HttpRequest, user_id: int) -> HttpResponse:
         "link": request.method == "POST" and renew_invitation(person, by=visitor(request)),
         "person": person,
         "has_joined": can_log_in(person),
+        "is_erased": is_erased(person),
         "inviter": inviter(person),
         "places": memberships_of(person).order_by("campaign__name"),
         "tokens": person.api_tokens.order_by("-pk"),

@@ -110,3 +110,11 @@ def test_the_admin_site_makes_no_second_spelling_of_a_name(root):
         form = {"username": name, "usable_password": "false"}
         client_for(root).post("/admin/auth/user/add/", form)
     assert {user.username for user in User.objects.all()} == {"root", "hélène", "new"}
+
+
+def test_an_erased_account_is_not_offered_for_erasing_again(ann, root):
+    browser, url = client_for(root), f"/accounts/{ann.pk}/"
+    assert "Erase for good" in browser.get(url).text
+    page = browser.post(f"{url}erase/", {"name": ann.username}, follow=True).text
+    assert "The account is erased." in page
+    assert "Erase for good" not in page
