@@ -23,6 +23,7 @@ from core.files import read_lines
 from core.pos import OPEN_CLASSES
 from core.progress import Progress
 from corpora import formats as corpus_formats
+from corpora.formats.reading import RAW_TEXT
 from corpora.models import Corpus
 from corpora.pipelines import check_pipeline, installed_pipelines
 from frontend.access import library_page, visitor
@@ -108,7 +109,7 @@ def inventory_preview(request: HttpRequest, upload_id: UUID) -> HttpResponse:
 def corpus_preview(request: HttpRequest, upload_id: UUID) -> HttpResponse:
     paths = upload_paths(visitor(request).uploads.get(pk=upload_id).pk)
     context = _preview(paths, corpus_formats.recognise, _read_corpus_start, 6)
-    raw = corpus_formats.RAW_TEXT in context["formats"]
+    raw = RAW_TEXT in context["formats"]
     initial = {"name": _name_for(paths), "pipeline": raw and next(iter(installed_pipelines()), "")}
     form = (_RawCorpusForm if raw else _CorpusForm)(request.POST or None, initial=initial)
     if form.is_valid():
@@ -119,7 +120,7 @@ def corpus_preview(request: HttpRequest, upload_id: UUID) -> HttpResponse:
 
 
 def _read_corpus_start(file: Path, progress: Progress) -> Iterable[Any]:
-    if corpus_formats.recognise(file) != corpus_formats.RAW_TEXT:
+    if corpus_formats.recognise(file) != RAW_TEXT:
         return corpus_formats.read_corpus(file, progress=progress)
     # Only a worker loads spaCy, so raw text is shown as it is.
     lines = (line[:500] for _number, line in read_lines(file, progress) if line.strip())
