@@ -74,11 +74,11 @@ class Command(PolysemeCommand):
         for name, report in result["lemmas"].items():
             lines.append(f"{name}: {report['summary']}")
             lines += [
-                f"  {pair['score']:.2f}  {' = '.join(pair['senses'])}"
+                f"  likeness {pair['score']:.2f}  {' and '.join(pair['senses'])}"
                 for pair in report["duplicates"][:_PAIRS_DESCRIBED]
             ]
             lines += [
-                f"  {key}: {sense['frames'][0]['text']}"
+                f"  commonest frame of {key}: {sense['frames'][0]['text']}"
                 for key, sense in report["arguments"]["senses"].items()
             ]
         doubtful = [each for each in result["suspects"][:_SUSPECTS_DESCRIBED] if each["score"] > 0]
