@@ -48,7 +48,6 @@ class Command(PolysemeCommand):
     def run(self, **options: Any) -> Result:
         campaign = Campaign.named(options["campaign"])
         refuse_audit(campaign)
-        refuse_audit(campaign)
         lemmas = _chosen_lemmas(campaign, options["lemmas"])
         method = Method(options["decomposition"], options["removal"])
         if options["pipeline"] is not None:
