@@ -4,6 +4,7 @@ import gc
 
 import pytest
 from django.contrib.auth.models import User
+from django.utils import translation
 from hypothesis import HealthCheck, settings
 
 from annotation.members import add_member
@@ -37,6 +38,11 @@ def pytest_collection_modifyitems(items):
 
 def pytest_collection_finish():
     gc.freeze()
+
+
+def pytest_runtest_setup():
+    # A request in French leaves its language active in the thread.
+    translation.deactivate()
 
 
 def _person(name):
