@@ -35,7 +35,7 @@ def labelling(page):
     while not page.locator(".suggested-first").count():
         answer(page, "s")
     expect_saved(page)
-    save(page, "labelling", 680)
+    save(page, "labelling", 720)
 
 
 def adjudication(page):
@@ -56,9 +56,9 @@ def sense_lab(page, site):
     page.goto("/campaigns/demo/lab/")
     page.locator("main tbody a").first.click()
     page.get_by_role("listbox").press("d")
-    card = page.locator(".sense-map")
-    bottom = card.evaluate("card => card.getBoundingClientRect().bottom + scrollY")
-    save(page, "sense-lab", round(bottom) + 24)
+    page.evaluate("scrollTo({top: 0, behavior: 'instant'})")
+    card = page.locator(".sense-map").bounding_box()
+    save(page, "sense-lab", round(card["y"] + card["height"]) + 24)
 
 
 def audit(page, site):
