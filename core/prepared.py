@@ -23,6 +23,7 @@ from django.db.models.query import (
 T = TypeVar("T")
 
 _LARGEST_INTEGER = 2**63 - 1
+_COLLECTIONS = list, tuple, set, frozenset, dict
 
 
 @dataclass(frozen=True)
@@ -47,7 +48,7 @@ class Prepared(Generic[T]):
 
     def __call__(self, *arguments: Any, **shape: Any) -> list[T]:
         connection = connections[DEFAULT_DB_ALIAS]
-        groups = [_padded(a) if isinstance(a, list | set | dict) else [a] for a in arguments]
+        groups = [_padded(a) if isinstance(a, _COLLECTIONS) else [a] for a in arguments]
         values = [value for group in groups for value in group]
         if not all(groups) or any(type(v) is int and abs(v) > _LARGEST_INTEGER for v in values):
             return []

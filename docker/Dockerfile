@@ -3,10 +3,11 @@ FROM python:3.11-slim-bookworm
 
 ENV PIP_NO_CACHE_DIR=1 PIP_ROOT_USER_ACTION=ignore PYTHONUNBUFFERED=1
 
-# PyPI's torch is the CUDA build, which is several gigabytes larger.
-ARG TORCH_INDEX=https://download.pytorch.org/whl/cpu
+# With no index, torch is the CUDA build, which is several gigabytes larger than the CPU's.
+ARG TORCH_INDEX=""
 RUN --mount=source=requirements.txt,target=/requirements.txt \
-    pip install --index-url "$TORCH_INDEX" --no-deps --constraint /requirements.txt torch \
+    pip install ${TORCH_INDEX:+--index-url "$TORCH_INDEX"} \
+        --no-deps --constraint /requirements.txt torch \
     && pip install --requirement /requirements.txt
 
 ARG SPACY_PIPELINES=""

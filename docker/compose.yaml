@@ -6,6 +6,7 @@ x-build: &build
   dockerfile: docker/Dockerfile
   args: &build-arguments
     SPACY_PIPELINES: ${SPACY_PIPELINES:-}
+    TORCH_INDEX: ${TORCH_INDEX:-}
 
 x-service: &service
   restart: unless-stopped
@@ -75,7 +76,7 @@ services:
       <<: *build
       args:
         <<: *build-arguments
-        TORCH_INDEX: https://pypi.org/simple
+        TORCH_INDEX: ""
     command: [polyseme, worker, --gpu]
     healthcheck:
       <<: *health

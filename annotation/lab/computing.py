@@ -5,7 +5,6 @@ from collections.abc import Iterable, Mapping, Sequence
 from itertools import product
 from typing import Any
 
-from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from annotation.answers import OTHER_POS
@@ -154,7 +153,6 @@ def _store(
         "state": material.state,
         "findings": findings,
         "separability": _separability(material, findings),
-        "computed_at": timezone.now(),
     }
     LabResult.objects.update_or_create(lemma=material.lemma, **method._asdict(), defaults=computed)
 

@@ -1,7 +1,6 @@
 """What workers compute for the sense lab. All of it can be deleted and computed again."""
 
 from django.db import models
-from django.utils import timezone
 
 from annotation.models.campaigns import CampaignLemma
 
@@ -20,7 +19,6 @@ class LabResult(models.Model):
     findings = models.JSONField()
     # The share of gold items that the others predict; apart, so that lemmas can be sorted by it.
     separability = models.FloatField(null=True)
-    computed_at = models.DateTimeField(default=timezone.now)
 
     class Meta:
         constraints = [
