@@ -730,7 +730,6 @@ class Migration(migrations.Migration):
                 ("state", models.BigIntegerField()),
                 ("findings", models.JSONField()),
                 ("separability", models.FloatField(null=True)),
-                ("computed_at", models.DateTimeField(default=django.utils.timezone.now)),
                 (
                     "lemma",
                     models.ForeignKey(
