@@ -45,7 +45,8 @@ function keyName(event) {
  * @param {string} name
  */
 function keepsKey(target, name) {
-  if (!(target instanceof Element)) return false;
+  // A control that has just been hidden has the focus until the next frame.
+  if (!(target instanceof Element) || target.closest("[hidden]")) return false;
   if (name === "Enter") return target.matches("a, button, summary, input, textarea, select");
   if (target.matches("[type=radio]")) return name.startsWith("Arrow");
   return target.matches("input:not([type=checkbox]), textarea, select");
