@@ -27,10 +27,12 @@ def claim_assignments(member: Membership, count: int) -> list[Assignment]:
     with transaction.atomic():
         # Two tabs may ask at once; the second waits here, then finds what the first took.
         _lock_and_expire_idle_claims(member)
-        held = _held_ids(campaign.pk, member.user_id)
+        stored_rank, held = member.next_rank, _held_ids(campaign.pk, member.user_id)
         held += _top_up(member, count - len(held))
-        member.active_at = timezone.now()
-        update(Membership, [member.pk], active_at=member.active_at, next_rank=member.next_rank)
+        # A rank that lags a little only makes the next claim pass over a few more slots.
+        if not (member.was_just_active and 0 <= member.next_rank - stored_rank < _LOOK_AHEAD):
+            member.active_at = timezone.now()
+            update(Membership, [member.pk], active_at=member.active_at, next_rank=member.next_rank)
         if version := campaign.senses_version:
             update(Claim, _claims_behind(held, member.user_id, version), senses_version=version)
     return _with_sentences(held)

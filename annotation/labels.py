@@ -1,12 +1,10 @@
 """Storing an annotator's answer."""
 
 from dataclasses import dataclass, replace
-from datetime import timedelta
 from typing import Any
 
 from django.contrib.auth.models import User
 from django.db import transaction
-from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -20,15 +18,13 @@ from annotation.models import (
     Membership,
     Role,
 )
-from annotation.policies import locked_member, require_open_lemma, require_role
+from annotation.policies import require_may_label, require_role
 from annotation.revisions.late import LateAnswer, follow_late_label, read_late_answer
 from annotation.settling import settle_items
+from annotation.standing import Standing, locked_standing
 from core.errors import PolysemeError
-from core.prepared import Prepared, insert, update
+from core.prepared import insert, update
 from senses.models import Sense
-
-# Idleness is counted in minutes, so it is not worth a write more often.
-_STILL_ACTIVE = timedelta(seconds=5)
 
 
 @dataclass(frozen=True)
@@ -63,15 +59,11 @@ class Receipt:
 @transaction.atomic
 def record_label(*, annotator: User, assignment_id: int, answer: Answer) -> Receipt:
     """Store an answer, and settle the item if it was the last one due."""
-    claim = _claim.get(assignment_id, annotator.pk)
-    member = locked_member(annotator, claim.assignment.campaign_id)
+    standing = locked_standing(annotator, assignment_id, answer.label)
+    member, claim, item = standing.member, standing.claim, standing.item
+    slots, history = standing.slots, standing.history
     require_role(member, Role.ANNOTATOR)
-    # Two last answers may arrive together; the lock lets one of them see both.
-    item = _locked_item.get(claim.assignment.item_id)
-    item.campaign = item.lemma.campaign = member.campaign
-    slots = _locked_slots(item.pk)
     own_slot = next((slot for slot in slots if slot.annotator_id == annotator.pk), None)
-    history = _history(item.pk, annotator.pk)
     newest = _newest(history)
     counted = bool(own_slot and own_slot.label_id)
     seen = claim.senses_version if answer.senses_version is None else answer.senses_version
@@ -82,12 +74,12 @@ def record_label(*, annotator: User, assignment_id: int, answer: Answer) -> Rece
     if newest and _is_repeat(today, history, newest, awaited=awaited):
         return Receipt(newest, counted, member)
 
-    require_open_lemma(member, item.lemma_id)
-    label = _store(item, claim, answer, late)
+    require_may_label(member, finished=standing.finished_lemma)
+    label = _store(standing, answer, late)
     if claim.skipped:
         annotator.claims.filter(assignment__item=item).update(skipped=False)
-    if (now := timezone.now()) - member.active_at > _STILL_ACTIVE:
-        update(Membership, [member.pk], active_at=now)
+    if not member.was_just_active:
+        update(Membership, [member.pk], active_at=timezone.now())
     if newest and _newest([*history, label]) != label:
         return Receipt(newest, counted, member)
     slot = own_slot or _retake(slots, annotator)
@@ -138,13 +130,21 @@ def _is_repeat(answer: Answer, history: list[Label], newest: Label, *, awaited: 
     )
 
 
-def _store(item: Item, claim: Claim, answer: Answer, late: LateAnswer | None) -> Label:
+def _store(standing: Standing, answer: Answer, late: LateAnswer | None) -> Label:
+    claim, item = standing.claim, standing.item
+    if late:
+        sense_id = late.sense.pk if late.sense else None
+    elif standing.sense_id and not item.campaign.is_audit:
+        sense_id = standing.sense_id
+    else:
+        sense = sense_for_answer(item.lemma, answer.label)
+        sense_id = sense.pk if sense else None
     shown = claim.suggestion if answer.shown is None else claim.suggestion and answer.shown
     label = Label(
         item=item,
         annotator_id=claim.annotator_id,
         answer=answer.label,
-        sense=late.sense if late else sense_for_answer(item.lemma, answer.label),
+        sense_id=sense_id,
         senses_version=late.version if late else None,
         origin=answer.origin,
         sequence=answer.sequence,
@@ -179,25 +179,3 @@ def _fill(slot: Assignment, label: Label, campaign: Campaign) -> None:
         label_id=label.pk,
         blind_label_id=slot.blind_label_id,
     )
-
-
-@Prepared
-def _claim(slot_id: int, user_id: int) -> QuerySet[Claim]:
-    return Claim.objects.filter(assignment=slot_id, annotator=user_id).select_related("assignment")
-
-
-@Prepared
-def _locked_item(item_id: int) -> QuerySet[Item]:
-    items = Item.objects.select_for_update(no_key=True, of=["self"]).filter(pk=item_id)
-    return items.select_related("lemma").defer("lemma__guidelines")
-
-
-@Prepared
-def _locked_slots(item_id: int) -> QuerySet[Assignment]:
-    slots = Assignment.objects.select_for_update(no_key=True).filter(item=item_id)
-    return slots.order_by("position")
-
-
-@Prepared
-def _history(item_id: int, user_id: int) -> QuerySet[Label]:
-    return Label.objects.filter(item=item_id, annotator=user_id).order_by("pk")

@@ -1,7 +1,7 @@
 """Who may see and do what. Every query about labels starts from one of these."""
 
 from django.contrib.auth.models import AnonymousUser, User
-from django.db.models import QuerySet
+from django.db.models import OuterRef, QuerySet
 from django.utils.translation import gettext as _
 
 from annotation.models import Campaign, CampaignLemma, Item, Membership, Role
@@ -23,9 +23,11 @@ def member_of(user: User | AnonymousUser, campaign_name: str, role: Role | None)
     return member
 
 
-def locked_member(user: User, campaign_id: int) -> Membership:
-    """Return the membership, locked until the end of the transaction."""
-    return _locked_member.get(user.pk, campaign_id)
+def locked_member(user: User, slot_id: int) -> Membership:
+    """Return the membership of the slot's campaign, locked until the end of the transaction."""
+    member = _locked_member.get(user.pk, slot_id)
+    member.user = user
+    return member
 
 
 def require_role(member: Membership, role: Role) -> None:
@@ -54,10 +56,20 @@ def open_lemmas(member: Membership) -> QuerySet[CampaignLemma]:
 
 
 def require_open_lemma(member: Membership, lemma_id: int) -> None:
+    require_may_label(member, finished=finished_lemma(member.pk, lemma_id).exists())
+
+
+def require_may_label(member: Membership, *, finished: bool) -> None:
     if member.campaign.status == Campaign.Status.CLOSED:
         raise ConflictError(_("The campaign is closed, so its labels can no longer change."))
-    if not member.is_annotator or _finished(member.pk, lemma_id):
+    if not member.is_annotator or finished:
         raise ConflictError(_("You have finished this lemma, so your labels can no longer change."))
+
+
+def finished_lemma(member_id: int, lemma_id: int | OuterRef) -> QuerySet:
+    """A row if the person has finished the lemma."""
+    finished = Membership.finished_lemmas.through.objects
+    return finished.filter(membership=member_id, campaignlemma=lemma_id)
 
 
 def visible_lemmas(member: Membership) -> QuerySet[CampaignLemma]:
@@ -86,12 +98,6 @@ def _member_by_campaign_name(user_id: int, name: str) -> QuerySet[Membership]:
 
 
 @Prepared
-def _locked_member(user_id: int, campaign_id: int) -> QuerySet[Membership]:
-    members = _memberships(user_id).select_for_update(no_key=True, of=["self"])
-    return members.filter(campaign=campaign_id)
-
-
-@Prepared
-def _finished(member_id: int, lemma_id: int) -> QuerySet:
-    finished = Membership.finished_lemmas.through.objects
-    return finished.filter(membership=member_id, campaignlemma=lemma_id).values_list("pk")
+def _locked_member(user_id: int, slot_id: int) -> QuerySet[Membership]:
+    members = _memberships(user_id).select_related(None).filter(campaign__assignments=slot_id)
+    return members.select_for_update(no_key=True, of=["self"])

@@ -7,18 +7,16 @@ plans of these statements, which saves as much again on a join.
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from datetime import datetime
-from functools import lru_cache, update_wrapper
+from functools import cache, lru_cache, update_wrapper
+from itertools import chain
 from typing import Any, Generic, TypeVar, cast
 
 from django.db import DEFAULT_DB_ALIAS, connections, models
 from django.db.backends.base.base import BaseDatabaseWrapper
-from django.db.backends.utils import CursorDebugWrapper, CursorWrapper
+from django.db.backends.utils import CursorWrapper
+from django.db.models.base import ModelState
 from django.db.models.expressions import RawSQL
-from django.db.models.query import (
-    FlatValuesListIterable,
-    ModelIterable,
-    get_related_populators,
-)
+from django.db.models.query import FlatValuesListIterable, ModelIterable
 
 T = TypeVar("T")
 
@@ -77,45 +75,54 @@ class Prepared(Generic[T]):
 
 def insert(row: models.Model, *, ignore_conflict: bool = False) -> None:
     """What `row.save()` does for a new row, without signals."""
-    connection, meta = connections[DEFAULT_DB_ALIAS], row._meta
-    fields = [field for field in meta.concrete_fields if not field.primary_key]
-    columns = ", ".join(f'"{field.column}"' for field in fields)
-    sql = f'INSERT INTO "{meta.db_table}" ({columns}) VALUES ({_marks(len(fields))})'
+    connection = connections[DEFAULT_DB_ALIAS]
+    sql, fields = _insertion(row._meta, ignore_conflict)
     values = [field.get_db_prep_save(getattr(row, field.attname), connection) for field in fields]
-    conflict = " ON CONFLICT DO NOTHING" if ignore_conflict else ""
-    if made := _execute(connection, f"{sql}{conflict} RETURNING id", values):
+    if made := _execute(connection, sql, values):
         row.pk = made[0][0]
         row._state.adding, row._state.db = False, DEFAULT_DB_ALIAS
 
 
-def update(model: type[models.Model], ids: Collection[int], **values: Any) -> None:
-    """What `filter(pk__in=ids).update(**values)` does, for plain values."""
-    if not ids:
+def update(model: type[models.Model], rows: list[int] | dict[str, int], **values: Any) -> None:
+    """What `QuerySet.update` does, for plain values. `rows` are ids, or values to match."""
+    if not rows:
         return
-    connection, padded = connections[DEFAULT_DB_ALIAS], _padded(ids)
-    fields: list[Any] = [model._meta.get_field(name) for name in values]
-    columns = ", ".join(f'"{field.column}" = %s' for field in fields)
+    connection = connections[DEFAULT_DB_ALIAS]
+    wanted = {k: [v] for k, v in rows.items()} if isinstance(rows, dict) else {"id": _padded(rows)}
+    sql, fields = _change(model._meta, (*values,), (*((k, len(v)) for k, v in wanted.items()),))
     new = [f.get_db_prep_save(v, connection) for f, v in zip(fields, values.values(), strict=True)]
-    sql = f'UPDATE "{model._meta.db_table}" SET {columns} WHERE id IN ({_marks(len(padded))})'
-    _execute(connection, sql, new + padded)
+    _execute(connection, sql, [*new, *chain(*wanted.values())])
+
+
+@cache
+def _insertion(meta: Any, ignore_conflict: bool) -> tuple[str, list[Any]]:
+    fields = [field for field in meta.concrete_fields if not field.primary_key]
+    columns = ", ".join(f'"{field.column}"' for field in fields)
+    sql = f'INSERT INTO "{meta.db_table}" ({columns}) VALUES ({_marks(len(fields))})'
+    return f"{sql}{' ON CONFLICT DO NOTHING' if ignore_conflict else ''} RETURNING id", fields
+
+
+@cache
+def _change(
+    meta: Any, names: tuple[str, ...], sizes: tuple[tuple[str, int], ...]
+) -> tuple[str, list[Any]]:
+    fields = [meta.get_field(name) for name in names]
+    columns = ", ".join(f'"{field.column}" = %s' for field in fields)
+    tests = (f'"{meta.get_field(name).column}" IN ({_marks(size)})' for name, size in sizes)
+    return f'UPDATE "{meta.db_table}" SET {columns} WHERE {" AND ".join(tests)}', fields
 
 
 def _execute(connection: BaseDatabaseWrapper, sql: str, parameters: list[Any]) -> list[Any]:
     with connection.wrap_database_errors:
-        cursor = _cursor(connection)
+        cursor = _cursor(connection, sql)
         cursor.execute(sql, parameters)
-        return list(cursor.cursor.fetchall()) if sql.startswith(("SELECT", "INSERT")) else []
+        return [] if sql.startswith("UPDATE") else list(cursor.cursor.fetchall())
 
 
-def _cursor(connection: Any) -> CursorWrapper:
+def _cursor(connection: Any, sql: str) -> CursorWrapper:
     if connection.vendor != "postgresql":
         return cast(CursorWrapper, connection.cursor())
-    # Django's own cursors write the values into the text, so that no plan can be kept.
-    connection.close_if_health_check_failed()
-    if connection.connection is None:
-        connection.ensure_connection()
-    wrap = CursorDebugWrapper if connection.queries_logged else CursorWrapper
-    return wrap(connection.Database.Cursor(connection.connection), connection)
+    return connection.prepared_cursor(sql)
 
 
 def _reader(queryset: models.QuerySet, compiler: Any) -> Callable[[list[Any]], list[Any]]:
@@ -130,20 +137,42 @@ def _reader(queryset: models.QuerySet, compiler: Any) -> Callable[[list[Any]], l
         return lambda rows: [row[0] for row in tuples(rows)]
     if queryset._iterable_class is not ModelIterable:
         return tuples
-    own = compiler.klass_info["select_fields"]
-    names = [columns[index].target.attname for index in own]
-    # The stubs describe a later Django's signature.
-    relations = get_related_populators(  # type: ignore[call-arg]
-        compiler.klass_info, compiler.select, DEFAULT_DB_ALIAS
-    )
+    instance = _instance_reader(compiler.klass_info, columns)
+    annotations = compiler.annotation_col_map.items()
 
-    def instance(row: Any) -> models.Model:
-        made: models.Model = queryset.model.from_db(DEFAULT_DB_ALIAS, names, [row[i] for i in own])
-        for relation in relations:
-            relation.populate(row, made)
+    def annotated(row: Any) -> Any:
+        made = instance(row)
+        for name, index in annotations:
+            setattr(made, name, row[index])
         return made
 
-    return lambda rows: list(map(instance, tuples(rows)))
+    return lambda rows: list(map(annotated, tuples(rows)))
+
+
+def _instance_reader(table: dict[str, Any], columns: list[Any]) -> Callable[[Any], Any]:
+    """Return what makes one table's instance from a row, with those selected beside it."""
+    model, own = table["model"], table["select_fields"]
+    names, span = [columns[index].target.attname for index in own], slice(own[0], own[-1] + 1)
+    key = own[names.index(model._meta.pk.attname)]
+    related = [
+        (_instance_reader(other, columns), other["local_setter"], other["remote_setter"])
+        for other in table.get("related_klass_infos", ())
+    ]
+
+    def instance(row: Any) -> Any:
+        if row[key] is None:
+            return None
+        # Filled as unpickling does: `__init__` sends signals and sets each field in turn.
+        made = model.__new__(model)
+        made.__dict__.update(zip(names, row[span], strict=True), _state=ModelState())
+        made._state.adding, made._state.db = False, DEFAULT_DB_ALIAS
+        for read, point_at, point_back in related:
+            point_at(made, other := read(row))
+            if other is not None:
+                point_back(other, made)
+        return made
+
+    return instance
 
 
 def _padded(values: Collection[T]) -> list[T]:

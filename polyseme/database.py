@@ -36,6 +36,7 @@ def database_settings(home: Path, url: str | None) -> dict[str, Any]:
     if database["ENGINE"].endswith("sqlite3"):
         options = dict(_SQLITE)
     else:
+        database["ENGINE"] = "core.postgresql"
         given = database.get("OPTIONS", {})
         options = {**_POSTGRESQL, **given, "options": f"{_PLANNING} {given.get('options', '')}"}
     return {**database, "OPTIONS": options, "CONN_MAX_AGE": 3600, "CONN_HEALTH_CHECKS": True}

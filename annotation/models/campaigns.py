@@ -1,5 +1,7 @@
 """Campaigns, with their lemmas, their members and their audit log."""
 
+from datetime import timedelta
+
 from django.contrib.auth.models import User
 from django.db import models
 from django.utils import timezone
@@ -135,6 +137,11 @@ class Membership(models.Model):
     @property
     def roles(self) -> list[Role]:
         return [role for role in Role if getattr(self, f"is_{role.value}")]
+
+    @property
+    def was_just_active(self) -> bool:
+        """Idleness is counted in minutes, so `active_at` is not worth a write every time."""
+        return timezone.now() - self.active_at < timedelta(seconds=5)
 
     def acts_as(self, role: Role) -> bool:
         """A manager may do what an adjudicator does; nobody labels without being an annotator."""

@@ -2,16 +2,14 @@
 
 from dataclasses import dataclass
 
-from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from annotation.answers import SPECIAL_ANSWERS
-from annotation.models import CampaignLemma, Decision, Item, Revision
+from annotation.models import CampaignLemma, Decision, Item
 from annotation.revisions._scope import Scope
 from annotation.revisions._slots import SlotPlan
 from annotation.revisions.lineage import Lineage, revisions_of
 from core.errors import ConflictError
-from core.prepared import Prepared
 from senses.models import Sense
 
 
@@ -25,12 +23,14 @@ class LateAnswer:
 
 
 def read_late_answer(lemma: CampaignLemma, key: str, seen: int) -> LateAnswer | None:
-    """Read an answer chosen from version `seen` of the senses. None if no revision affects it."""
+    """Read an answer chosen from version `seen` of the senses. None if no revision affects it.
+
+    A revision may land while the caller waits for a lock, so read the campaign once it is held.
+    """
     campaign = lemma.campaign
-    if _revised_since(campaign.pk, seen):
-        # The revision may have landed while the caller waited for a lock.
-        campaign.refresh_from_db(fields=["inventory", "senses_version"])
-    elif not campaign.senses_version or _is_on_offer(lemma, key):
+    if not campaign.senses_version or (
+        seen >= campaign.senses_version and _is_on_offer(lemma, key)
+    ):
         return None
     lineage = Lineage(revisions_of(lemma))
     version = seen if key in SPECIAL_ANSWERS else _version_offering(lineage, key, seen)
@@ -68,11 +68,6 @@ def answers_today(lemma: CampaignLemma, decision: Decision) -> list[str]:
     if answers is None:
         raise _revised_away()
     return answers
-
-
-@Prepared
-def _revised_since(campaign_id: int, version: int) -> QuerySet:
-    return Revision.objects.filter(campaign=campaign_id, number__gt=version).values_list("pk")[:1]
 
 
 def _revised_away() -> ConflictError:

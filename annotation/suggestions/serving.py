@@ -32,7 +32,7 @@ from annotation.suggestions.dossiers import (
     usages,
     with_decisions,
 )
-from annotation.suggestions.scheduling import preparation_of
+from annotation.suggestions.scheduling import encoder_of, preparation_of
 from annotation.suggestions.vectors import recent_vectors
 from core.prepared import Prepared, update
 from senses.wsd import Classifier, Ranking, Target, Usage, rank
@@ -65,9 +65,6 @@ def suggest_after_choice(member: Membership, slot_id: int) -> Suggestion | None:
 
 def _suggest_and_record(member: Membership, slots: Sequence[Assignment]) -> dict[int, Suggestion]:
     slots = [slot for slot in slots if slot.item.purpose != Item.Purpose.TRAINING]
-    preparation = preparation_of(member.campaign) if slots else None
-    if preparation is None:
-        return {}
     by_lemma: dict[CampaignLemma, list[Assignment]] = defaultdict(list)
     for slot in slots:
         slot.item.lemma.campaign = member.campaign
@@ -75,7 +72,7 @@ def _suggest_and_record(member: Membership, slots: Sequence[Assignment]) -> dict
     made = {
         slot_id: suggestion
         for lemma, group in by_lemma.items()
-        for slot_id, suggestion in _suggest_for_lemma(member, preparation, lemma, group)
+        for slot_id, suggestion in _suggest_for_lemma(member, lemma, group)
     }
     shown = {slot.pk: made[slot.pk] for slot in slots if slot.pk in made and not slot.item.control}
     _record(member, made, shown)
@@ -83,14 +80,16 @@ def _suggest_and_record(member: Membership, slots: Sequence[Assignment]) -> dict
 
 
 def _suggest_for_lemma(
-    member: Membership, preparation: Preparation, lemma: CampaignLemma, slots: list[Assignment]
+    member: Membership, lemma: CampaignLemma, slots: list[Assignment]
 ) -> Iterator[tuple[int, Suggestion]]:
-    stored = next(iter(_fold_classifiers(preparation.pk, fold_of(lemma.lemma))), None)
-    served = [slot for slot in slots if stored and _serves(stored, slot.item)]
-    if stored is None or not served:
-        _report_gap(preparation)
+    campaign = member.campaign
+    found = _fold_classifiers(campaign.pk, encoder_of(campaign), fold_of(lemma.lemma))
+    served = [slot for slot in slots if found and _serves(found[0], slot.item)]
+    if not served:
+        _report_gap(preparation_of(campaign))
         return
-    version = lemma.campaign.inventory_id, lemma.campaign.senses_version, stored.learned_at
+    stored, preparation = found[0], found[0].preparation
+    version = campaign.inventory_id, campaign.senses_version, stored.learned_at
     dossier = with_decisions(_unlabelled_dossier(lemma, version), lemma)
     own = own_labels(lemma, member.user_id, dossier.senses)
     decided = {label.target for label in dossier.labels}
@@ -130,9 +129,8 @@ def _target(item: Item) -> Target:
     return Target(item.occurrence.sentence.text, item.occurrence.start, item.occurrence.end)
 
 
-def _report_gap(preparation: Preparation) -> None:
-    if not preparation.stale:
-        preparation.stale = True
+def _report_gap(preparation: Preparation | None) -> None:
+    if preparation and not preparation.stale:
         Preparation.objects.filter(pk=preparation.pk).update(stale=True)
 
 
@@ -149,24 +147,20 @@ def _classifier(preparation_id: int, fold: int, learned_at: datetime) -> Classif
 
 
 def _record(member: Membership, made: dict[int, Suggestion], shown: dict[int, Suggestion]) -> None:
-    changed = {}
-    for claim in _claims(member.user_id, list(made)):
-        slot_id = claim.assignment_id
-        sent = shown[slot_id].ranking if slot_id in shown else None
-        prediction = made[slot_id].ranking[0]["key"]
-        if (claim.suggestion, claim.prediction) != (sent, prediction):
-            changed[claim.pk] = {"suggestion": sent, "prediction": prediction}
     # One commit for many; for one, a transaction would only add two round trips.
-    with transaction.atomic() if len(changed) > 1 else nullcontext():
-        for pk, values in sorted(changed.items()):
-            update(Claim, [pk], **values)
+    with transaction.atomic() if len(made) > 1 else nullcontext():
+        for slot_id in sorted(made):
+            update(
+                Claim,
+                {"assignment_id": slot_id, "annotator_id": member.user_id},
+                suggestion=shown[slot_id].ranking if slot_id in shown else None,
+                prediction=made[slot_id].ranking[0]["key"],
+            )
 
 
 @Prepared
-def _fold_classifiers(preparation_id: int, fold: int) -> QuerySet[FoldClassifier]:
-    return FoldClassifier.objects.filter(preparation=preparation_id, fold=fold).defer("data")
-
-
-@Prepared
-def _claims(user_id: int, slot_ids: list[int]) -> QuerySet[Claim]:
-    return Claim.objects.filter(annotator=user_id, assignment__in=slot_ids)
+def _fold_classifiers(campaign_id: int, encoder: str, fold: int) -> QuerySet[FoldClassifier]:
+    stored = FoldClassifier.objects.filter(
+        preparation__campaign=campaign_id, preparation__encoder=encoder, fold=fold
+    )
+    return stored.select_related("preparation__vector_set").defer("data")
