@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from typing import NamedTuple
 
-from django.db.models import Count, OuterRef, QuerySet, Subquery
+from django.db.models import Count, OuterRef, QuerySet, Subquery, Value
 
 from annotation.models import Assignment, Claim, Membership
 from core.prepared import Prepared
@@ -28,7 +28,13 @@ def in_order_of_preference(
     if member.campaign.overlap > 1:
         for item_id, user_id in _holders([candidate.item_id for candidate in candidates]):
             holders[item_id] |= {user_id} - {None}
-    if not any(holders[candidate.item_id] for candidate in candidates[:wanted]):
+    # The order matters only where a held item has an unlike one behind it, of the same lemma.
+    if not any(
+        holders[first.item_id] - holders[other.item_id]
+        for first in candidates[:wanted]
+        for other in candidates[wanted:]
+        if other.lemma_id == first.lemma_id
+    ):
         return candidates
     frequent = _frequent_pairs(member)
     lemma_order = {c.lemma_id: c.rank for c in reversed(candidates)}
@@ -38,10 +44,11 @@ def in_order_of_preference(
 
 
 def _frequent_pairs(member: Membership) -> set[int]:
-    colleagues = _colleagues(member.campaign_id, member.pk)
+    rows = _colleagues_and_pairs(member.campaign_id, member.user_id)
+    colleagues = [user_id for user_id, count in rows if not count]
     if len(colleagues) < member.campaign.overlap:
         return set()
-    shared = Counter(dict(_recently_shared(member.campaign_id, member.user_id)))
+    shared = Counter({user_id: count for user_id, count in rows if count})
     fewest = min(shared[colleague] for colleague in colleagues)
     return {c for c in colleagues if shared[c] - fewest >= _TOLERATED_LEAD}
 
@@ -53,16 +60,15 @@ def _holders(item_ids: list[int]) -> QuerySet[Assignment, tuple[int, int | None]
 
 
 @Prepared
-def _colleagues(campaign_id: int, member_id: int) -> QuerySet[Membership, int]:
+def _colleagues_and_pairs(campaign_id: int, user_id: int) -> QuerySet[Assignment, tuple[int, int]]:
+    """Each colleague with 0, and whoever holds the person's recent items with their number."""
     annotators = Membership.objects.filter(campaign=campaign_id, is_annotator=True)
-    return annotators.exclude(pk=member_id).values_list("user_id", flat=True)
-
-
-@Prepared
-def _recently_shared(campaign_id: int, user_id: int) -> QuerySet[Assignment, tuple[int, int]]:
+    colleagues = annotators.exclude(user=user_id).values_list("user", Value(0))
     slot = Assignment.objects.filter(pk=OuterRef("assignment"), campaign=campaign_id)
     claims = Claim.objects.filter(annotator=user_id).annotate(item=Subquery(slot.values("item")))
     slots = Assignment.objects.filter(
         item__in=claims.order_by("-pk").values("item")[:_RECENT_CLAIMS]
     )
-    return slots.values_list("annotator").annotate(Count("pk")).order_by()
+    return (
+        slots.values_list("annotator").annotate(Count("pk")).order_by().union(colleagues, all=True)
+    )

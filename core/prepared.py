@@ -9,11 +9,10 @@ from dataclasses import dataclass
 from datetime import datetime
 from functools import cache, lru_cache, update_wrapper
 from itertools import chain
-from typing import Any, Generic, TypeVar, cast
+from typing import Any, Generic, TypeVar
 
 from django.db import DEFAULT_DB_ALIAS, connections, models
 from django.db.backends.base.base import BaseDatabaseWrapper
-from django.db.backends.utils import CursorWrapper
 from django.db.models.base import ModelState
 from django.db.models.expressions import RawSQL
 from django.db.models.query import FlatValuesListIterable, ModelIterable
@@ -112,17 +111,13 @@ def _change(
     return f'UPDATE "{meta.db_table}" SET {columns} WHERE {" AND ".join(tests)}', fields
 
 
-def _execute(connection: BaseDatabaseWrapper, sql: str, parameters: list[Any]) -> list[Any]:
+def _execute(connection: Any, sql: str, parameters: list[Any]) -> list[Any]:
     with connection.wrap_database_errors:
-        cursor = _cursor(connection, sql)
+        on_postgresql = connection.vendor == "postgresql"
+        cursor = connection.preparing_cursor() if on_postgresql else connection.cursor()
         cursor.execute(sql, parameters)
-        return [] if sql.startswith("UPDATE") else list(cursor.cursor.fetchall())
-
-
-def _cursor(connection: Any, sql: str) -> CursorWrapper:
-    if connection.vendor != "postgresql":
-        return cast(CursorWrapper, connection.cursor())
-    return connection.prepared_cursor(sql)
+        rows: list[Any] = cursor.cursor.fetchall()
+    return rows
 
 
 def _reader(queryset: models.QuerySet, compiler: Any) -> Callable[[list[Any]], list[Any]]:

@@ -12,12 +12,8 @@ _SQLITE = {
     "timeout": 60,
     "init_command": "PRAGMA journal_mode=WAL; PRAGMA cache_size=-32000",
 }
-_POSTGRESQL = {
-    # A host that is switched off refuses nothing, and a request would wait for minutes.
-    "connect_timeout": 10,
-    # Applies to `core.prepared` alone: Django's own cursors prepare nothing.
-    "prepare_threshold": 0,
-}
+# A host that is switched off refuses nothing, and a request would wait for minutes.
+_POSTGRESQL = {"connect_timeout": 10}
 # One plan for each prepared statement, through the indexes. None is compiled to machine code,
 # which can take 300 ms for a query of one.
 _PLANNING = "-c plan_cache_mode=force_generic_plan -c random_page_cost=1.1 -c jit=off"
@@ -35,6 +31,8 @@ def database_settings(home: Path, url: str | None) -> dict[str, Any]:
             raise ImproperlyConfigured(f"DATABASE_URL is not a database's URL: {error}") from error
     if database["ENGINE"].endswith("sqlite3"):
         options = dict(_SQLITE)
+    elif not database["ENGINE"].endswith("postgresql"):
+        raise ImproperlyConfigured("DATABASE_URL must begin with postgres:// or sqlite://.")
     else:
         database["ENGINE"] = "core.postgresql"
         given = database.get("OPTIONS", {})

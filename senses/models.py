@@ -42,7 +42,7 @@ class Entry(models.Model):
 
 
 class SenseQuerySet(models.QuerySet["Sense"]):
-    def offered(self, inventory_id: int) -> "SenseQuerySet":
+    def offered(self, inventory_id: int | models.OuterRef) -> "SenseQuerySet":
         """The senses that annotators choose among, in the dictionary's order."""
         # Filtering through the entry lets a lookup by lemma use the entries' index.
         senses = self.filter(entry__inventory_id=inventory_id, retired=False)

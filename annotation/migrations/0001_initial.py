@@ -658,6 +658,7 @@ class Migration(migrations.Migration):
                 (
                     "annotator",
                     models.ForeignKey(
+                        db_index=False,
                         on_delete=django.db.models.deletion.PROTECT,
                         related_name="labels",
                         to=settings.AUTH_USER_MODEL,

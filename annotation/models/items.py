@@ -171,7 +171,8 @@ class Label(models.Model):
         REVISION = "revision", _("Carried over by a revision")
 
     item = models.ForeignKey(Item, models.CASCADE, related_name="labels", db_index=False)
-    annotator = models.ForeignKey(User, models.PROTECT, related_name="labels")
+    # Given an index of its own, PostgreSQL may walk all of a person's labels to find one.
+    annotator = models.ForeignKey(User, models.PROTECT, related_name="labels", db_index=False)
     # A sense's key, or one of the campaign's fixed answers.
     answer = models.CharField(max_length=limits.KEY_CHARACTERS)
     sense = models.ForeignKey(Sense, models.PROTECT, null=True, related_name="+", db_index=False)

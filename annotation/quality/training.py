@@ -29,9 +29,8 @@ class Attempt:
 
 
 def latest_attempt(member: Membership) -> Attempt:
-    labels = member.user.labels.filter(
-        item__campaign=member.campaign, item__purpose=Item.Purpose.TRAINING
-    )
+    training = member.campaign.items.filter(purpose=Item.Purpose.TRAINING, exercise__isnull=False)
+    labels = member.user.labels.filter(item__in=training)
     number = max((n or 1 for n in labels.values_list("sequence", flat=True)), default=1)
     return attempt_of(member, number)
 

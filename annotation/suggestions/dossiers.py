@@ -5,9 +5,9 @@ from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from typing import NamedTuple
 
-from django.db.models import QuerySet
+from django.db.models import OuterRef, QuerySet, Subquery
 
-from annotation.models import Assignment, Campaign, CampaignLemma, Item
+from annotation.models import Assignment, Campaign, CampaignLemma, Item, Label
 from core.prepared import Prepared
 from core.text import sentence_fingerprint
 from senses.models import Sense
@@ -37,6 +37,7 @@ class Dossier:
 
     name: str
     senses: list[str] = field(default_factory=list)
+    sense_ids: list[int] = field(default_factory=list)
     glosses: dict[str, Target] = field(default_factory=dict)
     examples: list[Mention] = field(default_factory=list)
     labels: list[Mention] = field(default_factory=list)
@@ -45,6 +46,7 @@ class Dossier:
     def add_senses(self, senses: Iterable[Sense]) -> None:
         for sense in senses:
             self.senses.append(sense.key)
+            self.sense_ids.append(sense.pk)
             # Dictionaries have glosses that are a bare "…", and a dataset's only repeat its keys.
             if any(map(str.isalpha, sense.gloss)) and not sense.key.endswith(sense.gloss):
                 self.glosses[sense.key] = gloss_target(self.name, sense.gloss)
@@ -111,9 +113,9 @@ def with_decisions(
     return replace(dossier, labels=[Mention(*pair) for pair in reversed(newest.items())])
 
 
-def own_labels(lemma: CampaignLemma, annotator_id: int, senses: list[str]) -> list[Mention]:
+def own_labels(lemma: CampaignLemma, annotator_id: int, sense_ids: list[int]) -> list[Mention]:
     """The annotator's current labels that name one of these senses, oldest first."""
-    rows = _own_labels(annotator_id, lemma.pk, lemma.campaign.inventory_id, senses)
+    rows = _own_labels(annotator_id, lemma.pk, sense_ids)
     return [Mention(Target(*span), answer) for answer, *span in reversed(rows)]
 
 
@@ -147,15 +149,14 @@ def _newest_decisions(lemma_id: int, *, limit: int) -> QuerySet:
 
 
 @Prepared
-def _own_labels(annotator_id: int, lemma_id: int, inventory_id: int, keys: list[str]) -> QuerySet:
-    # Through the senses, whose index leads to these labels however many others there are.
-    slots = Assignment.objects.filter(
-        label__sense__inventory=inventory_id,
-        label__sense__key__in=keys,
-        label__annotator=annotator_id,
+def _own_labels(annotator_id: int, lemma_id: int, sense_ids: list[int]) -> QuerySet:
+    # Not a join: while it takes the slots for few, PostgreSQL would start from all of them.
+    slot = Assignment.objects.filter(label=OuterRef("pk")).values("pk")
+    labels = Label.objects.filter(
+        sense__in=sense_ids,
         annotator=annotator_id,
         item__lemma=lemma_id,
         item__purpose=Item.Purpose.REGULAR,
     ).exclude(item__status=Item.Status.DROPPED)
-    columns = "label__answer", *(f"item__{column}" for column in SPAN)
-    return slots.order_by("-label").values_list(*columns)[:_MOST_LABELS]
+    current = labels.alias(slot=Subquery(slot)).filter(slot__isnull=False).order_by("-pk")
+    return current.values_list("answer", *(f"item__{column}" for column in SPAN))[:_MOST_LABELS]

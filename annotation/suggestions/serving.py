@@ -91,7 +91,7 @@ def _suggest_for_lemma(
     stored, preparation = found[0], found[0].preparation
     version = campaign.inventory_id, campaign.senses_version, stored.learned_at
     dossier = with_decisions(_unlabelled_dossier(lemma, version), lemma)
-    own = own_labels(lemma, member.user_id, dossier.senses)
+    own = own_labels(lemma, member.user_id, dossier.sense_ids)
     decided = {label.target for label in dossier.labels}
     dossier.labels += [label for label in own if label.target not in decided]
     asked = [Mention(_target(slot.item), key=str(slot.pk)) for slot in served]

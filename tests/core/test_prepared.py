@@ -1,13 +1,18 @@
+import os
+import socket
 from datetime import timedelta
 
 import pytest
 from django.core.exceptions import ObjectDoesNotExist
-from django.db import IntegrityError, transaction
+from django.db import IntegrityError, connection, transaction
+from django.db.models import F
 from django.utils import timezone
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from annotation.models import Campaign, Event, Item, Membership
+from core.database import OUTAGES
+from core.postgresql.cursor import MOST_STATEMENTS
 from core.prepared import Prepared, insert, update
 
 
@@ -71,3 +76,57 @@ def test_a_conflict_is_an_error_unless_it_is_ignored(campaign, ann):
         insert(again)
     insert(again, ignore_conflict=True)
     assert again.pk is None
+
+
+def test_annotations_and_deferred_fields_work_as_on_any_instance(campaign):
+    @Prepared
+    def with_next_rank(pk):
+        found = Item.objects.filter(pk=pk).select_related("decision", "lemma")
+        return found.defer("lemma__name").annotate(following=F("rank") + 1)
+
+    stored = campaign.items.first()
+    found = with_next_rank.get(stored.pk)
+    assert (found.following, found.decision) == (stored.rank + 1, None)
+    assert found.lemma.name == stored.lemma.name
+    found.control = not stored.control
+    found.save()
+    assert Item.objects.get(pk=stored.pk).control == found.control
+
+
+def test_an_update_by_values_changes_only_the_rows_that_match_them_all(campaign, ann):
+    update(Membership, {"campaign_id": campaign.pk, "user_id": ann.pk}, next_rank=7)
+    assert [member.user for member in Membership.objects.filter(next_rank=7)] == [ann]
+
+
+def test_statements_outlive_a_rollback_and_their_number_is_bounded(campaign):
+    ids = list(campaign.items.values_list("pk", flat=True))
+    with transaction.atomic():
+        update(Item, ids, rank=9)
+        assert len(prepared_items(ids, 9, limit=2)) == 2
+        transaction.set_rollback(True)
+    for limit in range(2, 2 * MOST_STATEMENTS):
+        assert prepared_items(ids, 1, limit=limit) == list(items(ids, 1, limit=limit))
+    if connection.vendor == "postgresql":
+        with connection.cursor() as cursor:
+            cursor.execute("SELECT count(*) FROM pg_prepared_statements")
+            assert 0 < cursor.fetchone()[0] <= MOST_STATEMENTS
+
+
+@pytest.mark.django_db(transaction=True)
+def test_a_transaction_that_begins_with_a_prepared_write_is_rolled_back(campaign):
+    with transaction.atomic():
+        update(Campaign, [campaign.pk], overlap=5)
+        transaction.set_rollback(True)
+    assert Campaign.objects.get().overlap == campaign.overlap
+
+
+@pytest.mark.skipif(connection.vendor != "postgresql", reason="needs PostgreSQL")
+@pytest.mark.django_db(transaction=True)
+def test_a_lost_connection_is_an_outage(campaign):
+    update(Campaign, [campaign.pk], overlap=3)
+    with socket.socket(fileno=os.dup(connection.connection.fileno())) as line:
+        line.shutdown(socket.SHUT_RDWR)
+    with pytest.raises(OUTAGES):
+        update(Campaign, [campaign.pk], overlap=4)
+    connection.close()
+    assert Campaign.objects.get().overlap == 3
