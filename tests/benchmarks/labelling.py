@@ -5,6 +5,7 @@ DATABASE_URL must name an empty PostgreSQL database: `python -m tests.benchmarks
 """
 
 import time
+from itertools import product
 
 from tests.benchmarks import load, server
 
@@ -23,23 +24,24 @@ SELECT count(*) FROM (
 
 def measure(folder, largest, postgres_pid, peer):
     """`peer` has Label Studio's report for each size, if it was run."""
-    imports = {size: server.make_campaign(folder, f"load{size}", size) for size in SIZES}
+    imports = {size: server.make_campaign(folder, f"shown{size}", size) for size in SIZES}
+    for size in SIZES:
+        server.make_campaign(folder, f"off{size}", size, "--suggestions=off")
+    server.prepare_suggestions(folder, [f"shown{size}" for size in SIZES])
     with server.running_web(folder) as web:
 
         def annotators(name, count):
             return [load.Annotator(web.url, name, t) for t in server.enrol(folder, name, count)]
 
-        teams = {size: annotators(f"load{size}", _CLIENTS) for size in SIZES}
         _heading(
             "items", "suggested", "labels a second", "p95, ms", "errors", "Label Studio", "times"
         )
-        _flat_out(teams, peer)
-        server.prepare_suggestions(folder, [f"load{size}" for size in SIZES])
-        _flat_out(teams, peer)
-        _crowd(annotators(f"load{SIZES[-1]}", _CROWD), web.process.pid, postgres_pid)
+        for mode, size in product(("off", "shown"), SIZES):
+            _flat_out(size, annotators(f"{mode}{size}", _CLIENTS), peer)
+        _crowd(annotators(f"shown{SIZES[-1]}", _CROWD), web.process.pid, postgres_pid)
         names = {f"growth{size}": size for size in (SIZES[0], largest)}
         for name, size in names.items():
-            server.make_campaign(folder, name, size)
+            server.make_campaign(folder, name, size, "--suggestions=off")
         _growth(folder, names, {name: annotators(name, 2) for name in names})
     _heading("items", "import, s", "Label Studio", "times")
     for size, seconds in imports.items():
@@ -50,15 +52,14 @@ def measure(folder, largest, postgres_pid, peer):
     print(f"\nItems over their overlap: {server.query(_OVER_OVERLAP)[0][0]}")
 
 
-def _flat_out(teams, peer):
-    for size, team in teams.items():
-        load.flat_out(team, 2)
-        run = load.flat_out(team, SECONDS)
-        theirs = peer[size]["concurrent"]["labels_per_s"] if peer else None
-        _row(
-            *(f"{size:,}", _suggested(run), f"{run.rate:.1f}", f"{run.milliseconds(95):.0f}"),
-            *(run.errors, *([theirs, f"{run.rate / theirs:.1f}"] if theirs else [])),
-        )
+def _flat_out(size, team, peer):
+    load.flat_out(team, 2)
+    run = load.flat_out(team, SECONDS)
+    theirs = peer[size]["concurrent"]["labels_per_s"] if peer else None
+    _row(
+        *(f"{size:,}", _suggested(run), f"{run.rate:.1f}", f"{run.milliseconds(95):.0f}"),
+        *(run.errors, *([theirs, f"{run.rate / theirs:.1f}"] if theirs else [])),
+    )
 
 
 def _crowd(crowd, *pids):

@@ -41,13 +41,15 @@ WHERE c.name = %s AND NOT p.stale
 """
 
 
-def make_campaign(folder, name, size):
+def make_campaign(folder, name, size, *rules):
     """Return the seconds that importing its corpus and creating it took."""
     write_inputs(folder, size)
     home = folder / "home"
     run_command(home, "import_inventory", folder / "senses.csv", "--name", name)
     corpus = run_command(home, "import_corpus", folder / "corpus.conllu", "--name", name)
-    campaign = run_command(home, "create_campaign", name, "--inventory", name, "--corpus", name)
+    campaign = run_command(
+        home, "create_campaign", name, "--inventory", name, "--corpus", name, *rules
+    )
     assert campaign[0]["items"] == size
     return corpus[1] + campaign[1]
 
