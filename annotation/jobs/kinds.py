@@ -51,5 +51,6 @@ KINDS: dict[str, Kind] = {
     "disambiguate": Kind(
         _("Tagging a corpus"), "annotation.suggestions.tagging_job.run_tagging", Queue.MODELS
     ),
+    "revise": Kind(_("Revising the senses"), "annotation.revisions.jobs.run_revision"),
     "top_up": Kind(_("Adding items"), "annotation.jobs.drawing.top_up"),
 }

@@ -67,13 +67,23 @@ def retry(job: Job) -> bool:
     try:
         with transaction.atomic():
             queued = failed.update(
-                status=Job.Status.QUEUED, error="", finished_at=None, available_at=now, sent_at=now
+                status=Job.Status.QUEUED,
+                error="",
+                dismissed=False,
+                finished_at=None,
+                available_at=now,
+                sent_at=now,
             )
     except IntegrityError:
         return False
     if queued:
         transaction.on_commit(lambda: wake_worker(job), robust=True)
     return bool(queued)
+
+
+def dismiss(job: Job) -> None:
+    """Take a failed job off the status page. Whoever asked for it can still read why it failed."""
+    Job.objects.filter(pk=job.pk, status=Job.Status.FAILED).update(dismissed=True)
 
 
 def wake_worker(job: Job) -> None:

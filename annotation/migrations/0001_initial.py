@@ -599,6 +599,7 @@ class Migration(migrations.Migration):
                 ("total", models.BigIntegerField(default=0)),
                 ("report", models.JSONField(default=dict)),
                 ("error", models.TextField(blank=True)),
+                ("dismissed", models.BooleanField(default=False)),
                 ("available_at", models.DateTimeField(default=django.utils.timezone.now)),
                 ("sent_at", models.DateTimeField(default=django.utils.timezone.now)),
                 ("attempts", models.PositiveSmallIntegerField(default=0)),

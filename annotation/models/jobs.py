@@ -53,6 +53,8 @@ class Job(models.Model):
     total = models.BigIntegerField(default=0)
     report = models.JSONField(default=dict)
     error = models.TextField(blank=True)
+    # A failure that the administrator has taken off the status page.
+    dismissed = models.BooleanField(default=False)
     # A worker holds the job by pushing this into the future.
     available_at = models.DateTimeField(default=timezone.now)
     sent_at = models.DateTimeField(default=timezone.now)

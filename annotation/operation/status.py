@@ -80,7 +80,7 @@ def queue_states() -> list[QueueState]:
 
 def failed_jobs(administrator: User) -> list[JobState]:
     """The latest ones, newest first."""
-    jobs = Job.objects.filter(status=Job.Status.FAILED)
+    jobs = Job.objects.filter(status=Job.Status.FAILED, dismissed=False)
     return _states(jobs.order_by("-finished_at"), administrator)
 
 

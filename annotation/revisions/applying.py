@@ -26,6 +26,7 @@ from annotation.revisions._carrying import Plan
 from annotation.revisions._scope import Scope
 from core.bulk import batched
 from core.errors import ConflictError
+from core.progress import Progress, ignore_progress
 from senses.editing import ListedSense
 from senses.models import Inventory, Sense
 from senses.revising import copy_inventory, read_senses, write_senses
@@ -45,7 +46,9 @@ def preview_revision(member: Membership, draft: Revision) -> Counter[str] | None
     return sum((plan.effect for plan in _plans(draft)), Counter())
 
 
-def apply_revision(member: Membership, draft: Revision, reason: str = "") -> Revision:
+def apply_revision(
+    member: Membership, draft: Revision, reason: str = "", progress: Progress = ignore_progress
+) -> Revision:
     """Change the senses and carry the labels over, or change nothing."""
     _check(member, draft, member.campaign)
     # Copying is long, so it is done before any lock is taken.
@@ -54,6 +57,8 @@ def apply_revision(member: Membership, draft: Revision, reason: str = "") -> Rev
     try:
         with transaction.atomic():
             _apply(member, draft, reason)
+            # The last moment at which a job can be cancelled.
+            progress(1, 1)
     except BaseException:
         draft.campaign.refresh_from_db(fields=["inventory", "senses_version"])
         if draft.copy:

@@ -22,6 +22,13 @@ from senses.wsd import DEFAULT_READING, Target
 
 
 def request_tagging(member: Membership, corpus: Corpus, *, back: str) -> Job:
+    if not _visible(member, corpus).exists():
+        raise ConflictError(
+            _(
+                "There is nothing to tag: that corpus has no occurrence of the lemmas that you may "
+                "see, beyond those that the campaign sampled. Choose another corpus, or import one."
+            )
+        )
     parameters = {"member": member.pk, "corpus": corpus.name, "back": back}
     return enqueue("disambiguate", parameters, requested_by=member.user, campaign=member.campaign)
 
@@ -32,13 +39,6 @@ def run_tagging(job: Job) -> dict[str, Any] | None:
     occurrences = _visible(member, Corpus.named(job.parameters["corpus"]))
     if "total" not in job.state:
         job.state |= {"total": occurrences.count(), "encoded": 0, "last": 0}
-    if not job.state["total"]:
-        raise ConflictError(
-            _(
-                "There is nothing to tag: that corpus has no occurrence of the lemmas that you may "
-                "see, beyond those that the campaign sampled. Choose another corpus, or import one."
-            )
-        )
     if _encode_more(job, encoder_of(campaign), occurrences):
         return None
     with TemporaryDirectory() as folder:

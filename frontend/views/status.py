@@ -8,7 +8,7 @@ from django.urls import path
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
-from annotation.jobs.queueing import retry
+from annotation.jobs.queueing import dismiss, retry
 from annotation.models import Job
 from annotation.operation import services, status
 from frontend.access import administrator_page, visitor
@@ -40,7 +40,15 @@ def retry_job(request: HttpRequest, job_id: int) -> HttpResponse:
     return redirect("status")
 
 
+@require_POST
+@administrator_page
+def dismiss_job(request: HttpRequest, job_id: int) -> HttpResponse:
+    dismiss(Job.objects.get(pk=job_id))
+    return redirect("status")
+
+
 urlpatterns = [
     path("status/", status_page, name="status"),
     path("status/jobs/<int:job_id>/retry/", retry_job, name="status-retry"),
+    path("status/jobs/<int:job_id>/dismiss/", dismiss_job, name="status-dismiss"),
 ]

@@ -22,6 +22,7 @@ from annotation.suggestions.evaluation import learning_curve
 from annotation.suggestions.tagging_job import request_tagging
 from annotation.uploads import upload_paths
 from core import limits
+from core.errors import ConflictError
 from corpora.models import Corpus
 from frontend.access import campaign_page
 from frontend.downloads import attachment
@@ -79,10 +80,15 @@ def evaluate(request: HttpRequest, member: Membership) -> HttpResponse:
 @campaign_page(Role.MANAGER)
 def disambiguate(request: HttpRequest, member: Membership) -> HttpResponse:
     form = TaggingForm(request.POST)
-    if not form.is_valid():
-        return _page(request, member, tagging_form=form)
     back = reverse("suggestions", args=[member.campaign.name])
-    return redirect("job", request_tagging(member, form.cleaned_data["corpus"], back=back).pk)
+    if form.is_valid():
+        try:
+            job = request_tagging(member, form.cleaned_data["corpus"], back=back)
+        except ConflictError as error:
+            form.add_error("corpus", str(error))
+        else:
+            return redirect("job", job.pk)
+    return _page(request, member, tagging_form=form)
 
 
 @campaign_page(Role.MANAGER)

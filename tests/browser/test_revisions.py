@@ -8,7 +8,7 @@ from annotation.revisions.groups import coarse_keys
 from tests.annotation.revisions.acts import Manager, answer_juger, gloss, gold, newer_dump, said
 from tests.browser.chromium import assert_accessible
 from tests.browser.workspace import open_workspace
-from tests.builders import claim, make_campaign
+from tests.builders import claim, make_campaign, run_jobs
 
 
 @pytest.fixture
@@ -96,7 +96,11 @@ def test_moving_needs_the_doubtful_links_confirmed(page, campaign):
     expect(page.get_by_label("I have checked")).to_be_focused()
     page.get_by_label("I have checked").check()
     preview(page)
-    apply(page)
+    page.get_by_role("button", name="Apply").click()
+    expect(page.get_by_role("heading", name="Revising the senses")).to_be_visible()
+    run_jobs("revise")
+    expect(page.get_by_role("status")).to_contain_text("Revision 1 is in force")
+    follow(page, "Open the senses")
 
     campaign.refresh_from_db()
     assert gold(campaign)[:3] == [gloss(2), "disputed", "Sens 4 du verbe juger."]

@@ -63,7 +63,7 @@ _ROUTES = [
         """job job-progress job-cancel inventories-preview corpora-preview
         corpora-dataset-preview corpora-webanno-preview new-audit-preview""",
     ),
-    (ADMINISTRATORS, "status status-retry"),
+    (ADMINISTRATORS, "status status-retry status-dismiss"),
     (
         ADMINISTRATORS,
         """join admin:index admin:logout admin:password_change admin:password_change_done

@@ -13,7 +13,7 @@ class Command(PolysemeCommand):
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         add_campaign_argument(parser)
-        parser.add_argument("file", type=Path, help="a CSV, TSV or xlsx file")
+        parser.add_argument("file", type=Path, help="a CSV, TSV, xlsx or JSONL file")
 
     def run(self, **options: Any) -> Result:
         campaign = Campaign.named(options["campaign"])

@@ -14,6 +14,7 @@ from django.utils.translation import gettext_lazy
 
 from annotation.models import Membership, Revision
 from annotation.revisions.applying import apply_revision, exercises_cut_off, preview_revision
+from annotation.revisions.jobs import request_revision
 from core import limits
 from core.errors import PolysemeError
 from frontend.views.revisions.summaries import summary
@@ -64,9 +65,7 @@ def preview_step(
     confirmed, confirmation = request.POST.get("step") == "apply", _Confirmation(request.POST)
     outdated = confirmed and request.POST.get("version") != str(version)
     if confirmed and not outdated and confirmation.is_valid():
-        apply_revision(member, draft, confirmation.cleaned_data["reason"])
-        messages.success(request, _("Revision %d is in force.") % draft.number)
-        return redirect(back)
+        return _put_in_force(request, member, draft, confirmation.cleaned_data["reason"], back)
     if outdated or not confirmed:
         reason = request.POST.get("reason")
         confirmation = _Confirmation(initial={"version": version, "reason": reason})
@@ -82,3 +81,13 @@ def preview_step(
         "back": back,
     }
     return TemplateResponse(request, "frontend/revisions/preview.html", context)
+
+
+def _put_in_force(
+    request: HttpRequest, member: Membership, draft: Revision, reason: str, back: str
+) -> HttpResponse:
+    if draft.lemma_id is None:
+        return redirect("job", request_revision(member, draft, reason, back=back).pk)
+    apply_revision(member, draft, reason)
+    messages.success(request, _("Revision %(number)s is in force.") % {"number": draft.number})
+    return redirect(back)

@@ -142,3 +142,10 @@ def test_a_tagging_job_leads_to_an_audit_of_its_tags(campaign, ann, bea, boss, f
     assert (audit.inventory, audit.audit.tags) == (campaign.inventory, 100)
     assert not Item.objects.filter(campaign=audit, tag_confidence=None).exists()
     assert member(audit, boss).is_manager
+
+
+def test_a_corpus_with_nothing_left_to_tag_is_refused_on_the_form(campaign, boss):
+    sampled = {"corpus": campaign.corpora.get().pk}
+    page = client_for(boss).post("/campaigns/verbs/suggestions/tags/", sampled)
+    assert "There is nothing to tag" in page.text
+    assert not campaign.jobs.filter(kind="disambiguate").exists()

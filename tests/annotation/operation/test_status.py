@@ -86,6 +86,17 @@ def test_a_failed_job_runs_again_once_and_its_reason_is_its_requesters(
     assert (job.status, campaign.releases.get().created_by) == ("done", boss)
 
 
+def test_a_dismissed_failure_leaves_the_page_and_keeps_its_reason(administrator):
+    job = Job.objects.create(
+        kind="top_up", status="failed", error="Mine.", requested_by=administrator
+    )
+    client = client_for(administrator)
+    assert "Mine." in page(administrator)
+    shown = client.post(reverse("status-dismiss", args=[job.pk]), follow=True).text
+    assert ("Mine." in shown, "No job has failed" in shown) == (False, True)
+    assert "Mine." in client.get(reverse("job", args=[job.pk])).text
+
+
 def test_a_retry_does_not_double_a_waiting_job(administrator):
     failed = Job.objects.create(kind="prepare_suggestions", key="same", status="failed")
     Job.objects.create(kind="prepare_suggestions", key="same")

@@ -1,0 +1,29 @@
+"""A revision of every lemma rewrites every label, so pages leave it to a worker."""
+
+from typing import Any
+
+from annotation.jobs.queueing import enqueue
+from annotation.jobs.running import progress_of
+from annotation.models import Job, Membership, Revision
+from annotation.revisions.applying import apply_revision
+
+_DRAFTED = "number", "kind", "undoes_id", "successors", "predecessors", "before", "after"
+
+
+def request_revision(member: Membership, draft: Revision, reason: str, *, back: str) -> Job:
+    parameters = {"member": member.pk, "draft": _drafted(draft), "reason": reason, "back": back}
+    return enqueue("revise", parameters, requested_by=member.user, campaign=member.campaign)
+
+
+def run_revision(job: Job) -> dict[str, Any]:
+    given = job.parameters
+    member = Membership.objects.get(pk=given["member"])
+    draft = Revision(campaign=member.campaign, **given["draft"])
+    # An earlier try, or the first of two clicks, may have put it in force.
+    if given["draft"] not in map(_drafted, member.campaign.revisions.filter(number=draft.number)):
+        apply_revision(member, draft, given["reason"], progress_of(job))
+    return {"number": draft.number}
+
+
+def _drafted(revision: Revision) -> dict[str, Any]:
+    return {name: getattr(revision, name) for name in _DRAFTED}
