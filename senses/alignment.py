@@ -10,7 +10,7 @@ from difflib import SequenceMatcher
 from enum import StrEnum
 
 import numpy as np
-from scipy.optimize import linear_sum_assignment
+import scipy
 
 from core.text import fold
 from senses.formats.records import SenseRecord
@@ -57,7 +57,9 @@ def align_senses(old: Sequence[SenseRecord], new: Sequence[SenseRecord]) -> list
     olds, news = [_profile(s) for s in old], [_profile(s) for s in new]
     likeness = np.array([[_likeness(a, b) for b in news] for a in olds]).reshape(len(old), len(new))
     # Cubing keeps a near-perfect pair from being broken up for two middling ones.
-    pairs = dict(zip(*linear_sum_assignment(likeness**3, maximize=True), strict=True))
+    pairs = dict(
+        zip(*scipy.optimize.linear_sum_assignment(likeness**3, maximize=True), strict=True)
+    )
     matches = []
     for row, sense in enumerate(old):
         column = pairs.get(row)

@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from itertools import combinations
 
 import numpy as np
+import scipy
 from numpy.typing import NDArray
-from scipy.optimize import minimize
 from scipy.special import log_softmax
 
 from senses.wsd import Vectors
@@ -90,7 +90,9 @@ def classify(known: Vectors, senses: Indices, asked: Vectors) -> Indices:
         return float((pull * pull).sum() / 2 - (truth * logs).sum()), slope.ravel()
 
     start = np.zeros(inputs.shape[1] * len(classes))
-    weights = minimize(loss, start, jac=True, method="L-BFGS-B").x.reshape(-1, len(classes))
+    weights = scipy.optimize.minimize(loss, start, jac=True, method="L-BFGS-B").x.reshape(
+        -1, len(classes)
+    )
     predicted: Indices = classes[np.argmax(asked @ weights[:-1] + weights[-1], axis=1)]
     return predicted
 

@@ -5,14 +5,13 @@ from datetime import timedelta
 from django.conf import settings
 from django.contrib.auth.models import User
 from django.db import transaction
-from django.db.models import Exists, Max, OuterRef, Q, QuerySet
+from django.db.models import Exists, Max, OuterRef, Q
 from django.utils import timezone
 
 from annotation.event_log import log_event
 from annotation.jobs.queueing import cancel, enqueue
 from annotation.models import Campaign, Decision, Job, Preparation
 from annotation.models.jobs import JobQuerySet
-from core.prepared import Prepared
 
 JOB_KIND = "prepare_suggestions"
 _REST_AFTER_FAILURE = timedelta(minutes=15)
@@ -24,7 +23,7 @@ def encoder_of(campaign: Campaign) -> str:
 
 def preparation_of(campaign: Campaign) -> Preparation | None:
     """What is stored for the campaign's present encoder. Another's is never used."""
-    return next(iter(_preparations(campaign.pk, encoder_of(campaign))), None)
+    return Preparation.objects.filter(campaign=campaign, encoder=encoder_of(campaign)).first()
 
 
 def preparation_jobs(campaign: Campaign) -> JobQuerySet:
@@ -74,9 +73,3 @@ def change_encoder(campaign: Campaign, encoder: str, *, actor: User | None) -> N
         cancel(job)
     if campaign.suggestions != Campaign.Suggestions.OFF:
         request_preparation(campaign)
-
-
-@Prepared
-def _preparations(campaign_id: int, encoder: str) -> QuerySet[Preparation]:
-    stored = Preparation.objects.filter(campaign=campaign_id, encoder=encoder)
-    return stored.select_related("vector_set")

@@ -12,7 +12,7 @@ from functools import lru_cache
 from typing import Any
 
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import F, FilteredRelation, Q, QuerySet
 
 from annotation.models import (
     Assignment,
@@ -32,7 +32,7 @@ from annotation.suggestions.dossiers import (
     usages,
     with_decisions,
 )
-from annotation.suggestions.scheduling import encoder_of, preparation_of
+from annotation.suggestions.scheduling import encoder_of
 from annotation.suggestions.vectors import recent_vectors
 from core.prepared import Prepared, update
 from senses.wsd import Classifier, Ranking, Target, Usage, rank
@@ -82,14 +82,15 @@ def _suggest_and_record(member: Membership, slots: Sequence[Assignment]) -> dict
 def _suggest_for_lemma(
     member: Membership, lemma: CampaignLemma, slots: list[Assignment]
 ) -> Iterator[tuple[int, Suggestion]]:
-    campaign = member.campaign
-    found = _fold_classifiers(campaign.pk, encoder_of(campaign), fold_of(lemma.lemma))
-    served = [slot for slot in slots if found and _serves(found[0], slot.item)]
-    if not served:
-        _report_gap(preparation_of(campaign))
+    campaign, fold = member.campaign, fold_of(lemma.lemma)
+    if not (found := _preparations(campaign.pk, encoder_of(campaign), fold)):
         return
-    stored, preparation = found[0], found[0].preparation
-    version = campaign.inventory_id, campaign.senses_version, stored.learned_at
+    preparation = found[0]
+    served = [slot for slot in slots if _is_served(slot.item, preparation.last_item)]
+    if not served:
+        _report_gap(preparation)
+        return
+    version = campaign.inventory_id, campaign.senses_version, preparation.learned_at
     dossier = with_decisions(_unlabelled_dossier(lemma, version), lemma)
     own = own_labels(lemma, member.user_id, dossier.sense_ids)
     decided = {label.target for label in dossier.labels}
@@ -102,7 +103,7 @@ def _suggest_for_lemma(
     if not all(target in vectors for target in dossier.inventory_targets()):
         # A sense whose examples are not encoded yet would lose for that reason alone.
         return
-    classifier = _classifier(preparation.pk, stored.fold, stored.learned_at)
+    classifier = _classifier(preparation.pk, fold, preparation.learned_at)
     evidence, queries = dossier.encoded(vectors), usages(asked, vectors)
     showable = [*evidence.examples, *usages(own, vectors)]
     for query, ranking in zip(queries, rank(classifier, evidence, queries), strict=True):
@@ -120,17 +121,17 @@ def _explained(
     )
 
 
-def _serves(stored: FoldClassifier, item: Item) -> bool:
+def _is_served(item: Item, last_item: int | None) -> bool:
     # A check is a copy of an older item.
-    return item.pk <= stored.last_item or item.purpose == Item.Purpose.CHECK
+    return last_item is not None and (item.pk <= last_item or item.purpose == Item.Purpose.CHECK)
 
 
 def _target(item: Item) -> Target:
     return Target(item.occurrence.sentence.text, item.occurrence.start, item.occurrence.end)
 
 
-def _report_gap(preparation: Preparation | None) -> None:
-    if preparation and not preparation.stale:
+def _report_gap(preparation: Preparation) -> None:
+    if not preparation.stale:
         Preparation.objects.filter(pk=preparation.pk).update(stale=True)
 
 
@@ -159,8 +160,11 @@ def _record(member: Membership, made: dict[int, Suggestion], shown: dict[int, Su
 
 
 @Prepared
-def _fold_classifiers(campaign_id: int, encoder: str, fold: int) -> QuerySet[FoldClassifier]:
-    stored = FoldClassifier.objects.filter(
-        preparation__campaign=campaign_id, preparation__encoder=encoder, fold=fold
+def _preparations(campaign_id: int, encoder: str, fold: int) -> QuerySet[Any]:
+    """With the `last_item` and `learned_at` of the fold's classifier, or None for both."""
+    return (
+        Preparation.objects.filter(campaign=campaign_id, encoder=encoder)
+        .select_related("vector_set")
+        .annotate(own=FilteredRelation("classifiers", condition=Q(classifiers__fold=fold)))
+        .annotate(last_item=F("own__last_item"), learned_at=F("own__learned_at"))
     )
-    return stored.select_related("preparation__vector_set").defer("data")

@@ -1,8 +1,7 @@
 """Places on a map, by t-SNE (van der Maaten and Hinton, 2008). No answer has a say in them."""
 
 import numpy as np
-from scipy.optimize import minimize
-from scipy.spatial.distance import pdist, squareform
+import scipy
 from scipy.special import entr, softmax
 
 from senses.wsd.targets import Vectors
@@ -20,7 +19,9 @@ def layout(vectors: Vectors) -> Vectors:
     places[:, : leading.shape[1]] = leading
     if len(vectors) > 3 and places.std() > 1e-9:
         start, options = (places / places.std()).ravel(), {"maxiter": _STEPS}
-        found = minimize(_cost, start, (_affinities(vectors),), "L-BFGS-B", True, options=options)
+        found = scipy.optimize.minimize(
+            _cost, start, (_affinities(vectors),), "L-BFGS-B", True, options=options
+        )
         places = _principal_places(found.x.reshape(-1, 2))
     spans = np.ptp(places, axis=0)
     scaled: Vectors = (places - places.min(axis=0)) / np.maximum(spans, 1e-9)
@@ -34,7 +35,7 @@ def _principal_places(vectors: Vectors) -> Vectors:
 
 
 def _affinities(vectors: Vectors) -> Vectors:
-    distances = squareform(pdist(vectors, "sqeuclidean"))
+    distances = scipy.spatial.distance.cdist(vectors, vectors, "sqeuclidean")
     np.fill_diagonal(distances, np.inf)
     wanted = np.log(min(_PERPLEXITY, (len(vectors) - 1) / 2))
     # Bisect on the logarithm of each point's sharpness.
@@ -48,7 +49,8 @@ def _affinities(vectors: Vectors) -> Vectors:
 
 def _cost(flat: Vectors, affinities: Vectors) -> tuple[float, Vectors]:
     places = flat.reshape(-1, 2)
-    distances = pdist(places, "sqeuclidean")
+    squareform = scipy.spatial.distance.squareform
+    distances = scipy.spatial.distance.pdist(places, "sqeuclidean")
     kernel = squareform(1 / (1 + distances))
     divergence = 2 * squareform(affinities, checks=False) @ np.log1p(distances)
     pulls = (affinities - kernel / kernel.sum()) * kernel

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
-from scipy.cluster.hierarchy import linkage, to_tree
+import scipy
 
 from senses.lab.gaps import gaps, idle_columns
 from senses.lab.points import FEWEST_POINTS, Point, indicators
@@ -56,9 +56,8 @@ def _clusters(points: Sequence[Point], vectors: Vectors) -> Iterator[list[int]]:
     rows = [index for index, point in enumerate(points) if not point.example]
     if len(rows) < 2 * FEWEST_POINTS:
         return
-    for branch in to_tree(linkage(unit(vectors[rows] - vectors.mean(axis=0)), "average"), rd=True)[
-        1
-    ]:
+    tree = scipy.cluster.hierarchy.linkage(unit(vectors[rows] - vectors.mean(axis=0)), "average")
+    for branch in scipy.cluster.hierarchy.to_tree(tree, rd=True)[1]:
         if FEWEST_POINTS <= branch.count <= len(rows) / 2:
             yield [rows[leaf] for leaf in branch.pre_order()]
 

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 
 import numpy as np
+import scipy
 from numpy.typing import NDArray
-from scipy.optimize import minimize
 from scipy.special import log_softmax
 
 from senses.wsd.cues import UNSEEN, candidates, cues
@@ -54,7 +54,7 @@ def fit_weights(trials: Sequence[Trial]) -> tuple[Weights, float]:
             slope += np.tensordot(np.exp(logs), tables) - tables[rows, right].sum(axis=0)
         return total, slope
 
-    fitted = minimize(loss, STARTING_WEIGHTS, jac=True, method="BFGS")
+    fitted = scipy.optimize.minimize(loss, STARTING_WEIGHTS, jac=True, method="BFGS")
     return fitted.x, float(fitted.fun)
 
 

@@ -1,7 +1,7 @@
 """The directions along which vectors of one and the same sense differ (Shi, 2018)."""
 
 import numpy as np
-import scipy.linalg
+import scipy
 
 from senses.wsd.targets import Vectors
 

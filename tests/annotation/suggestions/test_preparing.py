@@ -119,7 +119,7 @@ from django.test import Client
 client = Client(headers={"Host": "127.0.0.1", "Authorization": "Token " + sys.argv[1]})
 answer = client.post("/api/v1/campaigns/verbs/claims/", {"count": 20}, "application/json")
 assert any(assignment["suggestion"] for assignment in answer.json())
-print(sorted({"torch", "transformers", "spacy"} & set(sys.modules)))
+print(sorted({"torch", "transformers", "spacy", "scipy.optimize"} & set(sys.modules)))
 """
 
 
