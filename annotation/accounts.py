@@ -69,6 +69,10 @@ def checked_name(username: str) -> str:
     return username
 
 
+def active_account(user_id: int) -> User | None:
+    return next(iter(_active_accounts(user_id)), None)
+
+
 def require_active(user: User) -> None:
     if not user.is_active:
         raise ConflictError(_("The account “%s” is switched off or erased.") % user.username)
@@ -97,6 +101,11 @@ def _is_deceptive(word: str) -> bool:
     letters = [unicodedata.name(letter, "?").split() for letter in word]
     alphabets = {letter[0] for letter in letters} & _LOOK_ALIKE_ALPHABETS
     return len(alphabets) > 1 or any("FILLER" in letter for letter in letters)
+
+
+@Prepared
+def _active_accounts(user_id: int) -> QuerySet[User]:
+    return User.objects.filter(is_active=True, pk=user_id)
 
 
 @Prepared

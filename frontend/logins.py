@@ -10,6 +10,7 @@ from django.contrib.auth.backends import ModelBackend
 from django.contrib.auth.models import User
 from django.http import HttpRequest, HttpResponse
 
+from annotation.accounts import active_account
 from annotation.throttling import Source, count_attempt, forgive_attempts, name_mark
 
 _COOKIE = "polyseme_browser"
@@ -35,6 +36,9 @@ class ThrottledBackend(ModelBackend):
         if user:
             forgive_attempts(username, source)
         return user
+
+    def get_user(self, user_id: int) -> User | None:
+        return active_account(user_id)
 
 
 def remember_browser(request: HttpRequest, response: HttpResponse) -> HttpResponse:

@@ -30,15 +30,17 @@ def measure(folder, largest, postgres_pid, peer):
     server.prepare_suggestions(folder, [f"shown{size}" for size in SIZES])
     with server.running_web(folder) as web:
 
-        def annotators(name, count):
-            return [load.Annotator(web.url, name, t) for t in server.enrol(folder, name, count)]
+        def annotators(name, count, headers=load.as_script):
+            people = server.enrol(folder, name, count)
+            return [load.Annotator(web.url, name, headers(*person)) for person in people]
 
         _heading(
             "items", "suggested", "labels a second", "p95, ms", "errors", "Label Studio", "times"
         )
         for mode, size in product(("off", "shown"), SIZES):
             _flat_out(size, annotators(f"{mode}{size}", _CLIENTS), peer)
-        _crowd(annotators(f"shown{SIZES[-1]}", _CROWD), web.process.pid, postgres_pid)
+        crowd = annotators(f"shown{SIZES[-1]}", _CROWD, load.as_browser)
+        _crowd(crowd, web.process.pid, postgres_pid)
         names = {f"growth{size}": size for size in (SIZES[0], largest)}
         for name, size in names.items():
             server.make_campaign(folder, name, size, "--suggestions=off")

@@ -1,6 +1,7 @@
 """Simulated annotators who claim one item and label it, over HTTP on loopback."""
 
 import random
+import secrets
 import time
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
@@ -31,10 +32,10 @@ class Run:
 
 
 class Annotator:
-    def __init__(self, url, campaign, token):
+    def __init__(self, url, campaign, headers):
         self._api, self._campaign, self._http = f"{url}/api/v1", campaign, local_session()
-        self._http.headers["Authorization"] = f"Token {token}"
-        self._chance = random.Random(token)
+        self._http.headers.update(headers)
+        self._chance = random.Random(str(headers))
 
     def label_one(self, run, due=None):
         """Return whether there was an item. Time counts from when the answer was `due`."""
@@ -59,6 +60,15 @@ class Annotator:
         response = self._http.request(method, f"{self._api}/{path}", json=body, timeout=60)
         response.raise_for_status()
         return response.json()
+
+
+def as_script(token, _login):
+    return {"Authorization": f"Token {token}"}
+
+
+def as_browser(_token, login):
+    secret = secrets.token_hex(16)
+    return {"Cookie": f"sessionid={login}; csrftoken={secret}", "X-CSRFToken": secret}
 
 
 def in_turn(teams, rounds):

@@ -16,13 +16,16 @@ from tests.services import Service, free_port, wait_for
 
 _MANAGE = sys.executable, ROOT / "manage.py"
 _ENROL = """
+from django.test import Client
 from annotation.accounts import find_or_create_account, issue_token
 from annotation.members import add_member
 from annotation.models import Campaign, Role
 for number in range({count}):
     user = find_or_create_account(f"simulated{{number}}")[0]
     add_member(Campaign.named({name!r}), user, Role.ANNOTATOR, actor=None)
-    print(issue_token(user))
+    browser = Client()
+    browser.force_login(user)
+    print(issue_token(user), browser.cookies["sessionid"].value)
 """
 _COUNT = """
 from django.test import Client
@@ -55,13 +58,15 @@ def make_campaign(folder, name, size, *rules):
 
 
 def enrol(folder, name, count):
-    """Return the tokens of that many simulated annotators."""
-    return _shell(folder, _ENROL.format(name=name, count=count)).split()
+    """Return a token and a browser's login for each of that many simulated annotators."""
+    lines = _shell(folder, _ENROL.format(name=name, count=count)).splitlines()
+    return [line.split() for line in lines]
 
 
 def count_queries(folder, name):
     """Of one claim and its label."""
-    return int(_shell(folder, _COUNT.format(name=name, token=enrol(folder, name, 1)[0])))
+    [(token, _login)] = enrol(folder, name, 1)
+    return int(_shell(folder, _COUNT.format(name=name, token=token)))
 
 
 def prepare_suggestions(folder, names):
