@@ -90,9 +90,8 @@ def classify(known: Vectors, senses: Indices, asked: Vectors) -> Indices:
         return float((pull * pull).sum() / 2 - (truth * logs).sum()), slope.ravel()
 
     start = np.zeros(inputs.shape[1] * len(classes))
-    weights = scipy.optimize.minimize(loss, start, jac=True, method="L-BFGS-B").x.reshape(
-        -1, len(classes)
-    )
+    fitted = scipy.optimize.minimize(loss, start, jac=True, method="L-BFGS-B")
+    weights = fitted.x.reshape(-1, len(classes))
     predicted: Indices = classes[np.argmax(asked @ weights[:-1] + weights[-1], axis=1)]
     return predicted
 

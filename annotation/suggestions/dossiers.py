@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from typing import NamedTuple
 
-from django.db.models import OuterRef, QuerySet, Subquery
+from django.db.models import F, OuterRef, QuerySet, Subquery
 
 from annotation.models import Assignment, Campaign, CampaignLemma, Item, Label
 from core.prepared import Prepared
@@ -150,13 +150,14 @@ def _newest_decisions(lemma_id: int, *, limit: int) -> QuerySet:
 
 @Prepared
 def _own_labels(annotator_id: int, lemma_id: int, sense_ids: list[int]) -> QuerySet:
-    # Not a join: while it takes the slots for few, PostgreSQL would start from all of them.
-    slot = Assignment.objects.filter(label=OuterRef("pk")).values("pk")
-    labels = Label.objects.filter(
-        sense__in=sense_ids,
-        annotator=annotator_id,
-        item__lemma=lemma_id,
-        item__purpose=Item.Purpose.REGULAR,
-    ).exclude(item__status=Item.Status.DROPPED)
-    current = labels.alias(slot=Subquery(slot)).filter(slot__isnull=False).order_by("-pk")
+    # Through the senses' index. Given a join or a bare column, PostgreSQL would start from
+    # every slot or from all the lemma's items.
+    slot = Subquery(Assignment.objects.filter(label=OuterRef("pk")).values("pk"))
+    current = (
+        Label.objects.filter(sense__in=sense_ids, annotator=annotator_id)
+        .alias(slot=slot, lemma=F("item__lemma") + 0)
+        .filter(slot__isnull=False, lemma=lemma_id, item__purpose=Item.Purpose.REGULAR)
+        .exclude(item__status=Item.Status.DROPPED)
+        .order_by("-pk")
+    )
     return current.values_list("answer", *(f"item__{column}" for column in SPAN))[:_MOST_LABELS]
