@@ -12,6 +12,7 @@ from tests.benchmarks import load, server
 SIZES = 3_200, 32_000
 SECONDS = 20
 _CLIENTS = 8
+_MODES = "off", "shown"
 _ROUNDS, _WARM_UP = 300, 60
 _CROWD, _CROWD_SECONDS, _EVERY = 200, 60, 5
 _OVER_OVERLAP = """
@@ -37,10 +38,15 @@ def measure(folder, largest, postgres_pid, peer):
         _heading(
             "items", "suggested", "labels a second", "p95, ms", "errors", "Label Studio", "times"
         )
-        for mode, size in product(("off", "shown"), SIZES):
+        for mode, size in product(_MODES, SIZES):
             _flat_out(size, annotators(f"{mode}{size}", _CLIENTS), peer)
-        crowd = annotators(f"shown{SIZES[-1]}", _CROWD, load.as_browser)
-        _crowd(crowd, web.process.pid, postgres_pid)
+        _heading(
+            *("annotators", "labels", "suggested", "median, ms", "p95, ms", "errors"),
+            *("web, MB", "PostgreSQL, MB"),
+        )
+        for mode in _MODES:
+            crowd = annotators(f"{mode}{SIZES[-1]}", _CROWD, load.as_browser)
+            _crowd(crowd, web.process.pid, postgres_pid)
         names = {f"growth{size}": size for size in (SIZES[0], largest)}
         for name, size in names.items():
             server.make_campaign(folder, name, size, "--suggestions=off")
@@ -67,10 +73,6 @@ def _flat_out(size, team, peer):
 def _crowd(crowd, *pids):
     run = load.paced(crowd, _CROWD_SECONDS, _EVERY)
     memory = (f"{server.megabytes(pid):.0f}" for pid in pids)
-    _heading(
-        *("annotators", "labels", "suggested", "median, ms", "p95, ms", "errors"),
-        *("web, MB", "PostgreSQL, MB"),
-    )
     times = (f"{run.milliseconds(percentile):.0f}" for percentile in (50, 95))
     _row(len(crowd), len(run.times), _suggested(run), *times, run.errors, *memory)
 
