@@ -15,8 +15,7 @@ class DatabaseWrapper(base.DatabaseWrapper):
         return connection
 
     def preparing_cursor(self) -> CursorWrapper:
-        if not self.health_check_done:
-            self.close_if_health_check_failed()
+        self.close_if_health_check_failed()
         if self.connection is None:
             self.ensure_connection()
         wrap = CursorDebugWrapper if self.queries_logged else CursorWrapper

@@ -1,7 +1,7 @@
 """A cursor whose statements PostgreSQL parses and plans once.
 
 Django's cursors write the values into the text, so no plan can be kept. psycopg's can keep one,
-but drop them all at a rollback, and spend more time in Python than a claim's statements take.
+but drop them all at a rollback, and spend more time in Python on each.
 """
 
 from collections.abc import Sequence
@@ -11,7 +11,7 @@ import psycopg
 from psycopg import pq
 from psycopg.adapt import PyFormat, Transformer
 
-# Each holds some of the server's memory. Claims and labels of every size need about half as many.
+# Each holds some of the server's memory.
 MOST_STATEMENTS = 128
 _BIGINT, _INFERRED = psycopg.postgres.types["int8"].oid, 0
 
