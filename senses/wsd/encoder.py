@@ -1,7 +1,8 @@
 """Vectors for targets, from any transformer encoder. Importing this module imports torch."""
 
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -34,7 +35,6 @@ class Encoder:
     def __init__(self, name: str, reading: Reading, precision: Precision | None = None) -> None:
         self.name = name
         self.device = "cuda" if torch.cuda.is_available() else "cpu"
-        self.precision = precision or best_precision(self.device)
         self._tokenizer, model, total_layers = _load(name, reading)
         # RoBERTa's positions start at 2.
         longest = min(_LONGEST, getattr(model.config, "max_position_embeddings", _LONGEST) - 2)
@@ -45,8 +45,10 @@ class Encoder:
         self.fingerprint = _fingerprint(model, reading)
         kind = NarrowingPass if model.config.model_type in BERT_FAMILY else WholePass
         self._pass = kind(model, reading, total_layers)
-        convert(self._pass, self.precision)
-        self._pass.to(self.device)
+        with self._device_errors():
+            self.precision = precision or best_precision(self.device)
+            convert(self._pass, self.precision)
+            self._pass.to(self.device)
 
     def encode(self, targets: Sequence[Target], progress: Progress = ignore_progress) -> Vectors:
         """Return one finite vector for each target, in their order."""
@@ -57,7 +59,9 @@ class Encoder:
         while position < len(windows):
             count = max(1, self._batch_pieces // len(windows[position].ids))
             batch = windows[position : position + count]
-            if (encoded := self._attempt(batch)) is not None:
+            with self._device_errors():
+                encoded = self._attempt(batch)
+            if encoded is not None:
                 vectors[[index for window in batch for index in window.spans]] = encoded
                 position, done = position + len(batch), done + len(encoded)
                 progress(done, len(targets))
@@ -69,7 +73,7 @@ class Encoder:
             vectors = self._forward(batch)
         except torch.OutOfMemoryError:
             if len(batch) == 1:
-                raise self._error(_("the GPU has too little free memory")) from None
+                raise
             self._batch_pieces = len(batch) // 2 * len(batch[0].ids)
             torch.cuda.empty_cache()
             return None
@@ -91,6 +95,19 @@ class Encoder:
             contexts = pool(found.context_states, batch, found.attention * batch.context)
             return with_context(words, contexts.cpu().numpy())
 
+    @contextmanager
+    def _device_errors(self) -> Iterator[None]:
+        """torch reports a GPU that is full, too old or lost as some kind of RuntimeError."""
+        try:
+            yield
+        except torch.OutOfMemoryError:
+            raise self._error(_("the GPU has too little free memory")) from None
+        except RuntimeError as error:
+            if self.device == "cpu":
+                raise
+            cause = _("the GPU failed (%(detail)s); run `polyseme doctor` on the worker's machine")
+            raise self._error(cause % {"detail": _first_line(error)}) from error
+
     def _error(self, cause: str) -> EncoderError:
         message = _("The model “%(name)s” cannot run: %(cause)s.")
         return EncoderError(message % {"name": self.name, "cause": cause})
@@ -109,8 +126,11 @@ def _load(name: str, reading: Reading) -> tuple[Any, Any, int]:
             return _read(source, reading, local_files_only=False)
     except Exception as error:  # transformers and the hub raise errors of a dozen families.
         message = _("The model “%(name)s” cannot be loaded: %(cause)s")
-        cause = (str(error).strip().splitlines() or [type(error).__name__])[0]
-        raise EncoderError(message % {"name": name, "cause": cause}) from error
+        raise EncoderError(message % {"name": name, "cause": _first_line(error)}) from error
+
+
+def _first_line(error: Exception) -> str:
+    return (str(error).strip().splitlines() or [type(error).__name__])[0]
 
 
 def _read(source: str, reading: Reading, *, local_files_only: bool) -> tuple[Any, Any, int]:
