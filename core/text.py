@@ -5,16 +5,20 @@ import re
 import unicodedata
 
 _APOSTROPHES = re.compile("[’ʼ‘]")
+# Unicode does not decompose these letters, and many keyboards lack them.
+_AS_TYPED = str.maketrans({"œ": "oe", "æ": "ae", "ø": "o", "ł": "l", "đ": "d", "_": " "})
 
 
 def normalise_lemma(lemma: str) -> str:
-    """Return the spelling under which a lemma is stored and matched."""
+    """Return the spelling under which a lemma is stored; `core.lemmas` matches it."""
     return " ".join(_APOSTROPHES.sub("'", composed(lemma)).split())
 
 
 def fold(text: str) -> str:
-    """Drop case and accents, for headers and searches."""
-    decomposed = unicodedata.normalize("NFKD", normalise_lemma(text).casefold())
+    """Drop case, accents and ligatures, for headers and searches."""
+    decomposed = unicodedata.normalize(
+        "NFKD", normalise_lemma(text).casefold().translate(_AS_TYPED)
+    )
     return "".join(char for char in decomposed if not unicodedata.combining(char))
 
 

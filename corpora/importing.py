@@ -11,6 +11,7 @@ from django.utils.translation import gettext as _
 
 from core.bulk import batched, growing_batches, insert_rows
 from core.errors import FileError, PolysemeError
+from core.languages import checked_language
 from core.pos import VERB
 from core.progress import Progress, ignore_progress, part_of
 from core.staging import staging
@@ -29,7 +30,7 @@ _SENTENCE_COLUMNS = (
 )
 _OCCURRENCE_COLUMNS = (
     *("corpus_id", "sentence_id", "key", "lemma", "pos", "start", "end"),
-    *("token", "reflexive_start", "reflexive_end"),
+    *("token", "reflexive_start", "reflexive_end", "assumes_french", "particle"),
 )
 
 
@@ -45,6 +46,7 @@ def import_corpus(
     """Save a new corpus from all of the files, or nothing, and return the report."""
     notes: Counter[str] = Counter()
     pos = pos or None
+    corpus.language = language = checked_language(corpus.language)
     formats = {path: format or recognise(path) for path in paths}
 
     def records() -> Iterator[SentenceRecord]:
@@ -56,7 +58,9 @@ def import_corpus(
                 parse_text = import_string("corpora.parsing.parse_text")
                 yield from parse_text(path, pipeline, pos=pos, notes=notes, progress=part)
             else:
-                yield from read_corpus(path, format=name, pos=pos, notes=notes, progress=part)
+                yield from read_corpus(
+                    path, format=name, pos=pos, notes=notes, progress=part, language=language
+                )
 
     corpus.indexed_pos = sorted(pos or [VERB])
     return corpus_report(store_corpus(corpus, records()), notes)
@@ -65,6 +69,7 @@ def import_corpus(
 def corpus_report(corpus: Corpus, notes: Counter[str]) -> dict[str, Any]:
     return {
         "name": corpus.name,
+        "language": corpus.language,
         "sentences": corpus.sentences.count(),
         "occurrences": corpus.occurrences.count(),
         "lemmas": corpus.occurrences.values("lemma", "pos").distinct().count(),
@@ -149,7 +154,13 @@ def _index_batch(corpus: Corpus, sentences: Sequence[Sentence], pos: Collection[
         _key(sentence.position, occurrence): (sentence.pk, occurrence)
         for sentence in sentences
         for occurrence in find_occurrences(
-            SentenceRecord(sentence.text, source_format=CONLLU, source=sentence.source), pos
+            SentenceRecord(
+                sentence.text,
+                source_format=CONLLU,
+                source=sentence.source,
+                language=corpus.language,
+            ),
+            pos,
         )
     }
     with transaction.atomic():
@@ -182,4 +193,5 @@ def _key(position: int, record: OccurrenceRecord) -> str:
 
 def _occurrence_values(record: OccurrenceRecord) -> tuple[Any, ...]:
     reflexive = record.reflexive or (None, None)
-    return (record.lemma, record.pos, record.start, record.end, record.token, *reflexive)
+    place = record.start, record.end, record.token
+    return (record.lemma, record.pos, *place, *reflexive, record.assumes_french, record.particle)

@@ -70,9 +70,13 @@ class Occurrence(models.Model):
     token = models.PositiveIntegerField(null=True)
     reflexive_start = models.PositiveIntegerField(null=True)
     reflexive_end = models.PositiveIntegerField(null=True)
+    # A French rule found that pronoun, though the corpus states no language.
+    assumes_french = models.BooleanField(default=False)
+    # A verb's separable particle, if it is left to the inventory to say which lemma they make.
+    particle = models.CharField(max_length=limits.LEMMA_CHARACTERS, blank=True)
 
     class Meta:
-        indexes = [models.Index(fields=["corpus", "lemma", "pos"])]
+        indexes = [models.Index(fields=["corpus", "lemma", "pos", "particle"])]
         constraints = [
             models.UniqueConstraint(fields=["corpus", "key"], name="one_occurrence_a_key"),
             models.CheckConstraint(

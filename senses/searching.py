@@ -6,9 +6,9 @@ from typing import Any
 from django.db.models import Case, Min, Q, QuerySet, When
 
 from core import limits
+from core.lemmas import base_lemma
 from core.pos import VERB
 from core.text import fold, normalise_lemma
-from senses.formats.headwords import base_lemma
 from senses.models import Inventory, Sense
 
 

@@ -9,14 +9,16 @@ from pathlib import Path
 from core import limits
 from core.errors import FileError
 from core.files import read_lines
+from core.languages import language_code, takes_french_rules
+from core.lemmas import prefixes_particles, with_prefix
 from core.pos import UD_TAGS, VERB, universal_pos
 from core.progress import Progress
 from core.text import composed, normalise_lemma
 from core.translation import gettext as _
 from corpora.formats.checks import check_line_ends, sentence_too_long
-from corpora.formats.records import OccurrenceRecord, SentenceRecord, Token
-from corpora.formats.reflexive import reflexive_before
-from corpora.formats.writing import write_sentence
+from corpora.formats.records import NOTHING_STATED, OccurrenceRecord, SentenceRecord, Stated, Token
+from corpora.formats.reflexive import with_reflexive
+from corpora.formats.writing import WRITINGS, write_sentence
 
 NAME = "conllu"
 
@@ -28,7 +30,12 @@ _NUMBERS = [str(number) for number in range(_MOST_LINES + 2)]
 _RANGE = re.compile(r"([0-9]{1,9})-([0-9]{1,9})")
 _EMPTY_NODE = re.compile(r"[0-9]+\.[0-9]+")
 _KNOWN_TAGS = frozenset([*UD_TAGS, "_"])
-_REFLEXIVE_CLITICS = frozenset({"se", "s'", "s’"})
+_FRENCH_REFLEXIVES = frozenset({"se", "s'", "s’"})
+# As Universal Dependencies and the TIGER treebank name the relation.
+_PARTICLE_RELATIONS = frozenset({"compound:prt", "compound:preverb", "svp", "SVP"})
+# Only German's tagset has this tag, so it tells the rule where no language is stated.
+_GERMAN_PARTICLE = "PTKVZ"
+_TREEBANK_FILE = re.compile(r"([a-z]{2,3})_[a-z0-9]+-ud[-.]")
 
 _lemma = lru_cache(maxsize=50_000)(normalise_lemma)
 
@@ -51,7 +58,8 @@ class _Block:
         self.tags = [row[_UPOS] for row in self.words]
         if not _KNOWN_TAGS.issuperset(self.tags):
             self.tags = [universal_pos(tag) or tag for tag in self.tags]
-        self.text, self.spans = self._place_words() if self.words else ("", [])
+        self.text = ""
+        self.spans: list[_Span] = []
 
     def _row_error(self, row: _Row, cause: str) -> FileError:
         return FileError(self._file, cause, self._first_line + self._lines.index("\t".join(row)))
@@ -108,44 +116,58 @@ class _Block:
                 cause = _("the head “%(head)s” is not a word of this sentence; is it cut short?")
                 raise self._row_error(row, cause % {"head": row[_HEAD][:40]})
 
-    def _place_words(self) -> tuple[str, list[_Span]]:
+    def place_words(self, language: str) -> None:
         written = self.words.copy()
         for first, (row, size) in reversed(self._contractions.items()):
             written[first : first + size] = [row]
         text = self.comments.get("text", "")
         spans = None if "-LRB-" in text else _find_forms(written, text)
         if spans is None:
-            text, spans = _join_forms(written)
+            text, spans = _join_forms(written, language)
         for first, (_row, size) in self._contractions.items():
             spans[first : first + 1] = [spans[first]] * size
-        return text, spans
+        self.text, self.spans = text, spans
 
-    def occurrences(self, pos: Collection[str], notes: Counter[str]) -> Iterator[OccurrenceRecord]:
-        reflexives = self._reflexives_by_head() if "PRON" in self.tags else {}
+    def occurrences(
+        self, pos: Collection[str], language: str, notes: Counter[str]
+    ) -> Iterator[OccurrenceRecord]:
+        reflexives = self._reflexives_by_head(language) if "PRON" in self.tags else {}
+        particles = {row[_HEAD]: row for row in self.words if row[_DEPREL] in _PARTICLE_RELATIONS}
         for index in [index for index, tag in enumerate(self.tags) if tag in pos]:
-            row, tag, (start, end) = self.words[index], self.tags[index], self.spans[index]
-            lemma = _lemma(row[_LEMMA])
+            row, tag = self.words[index], self.tags[index]
+            lemma, particle = _lemma(row[_LEMMA]), ""
             if lemma in ("", "_"):
                 notes[_("Words left out because they have no lemma")] += 1
                 continue
-            is_parsed = row[_HEAD] != "_"
-            reflexive = (
-                reflexives.get(row[_ID]) if is_parsed else reflexive_before(self.text, start, tag)
+            if tag == VERB and row[_ID] in particles:
+                lemma, particle = _with_particle(lemma, particles[row[_ID]], language)
+            reflexive, is_assumed = reflexives.get(row[_ID], (None, False))
+            found = OccurrenceRecord(
+                lemma, tag, *self.spans[index], "", index, reflexive, particle, is_assumed
             )
-            yield OccurrenceRecord(lemma, tag, start, end, "", index, reflexive)
+            yield found if row[_HEAD] != "_" else with_reflexive(found, self.text, language)
 
-    def _reflexives_by_head(self) -> dict[str, _Span]:
+    def _reflexives_by_head(self, language: str) -> dict[str, tuple[_Span, bool]]:
+        """Each pronoun's span, and whether it takes a French rule on trust."""
+        clitics = _FRENCH_REFLEXIVES if takes_french_rules(language) else ()
         return {
-            row[_HEAD]: span
+            row[_HEAD]: (span, not (language or _is_reflexive(row)))
             for row, tag, span in zip(self.words, self.tags, self.spans, strict=True)
-            if tag == "PRON" and _is_reflexive(row)
+            if tag == "PRON" and (row[_FORM].lower() in clitics or _is_reflexive(row))
         }
 
 
 def _is_reflexive(row: _Row) -> bool:
-    if row[_FORM].lower() in _REFLEXIVE_CLITICS or row[_DEPREL] == "expl:pv":
-        return True
-    return "Reflex=Yes" in row[_FEATS] and row[_DEPREL].startswith(("expl", "obj", "iobj"))
+    is_argument = row[_DEPREL].startswith(("expl", "obj", "iobj"))
+    return row[_DEPREL] == "expl:pv" or (is_argument and "Reflex=Yes" in row[_FEATS])
+
+
+def _with_particle(verb: str, row: _Row, language: str) -> tuple[str, str]:
+    """Return the lemma and, unless the language joins the two, the particle beside it."""
+    particle = _lemma(row[_FORM]).lower()[: limits.LEMMA_CHARACTERS]
+    if prefixes_particles(language) or row[_XPOS] == _GERMAN_PARTICLE:
+        return with_prefix(verb, particle), ""
+    return verb, particle
 
 
 def _find_forms(rows: Sequence[_Row], text: str) -> list[_Span] | None:
@@ -161,10 +183,10 @@ def _find_forms(rows: Sequence[_Row], text: str) -> list[_Span] | None:
     return spans if end == len(text) else None
 
 
-def _join_forms(rows: Sequence[_Row]) -> tuple[str, list[_Span]]:
+def _join_forms(rows: Sequence[_Row], language: str) -> tuple[str, list[_Span]]:
     forms = [row[_FORM] for row in rows]
     if "-LRB-" in forms or not any("SpaceAfter=No" in row[_MISC] for row in rows):
-        return write_sentence(forms, [row[_UPOS] for row in rows], "")
+        return write_sentence(forms, [row[_UPOS] for row in rows], language)
     text, spans = "", []
     for row in rows:
         spans.append((len(text), len(text) + len(row[_FORM])))
@@ -189,7 +211,11 @@ def _sources(path: Path, progress: Progress) -> Iterator[tuple[int, str]]:
 
 
 def read_sources(
-    sources: Iterator[tuple[int, str]], file: str, pos: Collection[str] | None, notes: Counter[str]
+    sources: Iterator[tuple[int, str]],
+    file: str,
+    pos: Collection[str] | None,
+    notes: Counter[str],
+    language: str = "",
 ) -> Iterator[SentenceRecord]:
     """Read CoNLL-U sentences, each given with the number of its first line in the file."""
     wanted = frozenset([VERB] if pos is None else pos)
@@ -200,35 +226,60 @@ def read_sources(
         block = _Block(source, file, line)
         if "newdoc id" in block.comments or "newdoc" in block.comments:
             document = block.comments.get("newdoc id") or f"{name}-{line}"
+        language = language or _own_language(block, file)
         if not block.words:
             notes[_("Blocks of comments left out because they have no words")] += 1
             continue
+        block.place_words(language)
         if block.comments.get("text", block.text) != block.text:
             notes[_("Sentences written out from their words, which differ from “# text”")] += 1
         yield SentenceRecord(
             text=block.text,
-            occurrences=tuple(block.occurrences(wanted, notes)),
+            occurrences=tuple(block.occurrences(wanted, language, notes)),
             key=block.comments.get("sent_id", ""),
             document=document,
             source_format=NAME,
             source=source,
             file=file,
             line=line,
+            language=language,
         )
 
 
+def _own_language(block: _Block, file: str) -> str:
+    """The language in a comment or, as in `de_gsd-ud-dev.conllu`, in a treebank's name."""
+    if said := block.comments.get("language") or block.comments.get("lang"):
+        return language_code(said)
+    return named[1] if (named := _TREEBANK_FILE.match(file)) else ""
+
+
 def read(
-    path: Path, pos: Collection[str] | None, notes: Counter[str], progress: Progress
+    path: Path,
+    pos: Collection[str] | None,
+    notes: Counter[str],
+    progress: Progress,
+    stated: Stated = NOTHING_STATED,
 ) -> Iterator[SentenceRecord]:
-    return read_sources(_sources(path, progress), path.name, pos, notes)
+    return read_sources(_sources(path, progress), path.name, pos, notes, stated.language)
 
 
-def occurrences(source: str, pos: Collection[str]) -> tuple[OccurrenceRecord, ...]:
-    return tuple(_Block(source, "", 1).occurrences(pos, Counter()))
-
-
-def tokens(source: str) -> list[Token]:
+def _stored_block(source: str, text: str) -> _Block:
+    """Read a source again. Its text tells which language's rules wrote it out, if any did."""
     block = _Block(source, "", 1)
+    for language in (*WRITINGS, ""):
+        block.place_words(language)
+        if text in ("", block.text):
+            break
+    return block
+
+
+def occurrences(sentence: SentenceRecord, pos: Collection[str]) -> tuple[OccurrenceRecord, ...]:
+    block = _stored_block(sentence.source, sentence.text)
+    return tuple(block.occurrences(pos, sentence.language, Counter()))
+
+
+def tokens(source: str, text: str = "") -> list[Token]:
+    block = _stored_block(source, text)
     return [
         Token(
             row[_FORM],

@@ -13,12 +13,13 @@ from xml.parsers import expat
 from core import limits
 from core.errors import FileError
 from core.files import open_binary, read_lines
+from core.languages import language_code
 from core.progress import Progress, ignore_progress
 from core.text import composed, normalise_lemma
 from core.translation import gettext as _
 from corpora.formats.checks import check_line_ends, checked_pos, sentence_too_long
-from corpora.formats.records import OccurrenceRecord, SentenceRecord, Token
-from corpora.formats.reflexive import reflexive_before
+from corpora.formats.records import NOTHING_STATED, OccurrenceRecord, SentenceRecord, Stated, Token
+from corpora.formats.reflexive import with_reflexive
 from corpora.formats.writing import write_sentence
 
 NAME = "xml"
@@ -36,11 +37,11 @@ _PARENTS = {
 class _Parser:
     """Collects sentences from the pieces of a file, as they are fed to it."""
 
-    def __init__(self, file: str, pos: Collection[str] | None) -> None:
+    def __init__(self, file: str, pos: Collection[str] | None, language: str) -> None:
         self._file, self._pos = file, pos
         self._finished: list[SentenceRecord] = []
         self._open = [""]
-        self._language = self._document = self._form = ""
+        self._language, self._document, self._form = language, "", ""
         self._sentence: tuple[int, dict[str, str]] = 0, {}
         self._forms: list[str] = []
         self._attributes: list[dict[str, str]] = []
@@ -84,7 +85,7 @@ class _Parser:
             raise self._error(cause % {"name": name})
         self._open.append(name)
         if name == "corpus":
-            self._language = attributes.get("lang", "").lower().partition("-")[0]
+            self._language = self._language or language_code(attributes.get("lang", ""))
         elif name == "text":
             self._document = attributes.get("id", "")
         elif name == "sentence":
@@ -129,14 +130,13 @@ class _Parser:
             raise sentence_too_long(self._file, line)
         tags = [token.get("pos", "_") for token in self._attributes]
         text, spans = write_sentence(self._forms, tags, self._language)
-        occurrences = tuple(
+        targets = (
             OccurrenceRecord(
                 normalise_lemma(self._attributes[index]["lemma"]),
                 pos,
                 *spans[index],
                 key=composed(self._attributes[index]["id"].strip()),
                 token=index,
-                reflexive=reflexive_before(text, spans[index][0], pos),
             )
             for index, pos in self._targets.items()
             if self._pos is None or pos in self._pos
@@ -145,21 +145,25 @@ class _Parser:
         source = {"attributes": attributes, "tokens": [[f, *span, a] for f, span, a in words]}
         return SentenceRecord(
             text=text,
-            occurrences=occurrences,
+            occurrences=tuple(with_reflexive(found, text, self._language) for found in targets),
             key=attributes.get("id", ""),
             document=self._document,
             source_format=NAME,
             source=json.dumps(source, ensure_ascii=False, separators=(",", ":")),
             file=self._file,
             line=line,
-            language=self._language[:35],
+            language=self._language,
         )
 
 
 def read(
-    path: Path, pos: Collection[str] | None, notes: Counter[str], progress: Progress
+    path: Path,
+    pos: Collection[str] | None,
+    notes: Counter[str],
+    progress: Progress,
+    stated: Stated = NOTHING_STATED,
 ) -> Iterator[SentenceRecord]:
-    parser = _Parser(path.name, pos)
+    parser = _Parser(path.name, pos, stated.language)
     with open_binary(path, progress) as stream:
         while data := stream.read(_CHUNK_BYTES):
             yield from parser.feed(data)

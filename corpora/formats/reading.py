@@ -7,13 +7,16 @@ from pathlib import Path
 
 from core.errors import FileError, PolysemeError
 from core.files import peek, plain_suffix
+from core.languages import checked_language
 from core.progress import Progress, ignore_progress
 from core.translation import gettext as _
 from corpora.formats import conllu, raganato, table
 from corpora.formats.checks import checked_sentences
-from corpora.formats.records import SentenceRecord
+from corpora.formats.records import SentenceRecord, Stated
 
-_Reader = Callable[[Path, Collection[str] | None, Counter[str], Progress], Iterator[SentenceRecord]]
+_Reader = Callable[
+    [Path, Collection[str] | None, Counter[str], Progress, Stated], Iterator[SentenceRecord]
+]
 
 READERS: dict[str, _Reader] = {
     conllu.NAME: conllu.read,
@@ -74,10 +77,12 @@ def read_corpus(
     pos: Collection[str] | None = None,
     notes: Counter[str] | None = None,
     progress: Progress = ignore_progress,
+    language: str = "",
 ) -> Iterator[SentenceRecord]:
     """Yield a file's sentences, and count in `notes` what was left out or mended.
 
     Without `pos`, the targets are those that the file marks or, if it marks none, its verbs.
+    `language` overrides the one that the file states.
     """
     name = format or recognise(path)
     if name == RAW_TEXT:
@@ -86,5 +91,6 @@ def read_corpus(
     if name not in READERS:
         message = _("“%(name)s” is not a corpus format. Use one of %(names)s.")
         raise PolysemeError(message % {"name": name, "names": ", ".join([*READERS, RAW_TEXT])})
-    sentences = READERS[name](path, pos, Counter() if notes is None else notes, progress)
+    stated = Stated(checked_language(language))
+    sentences = READERS[name](path, pos, Counter() if notes is None else notes, progress, stated)
     yield from checked_sentences(sentences, path.name)

@@ -1,6 +1,7 @@
 """What every corpus reader yields. Offsets are code points, end exclusive."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 
@@ -9,7 +10,9 @@ class OccurrenceRecord:
     """A target in a sentence.
 
     `key` is the id that came with the data, if any. `token` is the target's index among the
-    sentence's tokens, and `reflexive` the span of its reflexive pronoun.
+    sentence's tokens, and `reflexive` the span of its reflexive pronoun, which `assumes_french`
+    if a French rule found it in a file of no stated language. `particle` is a verb's separable
+    particle, where the lemma does not hold it.
     """
 
     lemma: str
@@ -19,6 +22,8 @@ class OccurrenceRecord:
     key: str = ""
     token: int | None = None
     reflexive: tuple[int, int] | None = None
+    particle: str = ""
+    assumes_french: bool = field(default=False, compare=False)
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,6 +43,17 @@ class SentenceRecord:
     file: str = ""
     line: int | None = None
     language: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Stated:
+    """What the user says of a file: its language's code and, of a table, which column is which."""
+
+    language: str = ""
+    columns: Mapping[str, str] = field(default_factory=dict)
+
+
+NOTHING_STATED = Stated()
 
 
 class Token(NamedTuple):

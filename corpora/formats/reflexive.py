@@ -1,8 +1,11 @@
 """Find a verb's reflexive pronoun in text that has no parse."""
 
 import re
+from dataclasses import replace
 
+from core.languages import takes_french_rules
 from core.pos import VERB
+from corpora.formats.records import OccurrenceRecord
 
 _LOOK_BACK = 60
 _PRONOUN_THEN_VERB = re.compile(
@@ -32,3 +35,9 @@ def reflexive_before(text: str, start: int, pos: str) -> tuple[int, int] | None:
         return None
     match = _PRONOUN_THEN_VERB.search(text, max(0, start - _LOOK_BACK), start)
     return match.span(match.lastindex) if match and match.lastindex else None
+
+
+def with_reflexive(target: OccurrenceRecord, text: str, language: str) -> OccurrenceRecord:
+    """Give the target its reflexive pronoun, if the text may be French and has one."""
+    span = takes_french_rules(language) and reflexive_before(text, target.start, target.pos)
+    return replace(target, reflexive=span, assumes_french=not language) if span else target

@@ -14,8 +14,8 @@ from core.tables import read_table
 from core.text import composed, fold, normalise_lemma
 from core.translation import gettext as _
 from corpora.formats.checks import checked_pos, sentence_too_long
-from corpora.formats.records import OccurrenceRecord, SentenceRecord
-from corpora.formats.reflexive import reflexive_before
+from corpora.formats.records import NOTHING_STATED, OccurrenceRecord, SentenceRecord, Stated
+from corpora.formats.reflexive import with_reflexive
 
 NAME = "table"
 
@@ -32,9 +32,13 @@ class _RowError(Exception):
 
 
 def read(
-    path: Path, pos: Collection[str] | None, notes: Counter[str], progress: Progress
+    path: Path,
+    pos: Collection[str] | None,
+    notes: Counter[str],
+    progress: Progress,
+    stated: Stated = NOTHING_STATED,
 ) -> Iterator[SentenceRecord]:
-    rows = _rows(path, progress)
+    rows = _rows(path, progress, stated.language)
     wanted = (row for row in rows if pos is None or row.occurrences[0].pos in pos)
     for _text, same_text in groupby(wanted, key=lambda row: row.text):
         yield from _merged(same_text)
@@ -54,7 +58,7 @@ def _merged(rows: Iterator[SentenceRecord]) -> Iterator[SentenceRecord]:
     yield sentence
 
 
-def _rows(path: Path, progress: Progress) -> Iterator[SentenceRecord]:
+def _rows(path: Path, progress: Progress, language: str) -> Iterator[SentenceRecord]:
     for line, row in read_table(path, _REQUIRED, _OPTIONAL):
         progress(line, 0)
         if len(row["text"]) > limits.SENTENCE_CHARACTERS:
@@ -72,9 +76,14 @@ def _rows(path: Path, progress: Progress) -> Iterator[SentenceRecord]:
             start,
             end,
             key=composed(row["occurrence"]),
-            reflexive=reflexive_before(text, start, pos),
         )
-        yield SentenceRecord(text, (occurrence,), file=path.name, line=line)
+        yield SentenceRecord(
+            text,
+            (with_reflexive(occurrence, text, language),),
+            file=path.name,
+            line=line,
+            language=language,
+        )
 
 
 def _check_filled(row: dict[str, str]) -> None:

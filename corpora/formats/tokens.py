@@ -12,7 +12,7 @@ _PLAIN_TOKEN = re.compile(r"\w[\w\u0300-\u036f]*(?:-\w+)*(?:['’](?=\w|$))?|\S"
 def sentence_tokens(sentence: SentenceRecord) -> list[Token]:
     """Return the source's tokens or, without a source, a plain split that keeps targets whole."""
     if sentence.source_format == conllu.NAME:
-        return conllu.tokens(sentence.source)
+        return conllu.tokens(sentence.source, sentence.text)
     if sentence.source_format == raganato.NAME:
         return raganato.tokens(sentence.source)
     return list(_plain_tokens(sentence))
@@ -23,7 +23,7 @@ def find_occurrences(
 ) -> tuple[OccurrenceRecord, ...]:
     """Return the words with these parts of speech; without a parse, only the marked ones."""
     if sentence.source_format == conllu.NAME:
-        return conllu.occurrences(sentence.source, pos)
+        return conllu.occurrences(sentence, pos)
     return tuple(occurrence for occurrence in sentence.occurrences if occurrence.pos in pos)
 
 

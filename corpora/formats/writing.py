@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
+from core.languages import takes_french_rules
 from core.pos import universal_pos
 
 _ESCAPES = {
@@ -22,6 +23,8 @@ _CLOSING = frozenset([*")]}”,.…", "..."])
 # French sets these off with a space.
 _HIGH_PUNCTUATION = frozenset(";:!?%")
 _UNSPACED_LANGUAGES = frozenset({"ja", "th", "zh"})
+# One language for each way of writing a sentence out.
+WRITINGS = ("", "en", "zh", "und")
 _ADDRESS = re.compile(r"://|^www\.|@")
 _ELISION = re.compile(r"\w['’]$")
 _FRENCH_ENCLITIC = re.compile(
@@ -60,7 +63,7 @@ def write_sentence(
 ) -> tuple[str, list[tuple[int, int]]]:
     """Return the text and each token's span in it. An unknown language is the empty string."""
     words = [word for index, form in enumerate(forms) for word in _words(form, index, tags[index])]
-    if language in ("fr", ""):
+    if takes_french_rules(language):
         words = _contract(words)
     _pair_quotes(words)
     for word in words:
@@ -130,11 +133,11 @@ def _attach(word: _Word, language: str) -> None:
         return
     word.joins_next |= text in _OPENING
     word.joins_previous |= text in _CLOSING
-    if language not in ("fr", ""):
+    if not takes_french_rules(language):
         word.joins_previous |= text in _HIGH_PUNCTUATION
     if language == "en":
         word.joins_next |= text in ("$", "£")
         word.joins_previous |= bool(_ENGLISH_ENCLITIC.match(text))
     else:
         word.joins_next |= bool(_ELISION.search(text))
-        word.joins_previous |= bool(_FRENCH_ENCLITIC.match(text))
+        word.joins_previous |= takes_french_rules(language) and bool(_FRENCH_ENCLITIC.match(text))

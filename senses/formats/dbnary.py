@@ -14,12 +14,13 @@ import pyoxigraph
 
 from core.errors import FileError
 from core.files import open_binary, peek
+from core.lemmas import base_lemma
 from core.pos import universal_pos
 from core.progress import Progress
 from core.text import normalise_lemma
 from core.translation import gettext as _
 from senses.formats.drafts import Draft, tidy
-from senses.formats.headwords import base_lemma, page_url
+from senses.formats.headwords import page_url
 from senses.formats.records import EntryRecord, SenseRecord
 from senses.formats.selection import Selection
 from senses.formats.targets import TargetFinder

@@ -1,23 +1,11 @@
-"""Headwords: the lemma they are offered under, and the keys and links made from them."""
+"""The keys and links that are made from headwords."""
 
 import re
 from urllib.parse import quote
 
-from core.pos import VERB
 from core.text import normalise_lemma
 
-# One word must follow the pronoun: `se rendre compte` is a phrase, and stays apart from `rendre`.
-_PRONOMINAL = {"fr": re.compile(r"(?:se |s' ?(?:en |y )?)(\S+)", re.IGNORECASE)}
 _KEY_POS = {"fr": {"NOUN": "nom", "PROPN": "nom_pr"}}
-
-
-def base_lemma(headword: str, pos: str, language: str) -> str:
-    """Return the lemma that a corpus gives the word: `agir` for `s’agir`."""
-    lemma = normalise_lemma(headword)
-    for code, pattern in _PRONOMINAL.items():
-        if pos == VERB and language in (code, "") and (match := pattern.fullmatch(lemma)):
-            return match[1]
-    return lemma
 
 
 def spelled_for(edition: str, headword: str) -> str:

@@ -17,11 +17,12 @@ import requests
 
 from core import limits
 from core.errors import PolysemeError
+from core.lemmas import base_lemma
 from core.pos import VERB, universal_pos
 from core.progress import Progress, ignore_progress
 from core.text import fold, normalise_lemma
 from core.translation import gettext as _
-from senses.formats.headwords import base_lemma, spelled_for
+from senses.formats.headwords import spelled_for
 from senses.formats.reading import checked
 from senses.formats.records import EntryRecord
 from senses.formats.selection import Selection

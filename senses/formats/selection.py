@@ -5,9 +5,10 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
+from core.languages import language_code
+from core.lemmas import lemma_key
 from core.pos import VERB, universal_pos
 from core.translation import gettext as _
-from senses.formats.headwords import base_lemma
 
 
 @dataclass(frozen=True)
@@ -20,13 +21,17 @@ class Selection:
 
     def admits(self, headword: str, pos: str | None, language: str, notes: Counter[str]) -> bool:
         """Tell whether an entry is wanted; if it is not, count it under the reason."""
-        if self.language and language and language.lower() != self.language.strip().lower():
+        if (
+            self.language
+            and language
+            and language.lower() not in (self.language.strip().lower(), self._code)
+        ):
             notes[_("entries in another language")] += 1
         elif pos is None:
             notes[_("entries with no usable part of speech, such as affixes and proverbs")] += 1
         elif self.pos and pos not in self._tags:
             notes[_("entries of another part of speech")] += 1
-        elif self.lemmas and _comparable(headword) not in self._lemmas:
+        elif self.lemmas and self._key(headword) not in self._lemmas:
             notes[_("entries of other lemmas")] += 1
         else:
             return True
@@ -34,8 +39,8 @@ class Selection:
 
     def absent_from(self, lemmas: Iterable[str]) -> list[str]:
         """List the selected lemmas that are not among these."""
-        found = set(map(_comparable, lemmas)) if self.lemmas else set()
-        return [lemma for lemma in self.lemmas if _comparable(lemma) not in found]
+        found = set(map(self._key, lemmas)) if self.lemmas else set()
+        return [lemma for lemma in self.lemmas if self._key(lemma) not in found]
 
     @cached_property
     def _tags(self) -> frozenset[str | None]:
@@ -43,12 +48,14 @@ class Selection:
 
     @cached_property
     def _lemmas(self) -> frozenset[str]:
-        return frozenset(map(_comparable, self.lemmas))
+        return frozenset(map(self._key, self.lemmas))
 
+    @cached_property
+    def _code(self) -> str:
+        return language_code(self.language)
 
-def _comparable(word: str) -> str:
-    """`Prononcer` and `se prononcer` name the same lemma."""
-    return base_lemma(word, VERB, "").casefold()
+    def _key(self, word: str) -> str:
+        return lemma_key(word, VERB, self._code)
 
 
 EVERYTHING = Selection()

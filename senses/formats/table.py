@@ -7,13 +7,13 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from core.errors import FileError
+from core.lemmas import base_lemma
 from core.pos import UD_TAGS, universal_pos
 from core.progress import Progress
 from core.tables import read_table
 from core.text import normalise_lemma
 from core.translation import gettext as _
 from senses.formats.drafts import Draft, tidy
-from senses.formats.headwords import base_lemma
 from senses.formats.records import EntryRecord
 from senses.formats.selection import Selection
 from senses.formats.targets import TargetFinder

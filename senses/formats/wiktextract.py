@@ -9,12 +9,13 @@ from typing import Any
 from core import limits
 from core.errors import FileError
 from core.files import read_lines
+from core.lemmas import base_lemma
 from core.pos import universal_pos
 from core.progress import Progress
 from core.text import normalise_lemma
 from core.translation import gettext as _
 from senses.formats.drafts import Draft, marks_pronominal, number_senses, tidy
-from senses.formats.headwords import base_lemma, entry_name, page_url
+from senses.formats.headwords import entry_name, page_url
 from senses.formats.records import EntryRecord
 from senses.formats.selection import Selection
 from senses.formats.targets import TargetFinder

@@ -22,12 +22,15 @@ class Command(PolysemeCommand):
             type=parts_of_speech,
             help="such as VERB,NOUN (default: the targets that the file marks, or else its verbs)",
         )
+        parser.add_argument("--language", default="", help="such as fr (default: the file's own)")
         parser.add_argument("--pipeline", default="", help="for raw text: a spaCy name or folder")
         parser.add_argument("--source", default="", help="who made it, for the dataset card")
         parser.add_argument("--licence", default="", help="its licence, for the dataset card")
 
     def run(self, **options: Any) -> Result:
-        corpus = Corpus(name=options["name"], source=options["source"], licence=options["licence"])
+        corpus = Corpus(
+            **{field: options[field] for field in ("name", "language", "source", "licence")}
+        )
         choices = {name: options[name] for name in ("format", "pos", "pipeline")}
         with progress_bar("Reading") as progress:
             return import_corpus(corpus, options["files"], **choices, progress=progress)

@@ -20,7 +20,8 @@ export const fixedAnswers = new Map(
 
 /** @param {string} text */
 function fold(text) {
-  return text.normalize("NFD").replace(/\p{M}/gu, "").replaceAll("’", "'").toLowerCase();
+  const bare = text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();
+  return bare.replaceAll("’", "'").replaceAll("œ", "oe").replaceAll("æ", "ae");
 }
 
 /**
