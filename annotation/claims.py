@@ -12,6 +12,7 @@ from annotation.exercises import answer_was_shown, mix_in_checks, must_train
 from annotation.models import Assignment, Campaign, Claim, Item, Membership
 from annotation.models.items import AssignmentQuerySet
 from annotation.pairing import Candidate, in_order_of_preference
+from annotation.slots import release_slots
 from core import limits
 from core.prepared import Prepared, insert, update
 
@@ -47,30 +48,6 @@ def eligible_slots(member: Membership) -> AssignmentQuerySet:
     """The slots, free or not, of the open items that this annotator could still take on."""
     trains = member.campaign.pass_mark is not None
     return _eligible(member.campaign_id, member.user_id, member.pk, trains=trains)
-
-
-@transaction.atomic
-def release_slots(slots: AssignmentQuerySet) -> int:
-    """Return to the pool those of the slots that are held and unlabelled."""
-    # A locked slot is being labelled at this moment, so it is not idle.
-    locked = slots.awaited().select_for_update(no_key=True, skip_locked=True, of=["self"])
-    freed = list(locked.values_list("pk", "campaign_id", "rank"))
-    if freed:
-        Assignment.objects.filter(pk__in=[pk for pk, _, _ in freed]).update(
-            pinned=False, annotator=None
-        )
-        offer_again(freed[0][1], min(rank for _, _, rank in freed))
-    return len(freed)
-
-
-def offer_again(campaign_id: int, rank: int) -> None:
-    """Have everyone's next claim look from this rank, where a slot has become free."""
-    # Waiting for a member who is in mid-claim could deadlock; they find the slot at the end.
-    ahead = Membership.objects.filter(campaign_id=campaign_id, next_rank__gt=rank)
-    locked = list(
-        ahead.select_for_update(no_key=True, skip_locked=True).values_list("pk", flat=True)
-    )
-    Membership.objects.filter(pk__in=locked).update(next_rank=rank)
 
 
 def _lock_and_expire_idle_claims(member: Membership) -> None:

@@ -7,9 +7,9 @@ from django.db import transaction
 from django.utils.translation import gettext as _
 
 from annotation.accounts import require_active
-from annotation.claims import release_slots
 from annotation.event_log import log_event
 from annotation.models import Campaign, CampaignLemma, Label, Membership, Role
+from annotation.slots import release_slots
 from core.errors import ConflictError
 
 

@@ -7,12 +7,13 @@ from django.db import transaction
 from django.utils.translation import gettext as _
 
 from annotation.accounts import can_log_in, find_accounts, find_or_create_account
-from annotation.claims import eligible_slots, held_slots, release_slots
+from annotation.claims import eligible_slots, held_slots
 from annotation.event_log import log_event
 from annotation.invitations import inviter, issue_invitation, may_open, renew_invitation
 from annotation.members import add_member
 from annotation.models import Assignment, Claim, Membership, Role
 from annotation.policies import memberships_of
+from annotation.slots import release_slots
 from core.errors import PolysemeError
 
 

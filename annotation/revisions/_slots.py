@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 
 from django.db.models import F
 
-from annotation.claims import offer_again
 from annotation.models import Assignment, Claim, Label, WithdrawnLabel
 from annotation.revisions._scope import Scope
+from annotation.slots import offer_again
 from core.bulk import batched
 
 

@@ -6,12 +6,12 @@ from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from annotation.campaigns import refuse_audit, require_not_closed
-from annotation.claims import offer_again
 from annotation.event_log import log_event
 from annotation.items import add_items
 from annotation.models import Campaign, Claim, Flag, Item, Membership
 from annotation.policies import require_open_lemma, visible_items
 from annotation.sampling import LemmaDraw, Pick
+from annotation.slots import offer_again
 from annotation.workspace.own_work import own_claim
 from annotation.workspace.skips import skip_item
 from core.errors import ConflictError, PolysemeError

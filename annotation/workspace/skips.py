@@ -4,9 +4,9 @@ from django.contrib.auth.models import User
 from django.db import transaction
 from django.db.models import QuerySet
 
-from annotation.claims import release_slots
 from annotation.models import Claim, Item, Membership
 from annotation.policies import open_lemmas
+from annotation.slots import release_slots
 from annotation.workspace.own_work import own_claim, own_labelled
 
 

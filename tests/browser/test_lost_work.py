@@ -6,8 +6,8 @@ from django.contrib.sessions.models import Session
 from playwright.sync_api import expect
 
 from annotation.campaigns import set_status
-from annotation.claims import release_slots
 from annotation.models import Campaign, Label
+from annotation.slots import release_slots
 from tests.browser.chromium import assert_accessible
 from tests.browser.workspace import (
     accept_invitation,
