@@ -13,11 +13,11 @@ from django.utils import timezone
 
 from annotation.jobs.queueing import TASK_NAME, resend_due_jobs
 from annotation.jobs.running import renew_leases, run_chunk
+from annotation.jobs.uploads import delete_old_uploads
 from annotation.models import Job, Queue, Worker
 from annotation.models.jobs import LEASE
-from annotation.operation.host import worker_facts
+from annotation.site.operation.host import worker_facts
 from annotation.suggestions import request_due_preparations
-from annotation.uploads import delete_old_uploads
 from core.database import OUTAGES
 
 _HEARTBEAT_SECONDS = 3

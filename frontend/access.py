@@ -10,9 +10,9 @@ from django.http.response import HttpResponseBase
 from django.template.response import TemplateResponse
 from django.utils.translation import gettext as _
 
-from annotation.accounts import can_log_in
+from annotation.accounts.users import can_log_in
 from annotation.models import Role
-from annotation.policies import may_start_campaigns, member_of
+from annotation.rules.policies import may_start_campaigns, member_of
 from core.errors import ForbiddenError
 from frontend.navigation import has_page
 

@@ -11,7 +11,7 @@ from django.http import HttpRequest
 from django.shortcuts import redirect
 from django.utils.translation import gettext as _
 
-from annotation.accounts import checked_name, find_accounts
+from annotation.accounts.users import checked_name, find_accounts
 from core.errors import PolysemeError
 
 

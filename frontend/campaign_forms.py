@@ -6,8 +6,8 @@ from typing import Any
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
+from annotation.campaigns.sampling import Sampling
 from annotation.models import Campaign
-from annotation.sampling import Sampling
 from core import limits
 from core.pos import OPEN_CLASSES
 from corpora.models import Corpus

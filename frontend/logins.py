@@ -10,8 +10,8 @@ from django.contrib.auth.backends import ModelBackend
 from django.contrib.auth.models import User
 from django.http import HttpRequest, HttpResponse
 
-from annotation.accounts import active_account
-from annotation.throttling import Source, count_attempt, forgive_attempts, name_mark
+from annotation.accounts.throttling import Source, count_attempt, forgive_attempts, name_mark
+from annotation.accounts.users import active_account
 
 _COOKIE = "polyseme_browser"
 _COOKIE_LIFETIME = timedelta(days=180)

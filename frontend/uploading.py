@@ -16,8 +16,8 @@ from django.template.response import TemplateResponse
 from django.utils.translation import gettext_lazy as _
 
 from annotation.jobs.queueing import enqueue
+from annotation.jobs.uploads import save_upload, upload_paths
 from annotation.models import Campaign
-from annotation.uploads import save_upload, upload_paths
 from core import limits
 from core.errors import PolysemeError
 from core.progress import Progress

@@ -7,13 +7,13 @@ import re
 from django.core.management import call_command
 from django.test import Client
 
-from annotation.campaigns import create_campaign
-from annotation.claims import claim_assignments
+from annotation.campaigns.lifecycle import create_campaign
+from annotation.campaigns.sampling import Sampling
 from annotation.jobs.running import run_chunk
-from annotation.labels import Answer, record_label
+from annotation.labelling.claims import claim_assignments
+from annotation.labelling.labels import Answer, record_label
 from annotation.models import Campaign, Job
-from annotation.policies import member_of
-from annotation.sampling import Sampling
+from annotation.rules.policies import member_of
 from corpora.formats.records import OccurrenceRecord, SentenceRecord
 from corpora.importing import store_corpus
 from corpora.models import Corpus

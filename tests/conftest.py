@@ -7,7 +7,7 @@ from django.contrib.auth.models import User
 from django.utils import translation
 from hypothesis import HealthCheck, settings
 
-from annotation.members import add_member
+from annotation.campaigns.members import add_member
 from annotation.models import Role
 from tests.builders import make_campaign
 from tests.sites import running_site

@@ -1,1 +1,1 @@
-"""What an adjudicator reads: the queue, an item's history, and similar decided items."""
+"""Settling disputes: the lists, the evidence on an item, and the verdicts."""

@@ -14,7 +14,7 @@ from annotation.models import (
     Membership,
 )
 from annotation.models.items import ItemQuerySet
-from annotation.policies import visible_items, visible_lemmas
+from annotation.rules.policies import visible_items, visible_lemmas
 
 # One unanimous item in this many is offered for review. Ranks are random within a lemma.
 SAMPLE_STEP = 10

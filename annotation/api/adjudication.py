@@ -11,13 +11,13 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.utils.urls import replace_query_param
 
+from annotation.adjudication.decisions import Verdict, decide
 from annotation.adjudication.queue import Pile, decidable_items, pile_items
 from annotation.adjudication.votes import votes_on
 from annotation.api import payloads
 from annotation.api.authentication import caller
-from annotation.decisions import Verdict, decide
 from annotation.models import Decision, Item, Membership, Role, Ruling
-from annotation.policies import member_of
+from annotation.rules.policies import member_of
 from core import limits
 
 _MAX_ID = 2**31 - 1

@@ -7,9 +7,9 @@ from rest_framework.decorators import api_view
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotation.measuring import campaign_study
 from annotation.models import Role
-from annotation.policies import member_of, visible_lemmas
+from annotation.reports.study import campaign_study
+from annotation.rules.policies import member_of, visible_lemmas
 
 
 class LevelSerializer(serializers.Serializer):

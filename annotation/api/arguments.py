@@ -8,10 +8,10 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from annotation.api.payloads import Payload
-from annotation.arguments.jobs import ensure_parsing
-from annotation.arguments.parses import arguments_of
+from annotation.lab.arguments.jobs import ensure_parsing
+from annotation.lab.arguments.parses import arguments_of
 from annotation.models import Campaign, Role
-from annotation.policies import member_of
+from annotation.rules.policies import member_of
 from core import limits
 from corpora.arguments import OBJECT, Argument
 

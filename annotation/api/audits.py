@@ -11,7 +11,7 @@ from rest_framework.response import Response
 from annotation.api.agreement import StatisticSerializer, TeamFiguresSerializer
 from annotation.audits import audit_report
 from annotation.models import Role
-from annotation.policies import member_of, visible_lemmas
+from annotation.rules.policies import member_of, visible_lemmas
 
 
 class UnsettledRangeSerializer(serializers.Serializer):

@@ -6,7 +6,7 @@ from rest_framework.authentication import TokenAuthentication
 from rest_framework.exceptions import AuthenticationFailed
 from rest_framework.request import Request
 
-from annotation.accounts import token_owner
+from annotation.accounts.users import token_owner
 
 
 class HashedTokenAuthentication(TokenAuthentication):

@@ -7,16 +7,16 @@ from rest_framework.decorators import api_view
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from annotation.adjudication.decisions import adjudicator_of
 from annotation.adjudication.estimates import estimate_on
 from annotation.adjudication.history import answers_in_words, item_history
 from annotation.adjudication.precedents import precedents
 from annotation.adjudication.votes import votes_on
 from annotation.api import payloads
 from annotation.api.authentication import caller
-from annotation.decisions import adjudicator_of
+from annotation.labelling.own_work import neighbours
 from annotation.models import Role
-from annotation.policies import member_of, visible_items, visible_lemmas
-from annotation.workspace import neighbours
+from annotation.rules.policies import member_of, visible_items, visible_lemmas
 
 
 class ActSerializer(serializers.Serializer):

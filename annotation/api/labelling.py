@@ -13,13 +13,13 @@ from rest_framework.response import Response
 from annotation.api import payloads
 from annotation.api.authentication import caller
 from annotation.api.suggestions import SuggestedSerializer, suggestion_payload
-from annotation.claims import claim_assignments
-from annotation.labels import Answer, record_label
+from annotation.labelling.claims import claim_assignments
+from annotation.labelling.labels import Answer, record_label
+from annotation.labelling.progress import own_progress
+from annotation.labelling.sent_back import send_back_reasons
 from annotation.models import Assignment, Membership, Role
-from annotation.policies import member_of
-from annotation.progress import own_progress
+from annotation.rules.policies import member_of
 from annotation.suggestions import suggest_after_choice, suggest_with_claims
-from annotation.workspace import send_back_reasons
 from core import limits
 
 

@@ -9,12 +9,13 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from annotation import workspace
 from annotation.api import payloads
 from annotation.api.authentication import caller
-from annotation.members import finish_lemma
+from annotation.campaigns.guidelines import render_guidelines
+from annotation.campaigns.members import finish_lemma
+from annotation.labelling.own_work import lemma_total, neighbours, own_claim, own_labelled
 from annotation.models import Assignment, Role
-from annotation.policies import member_of, open_lemmas
+from annotation.rules.policies import member_of, open_lemmas
 
 
 class _NewestFirst(CursorPagination):
@@ -86,7 +87,7 @@ def history(request: Request, name: str) -> Response:
     lemmas = open_lemmas(member)
     if "lemma" in query.validated_data:
         lemmas = member.campaign.lemmas.filter(pk=query.validated_data["lemma"])
-    slots = workspace.own_labelled(member).filter(item__lemma__in=lemmas)
+    slots = own_labelled(member).filter(item__lemma__in=lemmas)
     slots = slots.select_related("label", "item__lemma", "item__occurrence__sentence")
     pages = _NewestFirst()
     page = pages.paginate_queryset(
@@ -108,15 +109,15 @@ def entry(request: Request, name: str, pk: int) -> Response:
     """A lemma's senses and guidelines, and how far the caller has got with it."""
     member = member_of(request.user, name, Role.ANNOTATOR)
     lemma = member.campaign.lemmas.get(pk=pk)
-    labelled = workspace.own_labelled(member).filter(item__lemma=lemma)
+    labelled = own_labelled(member).filter(item__lemma=lemma)
     return Response(
         {
             **payloads.lemma_payload(lemma),
             "senses": payloads.sense_payloads(member.campaign, [lemma])[pk],
-            "campaign_guidelines": workspace.render_guidelines(member.campaign.guidelines),
-            "lemma_guidelines": workspace.render_guidelines(lemma.guidelines),
+            "campaign_guidelines": render_guidelines(member.campaign.guidelines),
+            "lemma_guidelines": render_guidelines(lemma.guidelines),
             "labelled": list(labelled.values_list("pk", flat=True)),
-            "total": workspace.lemma_total(member, lemma),
+            "total": lemma_total(member, lemma),
         }
     )
 
@@ -134,8 +135,8 @@ def finished(request: Request, name: str, pk: int) -> Response:
 @api_view(["GET"])
 def neighbours(request: Request, pk: int) -> Response:
     """The sentences before and after an assignment's, in its document."""
-    _member, claim = workspace.own_claim(caller(request), pk)
-    before, after = workspace.neighbours(claim.assignment.item.occurrence.sentence)
+    _member, claim = own_claim(caller(request), pk)
+    before, after = neighbours(claim.assignment.item.occurrence.sentence)
     return Response({"before": before, "after": after})
 
 

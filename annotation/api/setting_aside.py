@@ -7,11 +7,12 @@ from rest_framework.decorators import api_view
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotation import workspace
 from annotation.api import payloads
 from annotation.api.authentication import caller
+from annotation.labelling.flags import flag_item
+from annotation.labelling.skips import skip_item, skipped_claims, take_back_skipped
 from annotation.models import Flag, Role
-from annotation.policies import member_of
+from annotation.rules.policies import member_of
 from core import limits
 
 
@@ -35,7 +36,7 @@ class SkipsSerializer(serializers.Serializer):
 @api_view(["PUT"])
 def skip(request: Request, pk: int) -> Response:
     """Leave an unlabelled item to colleagues."""
-    workspace.skip_item(annotator=caller(request), assignment_id=pk)
+    skip_item(annotator=caller(request), assignment_id=pk)
     return Response(status=204)
 
 
@@ -44,7 +45,7 @@ def skip(request: Request, pk: int) -> Response:
 def flag(request: Request, pk: int) -> Response:
     """Report a bad occurrence to the managers, and skip it if it has no label of the caller's."""
     said = payloads.validated(FlagSerializer, request)
-    workspace.flag_item(annotator=caller(request), assignment_id=pk, **said)
+    flag_item(annotator=caller(request), assignment_id=pk, **said)
     return Response(status=204)
 
 
@@ -58,9 +59,9 @@ def skips(request: Request, name: str) -> Response:
     query.is_valid(raise_exception=True)
     lemma_id = query.validated_data.get("lemma")
     if request.method == "DELETE":
-        workspace.take_back_skipped(member, lemma_id)
+        take_back_skipped(member, lemma_id)
         return Response(status=204)
-    items = workspace.skipped_claims(member, lemma_id).values("assignment__item").distinct()
+    items = skipped_claims(member, lemma_id).values("assignment__item").distinct()
     return Response({"count": items.count()})
 
 

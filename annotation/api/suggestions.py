@@ -10,7 +10,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from annotation.api import payloads
-from annotation.policies import member_of
+from annotation.rules.policies import member_of
 from annotation.suggestions import State, Suggestion, suggestion_status
 
 

@@ -8,10 +8,10 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from annotation.api import payloads
-from annotation.exercises import must_train
+from annotation.labelling.exercises import must_train
 from annotation.models import Membership, Role
-from annotation.policies import member_of
 from annotation.quality.training import answer_exercise, attempt_of, latest_attempt
+from annotation.rules.policies import member_of
 from core import limits
 
 

@@ -11,14 +11,14 @@ from django.contrib.auth.models import User
 from django.utils.translation import gettext as _
 
 from annotation.answers import SPECIAL_ANSWERS
-from annotation.campaigns import check_rules
-from annotation.event_log import log_event
+from annotation.campaigns.items import add_items
+from annotation.campaigns.lifecycle import check_rules
+from annotation.campaigns.members import add_member
+from annotation.campaigns.sampling import LemmaDraw, Pick
 from annotation.importing import check_names, staging_together
 from annotation.importing.senses import SenseIndex, Word
-from annotation.items import add_items
-from annotation.members import add_member
 from annotation.models import Audit, Campaign, Role
-from annotation.sampling import LemmaDraw, Pick
+from annotation.rules.event_log import log_event
 from core import limits
 from core.bulk import batched
 from core.errors import PolysemeError

@@ -7,8 +7,8 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from annotation.models import Campaign
-from annotation.reporting.charts import interval_bar
-from annotation.reporting.wording import TITLES, decimal, estimate
+from annotation.reports.charts import interval_bar
+from annotation.reports.wording import TITLES, decimal, estimate
 
 
 def band_name(band: dict[str, Any]) -> str:

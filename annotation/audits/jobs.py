@@ -5,8 +5,8 @@ from typing import Any
 
 from annotation.audits.creating import Plan, create_audit, creation_report
 from annotation.jobs.running import made_earlier, progress_of
+from annotation.jobs.uploads import upload_paths
 from annotation.models import Campaign, Job
-from annotation.uploads import upload_paths
 from senses.models import Inventory
 
 

@@ -9,8 +9,8 @@ from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from annotation.audits.precision import UNSETTLED, Judged, Outcome, outcome_of, precision_figures
-from annotation.measuring import campaign_study
 from annotation.models import Audit, Campaign, CampaignLemma, Item
+from annotation.reports.study import campaign_study
 from core.errors import ConflictError
 
 # Fixed, so that two audits can be compared, and narrower where taggers put most of their tags.

@@ -6,7 +6,7 @@ from django.conf import settings
 from django.contrib.auth.models import User
 from django.core.signing import BadSignature, TimestampSigner
 
-from annotation.accounts import can_log_in
+from annotation.accounts.users import can_log_in
 from annotation.models import Role
 
 CAMPAIGN_NAME = "demo"

@@ -5,13 +5,13 @@ from pathlib import Path
 from django.db import transaction
 from django.utils.translation import gettext as _
 
-from annotation.accounts import create_account, find_accounts
-from annotation.campaigns import create_campaign
+from annotation.accounts.users import create_account, find_accounts
+from annotation.campaigns.lifecycle import create_campaign
+from annotation.campaigns.members import add_member
+from annotation.campaigns.sampling import Sampling
 from annotation.demo.access import CAMPAIGN_NAME, visitor_name
 from annotation.demo.simulation import simulate_work
-from annotation.members import add_member
 from annotation.models import Campaign, Role
-from annotation.sampling import Sampling
 from core.errors import PolysemeError
 from core.tables import read_table
 from corpora.importing import import_corpus

@@ -5,12 +5,12 @@ from datetime import timedelta
 
 from django.utils import timezone
 
-from annotation.accounts import find_or_create_account
+from annotation.accounts.users import find_or_create_account
+from annotation.adjudication.decisions import Verdict, decide
 from annotation.answers import MISSING_SENSE, SPECIAL_ANSWERS
-from annotation.claims import claim_assignments
-from annotation.decisions import Verdict, decide
-from annotation.labels import Answer, record_label
-from annotation.members import add_member
+from annotation.campaigns.members import add_member
+from annotation.labelling.claims import claim_assignments
+from annotation.labelling.labels import Answer, record_label
 from annotation.models import Campaign, Item, Label, Membership, Role
 
 # For each occurrence, the `sense` that its author meant and an `alternative` reading.

@@ -4,8 +4,8 @@ from typing import Any
 
 from django.utils import translation
 
-from annotation.measuring import campaign_study
 from annotation.models import Campaign
+from annotation.reports.study import campaign_study
 
 
 def agreement_for_card(campaign: Campaign, *, has_groups: bool) -> dict[str, Any]:

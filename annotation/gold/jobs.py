@@ -15,7 +15,7 @@ from annotation.gold.exporting import Export, export_to_archive
 from annotation.gold.releases import freeze, readable_releases
 from annotation.jobs.running import progress_of
 from annotation.models import Job, Membership, Role
-from annotation.policies import memberships_of, require_role, visible_lemmas
+from annotation.rules.policies import memberships_of, require_role, visible_lemmas
 
 _ARCHIVE_LIFETIME = timedelta(days=2)
 

@@ -10,7 +10,7 @@ from tempfile import TemporaryFile
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
-from annotation.campaigns import refuse_audit
+from annotation.campaigns.lifecycle import refuse_audit
 from annotation.exports import Dataset, GoldSentence, Sentences
 from annotation.gold.description import describe
 from annotation.gold.items import ItemSpool, Placed

@@ -16,14 +16,14 @@ from django.db import IntegrityError, transaction
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
-from annotation.event_log import log_event
 from annotation.exports import Comparison, Dataset, Options, Sentences, compare, write_export
 from annotation.exports.export import CARD
 from annotation.exports.snapshot import read_dataset, read_sentences, write_snapshot
 from annotation.gold.agreement import agreement_for_card
 from annotation.gold.live import live_gold, watched
 from annotation.models import Campaign, Item, Membership, Release, Role
-from annotation.policies import open_lemmas, require_role
+from annotation.rules.event_log import log_event
+from annotation.rules.policies import open_lemmas, require_role
 from core import limits
 from core.errors import ForbiddenError, PolysemeError
 from core.progress import Progress, ignore_progress

@@ -11,15 +11,15 @@ from django.db import transaction
 from django.utils.translation import gettext as _
 
 from annotation.answers import SPECIAL_ANSWERS
-from annotation.campaigns import check_rules
-from annotation.event_log import log_event
+from annotation.campaigns.items import add_items
+from annotation.campaigns.lifecycle import check_rules
+from annotation.campaigns.members import add_member
+from annotation.campaigns.sampling import LemmaDraw, Pick
 from annotation.importing.senses import SenseIndex, Word, write_senses
 from annotation.importing.slots import ImportedLabel, store_labels, user_names
-from annotation.items import add_items
-from annotation.members import add_member
 from annotation.models import Campaign, Decision, Item, Role
-from annotation.sampling import LemmaDraw, Pick
-from annotation.settling import put_in_force
+from annotation.rules.event_log import log_event
+from annotation.rules.settling import put_in_force
 from core.bulk import batched, delete_in_batches
 from core.errors import FileError
 from core.pos import AUX, VERB

@@ -9,9 +9,9 @@ from annotation.importing.dataset import dataset_files, import_dataset
 from annotation.importing.table import import_labels
 from annotation.importing.webanno import import_webanno
 from annotation.jobs.running import made_earlier, progress_of
+from annotation.jobs.uploads import upload_paths
 from annotation.models import Campaign, Job, Role
-from annotation.policies import memberships_of, require_role, visible_lemmas
-from annotation.uploads import upload_paths
+from annotation.rules.policies import memberships_of, require_role, visible_lemmas
 from core.errors import ForbiddenError
 from senses.models import Inventory
 

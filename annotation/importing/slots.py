@@ -10,9 +10,9 @@ from django.contrib.auth.models import User
 from django.db import connection, transaction
 from django.utils.translation import gettext as _
 
-from annotation.accounts import create_account, find_accounts, name_key
+from annotation.accounts.users import create_account, find_accounts, name_key
 from annotation.models import Assignment, Campaign, Claim, Item, Label
-from annotation.settling import settle_items
+from annotation.rules.settling import settle_items
 from core.bulk import batched, insert_rows
 from core.errors import PolysemeError
 

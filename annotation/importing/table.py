@@ -11,11 +11,11 @@ from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from annotation.answers import JUDGEMENTS
-from annotation.campaigns import require_not_closed
-from annotation.event_log import log_event
+from annotation.campaigns.lifecycle import require_not_closed
 from annotation.importing.senses import Meaning, SenseIndex, Word
 from annotation.importing.slots import ImportedLabel, store_labels, user_names
 from annotation.models import Campaign, CampaignLemma, Item
+from annotation.rules.event_log import log_event
 from core.bulk import batched
 from core.errors import FileError
 from core.progress import Progress, ignore_progress

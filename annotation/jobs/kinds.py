@@ -33,24 +33,28 @@ KINDS: dict[str, Kind] = {
     "export": Kind(_("Export"), "annotation.gold.jobs.run_export"),
     "freeze": Kind(_("New release"), "annotation.gold.jobs.run_freeze"),
     "fetch_inventory": Kind(
-        _("Fetching from Wiktionary"), "annotation.jobs.importing.fetch_inventory"
+        _("Fetching from Wiktionary"), "annotation.importing.library_jobs.fetch_inventory"
     ),
     "import_inventory": Kind(
-        _("Importing an inventory"), "annotation.jobs.importing.import_inventory"
+        _("Importing an inventory"), "annotation.importing.library_jobs.import_inventory"
     ),
-    "import_corpus": Kind(_("Importing a corpus"), "annotation.jobs.importing.import_corpus"),
+    "import_corpus": Kind(
+        _("Importing a corpus"), "annotation.importing.library_jobs.import_corpus"
+    ),
     "parse_corpus": Kind(
-        _("Parsing a corpus"), "annotation.jobs.importing.import_corpus", Queue.MODELS
+        _("Parsing a corpus"), "annotation.importing.library_jobs.import_corpus", Queue.MODELS
     ),
     "parse_sentences": Kind(
-        _("Parsing a campaign's sentences"), "annotation.arguments.jobs.run_parsing", Queue.MODELS
+        _("Parsing a campaign's sentences"),
+        "annotation.lab.arguments.jobs.run_parsing",
+        Queue.MODELS,
     ),
-    "create_campaign": Kind(_("Starting a campaign"), "annotation.jobs.drawing.create_campaign"),
+    "create_campaign": Kind(_("Starting a campaign"), "annotation.campaigns.jobs.create_campaign"),
     "create_audit": Kind(_("Starting an audit"), "annotation.audits.jobs.run_creation"),
-    "delete": Kind(_("Deletion"), "annotation.deleting.run_deletion"),
+    "delete": Kind(_("Deletion"), "annotation.campaigns.deleting.run_deletion"),
     "disambiguate": Kind(
         _("Tagging a corpus"), "annotation.suggestions.tagging_job.run_tagging", Queue.MODELS
     ),
     "revise": Kind(_("Revising the senses"), "annotation.revisions.jobs.run_revision"),
-    "top_up": Kind(_("Adding items"), "annotation.jobs.drawing.top_up"),
+    "top_up": Kind(_("Adding items"), "annotation.campaigns.jobs.top_up"),
 }

@@ -10,11 +10,11 @@ from django.utils.translation import gettext as _
 from annotation.answers import OTHER_POS
 from annotation.jobs.queueing import enqueue
 from annotation.jobs.running import progress_of
-from annotation.lab.arguments import LemmaArguments
+from annotation.lab.arguments.lemma import LemmaArguments
 from annotation.lab.material import Material, related_words
 from annotation.models import Campaign, CampaignLemma, Item, Job, LabResult, Membership
 from annotation.models.jobs import JobQuerySet
-from annotation.policies import visible_lemmas
+from annotation.rules.policies import visible_lemmas
 from annotation.suggestions import encoder_of
 from annotation.suggestions.dossiers import MOST_OCCURRENCES, Dossier, item_targets
 from annotation.suggestions.vectors import VectorWriter

@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 from annotation.answers import MISSING_SENSE, OTHER_POS
 from annotation.lab.pairs import confused_items
 from annotation.lab.report import LemmaReport
-from annotation.reporting.wording import dominant_answer
+from annotation.reports.wording import dominant_answer
 
 # Annotators who agree this well, or a model that is right this often, find a lemma easy.
 _EASY_KAPPA = 0.8

@@ -4,8 +4,8 @@ from math import inf
 
 from django.db.models import QuerySet
 
-from annotation.measuring import campaign_study
 from annotation.models import Campaign, CampaignLemma, LabResult
+from annotation.reports.study import campaign_study
 from senses.lab import Method
 
 

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from annotation.agreement import Agreement
-from annotation.measuring import Study, campaign_study
 from annotation.models import CampaignLemma, Item
+from annotation.reports.study import Study, campaign_study
 from annotation.suggestions import encoder_of
 from annotation.suggestions.dossiers import SPAN, Dossier
 from core.text import digest

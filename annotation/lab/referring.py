@@ -4,9 +4,9 @@ from collections.abc import Collection
 
 from django.db import transaction
 
-from annotation.event_log import log_event
 from annotation.models import CampaignLemma, Item, Membership
-from annotation.policies import visible_items
+from annotation.rules.event_log import log_event
+from annotation.rules.policies import visible_items
 
 
 @transaction.atomic

@@ -10,12 +10,12 @@ from django.utils.translation import gettext as _
 
 from annotation.agreement import Statistic
 from annotation.answers import MISSING_SENSE
-from annotation.lab.arguments import LemmaArguments
+from annotation.lab.arguments.lemma import LemmaArguments
 from annotation.lab.material import Material, Specimen
 from annotation.lab.pairs import Pair, kappa_after_merge, ranked_pairs
-from annotation.measuring import SenseName, sense_names
 from annotation.models import CampaignLemma, LabResult
-from annotation.reporting.findings import sense_name
+from annotation.reports.findings import sense_name
+from annotation.reports.names import SenseName, sense_names
 from senses.lab import Findings, Method
 
 # From this score on, pages say that gold looks wrong.

@@ -4,9 +4,9 @@ from argparse import ArgumentParser
 from dataclasses import fields, replace
 from typing import Any
 
+from annotation.campaigns.sampling import PRESETS, Draw, Sampling
 from annotation.management.base import Result, comma_separated
 from annotation.management.importing import parts_of_speech
-from annotation.sampling import PRESETS, Draw, Sampling
 
 _LEFT_OUT = {
     "not_in_corpora": "Not in the corpora",

@@ -7,11 +7,11 @@ from django.contrib.auth.models import User
 from django.db import transaction
 from django.utils.translation import gettext as _
 
-from annotation.event_log import log_event
-from annotation.exercises import usable_exercises
-from annotation.labels import sense_for_answer
+from annotation.labelling.exercises import usable_exercises
+from annotation.labelling.labels import sense_for_answer
 from annotation.models import Decision, Item, Label, Membership
 from annotation.quality.scoring import marked
+from annotation.rules.event_log import log_event
 from core.errors import ConflictError
 
 

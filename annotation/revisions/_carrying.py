@@ -6,7 +6,7 @@ from annotation.models import Assignment, Item
 from annotation.revisions._gold import DecisionPlan
 from annotation.revisions._scope import Scope
 from annotation.revisions._slots import SlotPlan
-from annotation.settling import settle_items
+from annotation.rules.settling import settle_items
 from core.bulk import batched
 
 

@@ -6,7 +6,7 @@ from django.db.models import Max
 
 from annotation.models import Decision, Item, WithdrawnDecision
 from annotation.revisions._scope import Scope
-from annotation.settling import put_in_force
+from annotation.rules.settling import put_in_force
 from core.bulk import batched
 
 

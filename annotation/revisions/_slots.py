@@ -8,7 +8,7 @@ from django.db.models import F
 
 from annotation.models import Assignment, Claim, Label, WithdrawnLabel
 from annotation.revisions._scope import Scope
-from annotation.slots import offer_again
+from annotation.rules.slots import offer_again
 from core.bulk import batched
 
 

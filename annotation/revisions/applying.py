@@ -7,8 +7,7 @@ from django.db import transaction
 from django.db.models import F, Max, OuterRef, Q, QuerySet, Subquery
 from django.utils.translation import gettext as _
 
-from annotation.campaigns import refuse_audit, require_not_closed
-from annotation.event_log import log_event
+from annotation.campaigns.lifecycle import refuse_audit, require_not_closed
 from annotation.models import (
     Campaign,
     CampaignLemma,
@@ -21,9 +20,10 @@ from annotation.models import (
     Role,
     SenseGroup,
 )
-from annotation.policies import require_role, visible_lemmas
 from annotation.revisions._carrying import Plan
 from annotation.revisions._scope import Scope
+from annotation.rules.event_log import log_event
+from annotation.rules.policies import require_role, visible_lemmas
 from core.bulk import batched
 from core.errors import ConflictError
 from core.progress import Progress, ignore_progress

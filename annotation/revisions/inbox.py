@@ -7,7 +7,6 @@ from django.db import transaction
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from annotation.answers import MISSING_SENSE
-from annotation.event_log import log_event
 from annotation.models import (
     Assignment,
     CampaignLemma,
@@ -18,8 +17,9 @@ from annotation.models import (
     WithdrawnDecision,
     WithdrawnLabel,
 )
-from annotation.policies import require_role, visible_items
 from annotation.revisions._scope import able_annotators
+from annotation.rules.event_log import log_event
+from annotation.rules.policies import require_role, visible_items
 
 
 @dataclass(frozen=True)

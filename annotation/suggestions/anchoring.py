@@ -10,9 +10,9 @@ from django.db.models import OuterRef, QuerySet, Subquery
 from django.utils.translation import gettext as _
 
 from annotation.agreement import Agreement, LabelTable, Statistic
-from annotation.measuring.slots import measured_slots
 from annotation.models import Assignment, Campaign, CampaignLemma, Claim, Label
-from annotation.reporting.wording import TITLES
+from annotation.reports.slots import measured_slots
+from annotation.reports.wording import TITLES
 from annotation.suggestions.estimates import difference, middle, share
 
 

@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 from annotation.jobs.queueing import enqueue
 from annotation.jobs.running import progress_of
 from annotation.models import Job, Membership
-from annotation.policies import visible_items, visible_lemmas
+from annotation.rules.policies import visible_items, visible_lemmas
 from annotation.suggestions.evaluation import Evaluation, Experiment, gold_targets
 from annotation.suggestions.gold import campaign_gold
 from annotation.suggestions.vectors import VectorWriter

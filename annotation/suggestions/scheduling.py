@@ -8,10 +8,10 @@ from django.db import transaction
 from django.db.models import Exists, Max, OuterRef, Q
 from django.utils import timezone
 
-from annotation.event_log import log_event
 from annotation.jobs.queueing import cancel, enqueue
 from annotation.models import Campaign, Decision, Job, Preparation
 from annotation.models.jobs import JobQuerySet
+from annotation.rules.event_log import log_event
 
 JOB_KIND = "prepare_suggestions"
 _REST_AFTER_FAILURE = timedelta(minutes=15)

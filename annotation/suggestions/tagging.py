@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from django.db.models import Exists, OuterRef, QuerySet
 
-from annotation.campaigns import refuse_audit
+from annotation.campaigns.lifecycle import refuse_audit
 from annotation.exports.tables import occurrence_columns, open_csv
 from annotation.models import Campaign, CampaignLemma
 from annotation.suggestions.dossiers import Mention, lemma_dossier, usages

@@ -10,12 +10,12 @@ from django.utils.translation import gettext as _
 
 from annotation.jobs.queueing import enqueue
 from annotation.jobs.running import progress_of
+from annotation.jobs.uploads import save_upload
 from annotation.models import Job, Membership
-from annotation.policies import visible_lemmas
+from annotation.rules.policies import visible_lemmas
 from annotation.suggestions.scheduling import encoder_of
 from annotation.suggestions.tagging import unsampled, write_tags
 from annotation.suggestions.vectors import VectorWriter
-from annotation.uploads import save_upload
 from core.errors import ConflictError
 from corpora.models import Corpus, Occurrence
 from senses.wsd import DEFAULT_READING, Target

@@ -5,7 +5,7 @@ from datetime import timedelta
 from django import template
 from django.utils.translation import ngettext
 
-from annotation.reporting import charts, wording
+from annotation.reports import charts, wording
 
 register = template.Library()
 register.filter(wording.estimate)

@@ -7,7 +7,7 @@ from django.urls import reverse
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
-from annotation.policies import may_start_campaigns
+from annotation.rules.policies import may_start_campaigns
 from frontend import navigation
 
 register = template.Library()

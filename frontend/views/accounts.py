@@ -14,8 +14,8 @@ from django.urls import path
 from django.views.decorators.cache import never_cache
 from django.views.i18n import set_language
 
-from annotation.accounts import can_log_in
-from annotation.invitations import accept_invitation, find_invitation
+from annotation.accounts.invitations import accept_invitation, find_invitation
+from annotation.accounts.users import can_log_in
 from core.errors import ThrottledError
 from frontend.logins import remember_browser
 

@@ -11,11 +11,11 @@ from django.utils.translation import gettext_lazy as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
+from annotation.adjudication.options import set_adjudication_rules
 from annotation.adjudication.queue import Pile, pile_sizes
-from annotation.adjudication.rules import set_adjudication_rules
+from annotation.campaigns.guidelines import render_guidelines
 from annotation.models import Item, Membership, Role
-from annotation.policies import open_lemmas, visible_items, visible_lemmas
-from annotation.workspace import render_guidelines
+from annotation.rules.policies import open_lemmas, visible_items, visible_lemmas
 from core import limits
 from frontend.access import campaign_page
 

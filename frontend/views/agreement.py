@@ -14,14 +14,17 @@ from django.views.decorators.cache import never_cache
 from annotation.adjudication.queue import decidable_items
 from annotation.agreement import COEFFICIENTS
 from annotation.answers import SPECIAL_ANSWERS
-from annotation.measuring import Study, confused_items, pace, sense_names, workload
 from annotation.models import Membership, Role
-from annotation.policies import visible_items, visible_lemmas
-from annotation.reporting import findings
-from annotation.reporting.charts import axis_floor
-from annotation.reporting.sheets import summary_rows
-from annotation.reporting.wording import TITLES
+from annotation.reports import findings
+from annotation.reports.charts import axis_floor
+from annotation.reports.names import sense_names
+from annotation.reports.pace import pace, workload
+from annotation.reports.sentences import confused_items
+from annotation.reports.sheets import summary_rows
+from annotation.reports.study import Study
+from annotation.reports.wording import TITLES
 from annotation.revisions.groups import coarse_keys
+from annotation.rules.policies import visible_items, visible_lemmas
 from core.text import fold
 from frontend.access import campaign_page
 from frontend.views.agreement_options import MeasureForm

@@ -6,10 +6,11 @@ from django.http import FileResponse, Http404, HttpRequest
 from django.urls import path
 from django.utils.text import slugify
 
-from annotation.measuring import campaign_study
 from annotation.models import Membership, Role
-from annotation.policies import visible_lemmas
-from annotation.reporting import findings, write_report
+from annotation.reports import findings
+from annotation.reports.archive import write_report
+from annotation.reports.study import campaign_study
+from annotation.rules.policies import visible_lemmas
 from frontend.access import campaign_page
 from frontend.downloads import attachment
 from frontend.views.agreement_options import MeasureForm

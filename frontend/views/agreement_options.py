@@ -8,10 +8,10 @@ from django.http import HttpRequest
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
 
-from annotation.measuring import Study, campaign_study
 from annotation.models import Campaign, CampaignLemma, SenseGroup
-from annotation.reporting.sheets import HEADLINE
-from annotation.reporting.wording import TITLES
+from annotation.reports.sheets import HEADLINE
+from annotation.reports.study import Study, campaign_study
+from annotation.reports.wording import TITLES
 
 
 class MeasureForm(forms.Form):

@@ -8,9 +8,9 @@ from django.utils.translation import gettext_lazy as _
 
 from annotation.adjudication.history import answers_in_words
 from annotation.models import Item, Membership, Role
-from annotation.policies import open_lemmas, visible_lemmas
-from annotation.quality.audit_log import LogQuery, Source, read_log
+from annotation.quality.activity_log import LogQuery, Source, read_log
 from annotation.quality.figures import people_of
+from annotation.rules.policies import open_lemmas, visible_lemmas
 from frontend.access import campaign_page
 
 _MAX_ID = 2**63 - 1

@@ -20,7 +20,7 @@ from annotation.audits import Plan, audit_report, tag_files, write_judged_tags
 from annotation.audits.document import html_report, report_context
 from annotation.importing import check_names
 from annotation.models import Membership, Role
-from annotation.policies import visible_lemmas
+from annotation.rules.policies import visible_lemmas
 from core import limits
 from corpora.formats.tags import read_tags
 from frontend.access import campaign_page, library_page

@@ -11,14 +11,14 @@ from django.urls import path
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
-from annotation import policies
-from annotation.campaigns import set_idle_minutes, set_status
+from annotation.campaigns.lifecycle import set_idle_minutes, set_status
+from annotation.campaigns.members import add_member
 from annotation.jobs.kinds import KINDS
-from annotation.members import add_member
+from annotation.labelling.flags import open_flags
+from annotation.labelling.progress import own_progress
 from annotation.models import Campaign, Item, Membership, Role
-from annotation.progress import own_progress
 from annotation.revisions.inbox import proposed_items
-from annotation.workspace import open_flags
+from annotation.rules import policies
 from core.errors import PolysemeError
 from corpora.models import Corpus
 from frontend.access import campaign_page, visitor

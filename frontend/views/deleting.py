@@ -5,7 +5,7 @@ from django.shortcuts import redirect
 from django.template.response import TemplateResponse
 from django.urls import path, reverse
 
-from annotation.deleting import Deletable, obstacle, request_deletion
+from annotation.campaigns.deleting import Deletable, obstacle, request_deletion
 from annotation.models import Membership, Role
 from corpora.models import Corpus
 from frontend.access import campaign_page, library_page, visitor

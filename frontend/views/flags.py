@@ -14,9 +14,9 @@ from django.urls import path
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_POST
 
+from annotation.labelling.flags import dismiss_flags, drop_item, mend_item, open_flags
 from annotation.models import Item, Membership, Role
-from annotation.policies import open_lemmas
-from annotation.workspace import dismiss_flags, drop_item, mend_item, open_flags
+from annotation.rules.policies import open_lemmas
 from core import limits
 from core.errors import PolysemeError
 from corpora.models import Occurrence

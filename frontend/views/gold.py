@@ -15,14 +15,14 @@ from django.urls import path, reverse
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
+from annotation.campaigns.sources import sources_of
 from annotation.exports.card import card_html
 from annotation.gold.exporting import Export, export_to_archive
 from annotation.gold.jobs import archive_name, export_for, export_parameters
 from annotation.gold.releases import compare_releases, readable_releases
 from annotation.jobs.queueing import enqueue
 from annotation.models import Job, Membership, Release, Role
-from annotation.policies import open_lemmas, visible_items
-from annotation.sources import sources_of
+from annotation.rules.policies import open_lemmas, visible_items
 from core.errors import ConflictError, PolysemeError
 from frontend.access import campaign_page
 from frontend.views.gold_forms import ExportForm, FreezeForm

@@ -8,8 +8,8 @@ from django.template.response import TemplateResponse
 from django.urls import path
 from django.utils.translation import gettext_lazy as _
 
+from annotation.campaigns.guidelines import render_guidelines, set_guidelines
 from annotation.models import Membership, Role
-from annotation.workspace import render_guidelines, set_guidelines
 from core import limits
 from frontend.access import campaign_page
 

@@ -15,9 +15,9 @@ from django.template.response import TemplateResponse
 from django.urls import path
 from django.utils.translation import gettext_lazy as _
 
-from annotation.jobs.importing import selection_from
+from annotation.importing.library_jobs import selection_from
 from annotation.jobs.queueing import enqueue
-from annotation.uploads import upload_paths
+from annotation.jobs.uploads import upload_paths
 from core.errors import PolysemeError
 from core.files import read_lines
 from core.pos import OPEN_CLASSES

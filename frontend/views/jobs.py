@@ -10,7 +10,7 @@ from django.views.decorators.http import require_POST
 from annotation.jobs.kinds import KINDS
 from annotation.jobs.queueing import cancel
 from annotation.models import Job, Worker
-from annotation.policies import memberships_of
+from annotation.rules.policies import memberships_of
 from corpora.models import Corpus
 from frontend.access import visitor
 

@@ -17,13 +17,13 @@ from django.views.decorators.http import require_POST
 
 from annotation.lab.computing import own_computations, request_computation
 from annotation.lab.diagnosis import diagnose
-from annotation.lab.drawing import Drawing
 from annotation.lab.hardest import hardest_first
+from annotation.lab.marks import Drawing
 from annotation.lab.pairs import Pair
 from annotation.lab.referring import refer_gold
 from annotation.lab.report import LemmaReport
 from annotation.models import Job, Membership, Queue, Role, Worker
-from annotation.policies import open_lemmas, visible_lemmas
+from annotation.rules.policies import open_lemmas, visible_lemmas
 from core import limits
 from core.errors import ForbiddenError
 from core.text import fold

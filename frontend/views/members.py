@@ -19,9 +19,9 @@ from django.utils.translation import gettext_lazy, ngettext
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
-from annotation import staffing
-from annotation.accounts import can_log_in
-from annotation.members import set_roles
+from annotation.accounts.users import can_log_in
+from annotation.campaigns.members import set_roles
+from annotation.labelling import team
 from annotation.models import Membership, Role
 from core.errors import PolysemeError
 from frontend.access import campaign_page
@@ -63,7 +63,7 @@ def members(request: HttpRequest, member: Membership) -> HttpResponse:
         role = Role(form.cleaned_data["role"])
         try:
             with transaction.atomic():
-                invited = [staffing.invite(member, n, role) for n in form.cleaned_data["names"]]
+                invited = [team.invite(member, n, role) for n in form.cleaned_data["names"]]
             form = InviteForm()
         except PolysemeError as error:
             form.add_error("names", str(error))
@@ -75,7 +75,7 @@ def members(request: HttpRequest, member: Membership) -> HttpResponse:
 @campaign_page(Role.MANAGER)
 def member_invitation(request: HttpRequest, member: Membership, pk: int) -> HttpResponse:
     user = member.campaign.members.get(pk=pk).user
-    return _page(request, member, InviteForm(), [(user, staffing.invite_again(member, user))])
+    return _page(request, member, InviteForm(), [(user, team.invite_again(member, user))])
 
 
 @require_POST
@@ -94,10 +94,10 @@ def member_roles(request: HttpRequest, member: Membership, pk: int) -> HttpRespo
 def member_work(request: HttpRequest, member: Membership, pk: int) -> HttpResponse:
     team = member.campaign.members
     if heir := _changes(request)["heir"]:
-        moved, freed = staffing.reassign_work(member, team.get(pk=pk), team.get(pk=heir))
+        moved, freed = team.reassign_work(member, team.get(pk=pk), team.get(pk=heir))
         messages.success(request, ngettext("%d item moved.", "%d items moved.", moved) % moved)
     else:
-        freed = staffing.release_work(member, team.get(pk=pk))
+        freed = team.release_work(member, team.get(pk=pk))
     if freed or not heir:
         text = ngettext("%d item is back in the pool.", "%d items are back in the pool.", freed)
         messages.success(request, text % freed)
@@ -107,7 +107,7 @@ def member_work(request: HttpRequest, member: Membership, pk: int) -> HttpRespon
 def _doubts(member: Membership, form: InviteForm) -> list[dict[str, Any]]:
     if form.cleaned_data["checked"] == _listed(form):
         return []
-    others = staffing.invited_by_others(member, form.cleaned_data["names"])
+    others = team.invited_by_others(member, form.cleaned_data["names"])
     return [{"user": user, "by": by, "joined": can_log_in(user)} for user, by in others.items()]
 
 
@@ -141,7 +141,7 @@ def _page(
         {
             **work.get(person.user_id, {}),
             "member": person,
-            "may_invite": staffing.may_invite_again(member, person.user),
+            "may_invite": team.may_invite_again(member, person.user),
         }
         for person in team
     ]

@@ -12,10 +12,10 @@ from django.http import HttpRequest, HttpResponse
 from django.urls import path, reverse
 from django.utils.translation import gettext as _
 
-from annotation.campaigns import require_not_closed
+from annotation.campaigns.lifecycle import require_not_closed
 from annotation.importing import dataset_files, match_labels, user_names
 from annotation.models import Campaign, Membership, Role
-from annotation.policies import visible_lemmas
+from annotation.rules.policies import visible_lemmas
 from core.errors import PolysemeError
 from corpora.formats import read_corpus, read_key_file, read_labels
 from corpora.formats.webanno import survey_project

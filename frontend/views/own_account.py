@@ -16,9 +16,9 @@ from django.utils.translation import gettext_lazy
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
-from annotation.accounts import can_log_in, issue_token
+from annotation.accounts.throttling import Source, count_attempt, forgive_attempts
+from annotation.accounts.users import can_log_in, issue_token
 from annotation.models import Identity
-from annotation.throttling import Source, count_attempt, forgive_attempts
 from core import limits
 from core.errors import ConflictError
 from frontend.access import account_owner, visitor

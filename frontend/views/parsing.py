@@ -8,7 +8,7 @@ from django.template.response import TemplateResponse
 from django.urls import path
 from django.utils.translation import gettext_lazy as _
 
-from annotation.arguments.jobs import change_pipeline, latest_parsing
+from annotation.lab.arguments.jobs import change_pipeline, latest_parsing
 from annotation.models import Membership, Queue, Role, Worker
 from core import limits
 from corpora.pipelines import check_pipeline, installed_pipelines

@@ -15,13 +15,13 @@ from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_GET, require_POST
 
-from annotation.identities import (
+from annotation.accounts.identities import (
     accept_with_identity,
     identity_owner,
     link_identity,
     unlink_identity,
 )
-from annotation.invitations import find_invitation
+from annotation.accounts.invitations import find_invitation
 from core.errors import ForbiddenError
 from frontend.access import account_owner, visitor
 from frontend.provider import authorization_url, verified_subject

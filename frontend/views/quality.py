@@ -12,12 +12,12 @@ from django.utils.translation import gettext_lazy as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
-from annotation.exercises import must_train, usable_exercises
+from annotation.labelling.exercises import must_train, usable_exercises
 from annotation.models import Item, Membership, Role
-from annotation.policies import open_lemmas, visible_lemmas
-from annotation.quality.drawing import gold_sources, set_checks, set_training
+from annotation.quality.exercises import gold_sources, set_checks, set_training
 from annotation.quality.figures import annotator_figures
 from annotation.quality.training import excuse_from_training
+from annotation.rules.policies import open_lemmas, visible_lemmas
 from core import limits
 from core.errors import PolysemeError
 from frontend.access import campaign_page

@@ -8,10 +8,10 @@ from django.shortcuts import redirect
 from django.template.response import TemplateResponse
 from django.urls import path
 
-from annotation.campaigns import draw_more, require_not_closed
+from annotation.campaigns.lifecycle import draw_more, require_not_closed
+from annotation.campaigns.sampling import PRESETS, Draw, draw_sample
 from annotation.jobs.queueing import enqueue
 from annotation.models import Campaign, Membership, Revision, Role
-from annotation.sampling import PRESETS, Draw, draw_sample
 from corpora.models import Corpus
 from frontend.access import campaign_page, library_page, visitor
 from frontend.campaign_forms import NewCampaignForm, RulesForm, SamplingForm

@@ -12,10 +12,10 @@ from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
-from annotation.accounts import can_log_in, name_key
-from annotation.erasing import erase_account, is_erased
-from annotation.invitations import inviter, renew_invitation
-from annotation.policies import memberships_of
+from annotation.accounts.invitations import inviter, renew_invitation
+from annotation.accounts.users import can_log_in, name_key
+from annotation.rules.policies import memberships_of
+from annotation.site.erasing import erase_account, is_erased
 from core.errors import ConflictError
 from frontend.access import administrator_page, visitor
 

@@ -8,8 +8,8 @@ from django.template.response import TemplateResponse
 from django.urls import path
 from django.utils.translation import gettext_lazy as _
 
+from annotation.campaigns.sources import credit, may_state, sources_of
 from annotation.models import Membership, Role
-from annotation.sources import credit, may_state, sources_of
 from corpora.models import Corpus
 from frontend.access import campaign_page
 from frontend.views.imports import AttributionForm

@@ -10,7 +10,7 @@ from django.views.decorators.http import require_POST
 
 from annotation.jobs.queueing import dismiss, retry
 from annotation.models import Job
-from annotation.operation import services, status
+from annotation.site.operation import services, status
 from frontend.access import administrator_page, visitor
 
 

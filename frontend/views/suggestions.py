@@ -12,15 +12,15 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_POST
 
+from annotation.jobs.uploads import upload_paths
 from annotation.models import Membership, Role
-from annotation.policies import open_lemmas, visible_lemmas
-from annotation.reporting.charts import interval_chart
+from annotation.reports.charts import interval_chart
+from annotation.rules.policies import open_lemmas, visible_lemmas
 from annotation.suggestions import change_encoder, encoder_of, suggestion_status
 from annotation.suggestions.anchoring import Anchoring, measure_anchoring
 from annotation.suggestions.comparing import own_evaluations, request_evaluation
 from annotation.suggestions.evaluation import learning_curve
 from annotation.suggestions.tagging_job import request_tagging
-from annotation.uploads import upload_paths
 from core import limits
 from core.errors import ConflictError
 from corpora.models import Corpus

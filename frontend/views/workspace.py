@@ -10,10 +10,10 @@ from django.template.response import TemplateResponse
 from django.urls import path
 from django.views.decorators.cache import never_cache
 
-from annotation.exercises import must_train
+from annotation.labelling.exercises import must_train
+from annotation.labelling.own_work import own_labelled
 from annotation.models import Campaign, Flag, Membership, Role
-from annotation.policies import open_lemmas
-from annotation.workspace import own_labelled
+from annotation.rules.policies import open_lemmas
 from core import limits
 from frontend.access import campaign_page
 

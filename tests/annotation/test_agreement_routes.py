@@ -5,9 +5,9 @@ import io
 import pytest
 from django.core.management import CommandError, call_command
 
+from annotation.adjudication.decisions import Verdict, decide
 from annotation.api.agreement import AgreementReportSerializer
-from annotation.decisions import Verdict, decide
-from annotation.members import add_member, finish_lemma
+from annotation.campaigns.members import add_member, finish_lemma
 from annotation.models import Item, Role
 from tests.builders import client_for, command, key, label, label_all, make_campaign, member
 

@@ -7,10 +7,10 @@ from django.contrib.auth.models import User
 from django.db import IntegrityError, transaction
 from django.utils import timezone
 
-from annotation.campaigns import set_status
-from annotation.members import add_member
+from annotation.campaigns.lifecycle import set_status
+from annotation.campaigns.members import add_member
+from annotation.labelling.progress import own_progress
 from annotation.models import Campaign, Item, Label, Role
-from annotation.progress import own_progress
 from tests.builders import claim, client_for, label, label_all, make_campaign, member
 
 

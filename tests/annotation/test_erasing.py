@@ -8,16 +8,16 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.core.management import CommandError
 from django.db import connection
 
-from annotation.accounts import issue_token, token_owner
-from annotation.decisions import Verdict, decide
-from annotation.erasing import erase_account
-from annotation.event_log import log_event
-from annotation.invitations import renew_invitation
+from annotation.accounts.invitations import renew_invitation
+from annotation.accounts.users import issue_token, token_owner
+from annotation.adjudication.decisions import Verdict, decide
+from annotation.campaigns.members import add_member
 from annotation.jobs.queueing import enqueue
-from annotation.members import add_member
+from annotation.jobs.uploads import save_upload
+from annotation.labelling.flags import flag_item
 from annotation.models import Event, Identity, Job, LoginAttempt, Role, Upload
-from annotation.uploads import save_upload
-from annotation.workspace import flag_item
+from annotation.rules.event_log import log_event
+from annotation.site.erasing import erase_account
 from tests.annotation.test_invitations import works
 from tests.builders import claim, client_for, command, key, label, label_all, member, run_jobs
 from tests.corpora.samples import webanno_tsv, write

@@ -7,13 +7,13 @@ import pytest
 from django.contrib.auth.models import Permission, User
 from django.utils import timezone
 
-from annotation import staffing
-from annotation.accounts import find_or_create_account, issue_token
+from annotation.accounts.invitations import first_administrator_link, issue_invitation
+from annotation.accounts.users import find_or_create_account, issue_token
+from annotation.campaigns.members import add_member, set_roles
 from annotation.demo.access import demo_link
 from annotation.demo.loading import load_demo
 from annotation.importing.slots import user_names
-from annotation.invitations import first_administrator_link, issue_invitation
-from annotation.members import add_member, set_roles
+from annotation.labelling import team
 from annotation.models import Identity, Invitation, Role
 from core.errors import ForbiddenError, PolysemeError
 from tests.builders import client_for, command, label_all, make_campaign, member
@@ -53,17 +53,17 @@ def test_an_invitation_works_once_and_opening_it_does_not_spend_it(campaign):
 
 
 def test_an_invitation_expires(manager):
-    _user, link = staffing.invite(manager, "newcomer", Role.ANNOTATOR)
+    _user, link = team.invite(manager, "newcomer", Role.ANNOTATOR)
     Invitation.objects.update(expires_at=timezone.now() - timedelta(seconds=1))
     assert client_for(None).post(link, PASSWORD).status_code == 404
 
 
 def test_a_new_link_replaces_the_old_one_in_any_of_the_managers_campaigns(manager, boss):
-    user, first = staffing.invite(manager, "newcomer", Role.ANNOTATOR)
+    user, first = team.invite(manager, "newcomer", Role.ANNOTATOR)
     second_campaign = add_member(make_campaign("second"), boss, Role.MANAGER, actor=None)
-    staffing.invite(second_campaign, "newcomer", Role.ANNOTATOR)
+    team.invite(second_campaign, "newcomer", Role.ANNOTATOR)
     assert works(first)
-    assert works(staffing.invite_again(second_campaign, user))
+    assert works(team.invite_again(second_campaign, user))
     assert not works(first)
 
 
@@ -78,10 +78,10 @@ def test_no_invitation_opens_an_account_that_has_an_owner(manager, stranger):
     through_provider = User.objects.create_user("sso")
     Identity.objects.create(user=through_provider, issuer="https://id.example", subject="1")
     for user in (stranger, through_provider):
-        assert staffing.invite(manager, user.username, Role.ANNOTATOR) == (user, None)
+        assert team.invite(manager, user.username, Role.ANNOTATOR) == (user, None)
         command("add_member", "verbs", user.username, "--role", "adjudicator")
         with pytest.raises(ForbiddenError):
-            staffing.invite_again(manager, user)
+            team.invite_again(manager, user)
     assert not Invitation.objects.exists()
 
 
@@ -101,35 +101,35 @@ _GAINS = {
 
 @pytest.mark.parametrize("gain", _GAINS)
 def test_a_kept_link_dies_when_the_account_gains_something(campaign, manager, gain):
-    user, kept = staffing.invite(manager, "colleague", Role.ANNOTATOR)
+    user, kept = team.invite(manager, "colleague", Role.ANNOTATOR)
     assert works(kept)
     _GAINS[gain](user, campaign)
     user.refresh_from_db()
     assert client_for(None).post(kept, PASSWORD).status_code == 404
     with pytest.raises(ForbiddenError):
-        staffing.invite_again(manager, user)
+        team.invite_again(manager, user)
 
 
 def test_a_link_dies_with_its_managers_role(campaign, manager, judge):
-    _user, kept = staffing.invite(manager, "colleague", Role.ANNOTATOR)
+    _user, kept = team.invite(manager, "colleague", Role.ANNOTATOR)
     add_member(campaign, judge, Role.MANAGER, actor=None)
     set_roles(manager, [Role.ANNOTATOR], actor=judge)
     assert not works(kept)
 
 
 def test_adding_an_account_that_waits_for_its_owner_gives_no_link(manager, other_manager):
-    staffing.invite(other_manager, "invited-elsewhere", Role.ANNOTATOR)
+    team.invite(other_manager, "invited-elsewhere", Role.ANNOTATOR)
     find_or_create_account("imported")
     first_administrator_link()
     for name in ("invited-elsewhere", "imported", "admin"):
-        user, link = staffing.invite(manager, name, Role.ANNOTATOR)
+        user, link = team.invite(manager, name, Role.ANNOTATOR)
         assert link is None
         url = f"/campaigns/verbs/members/{member(manager.campaign, user).pk}/invitation/"
         assert client_for(manager.user).post(url).status_code == 403
 
 
 def test_a_manager_is_warned_before_adding_a_name_that_another_one_took(manager, other_manager):
-    squatter, link = staffing.invite(other_manager, "alice", Role.ANNOTATOR)
+    squatter, link = team.invite(other_manager, "alice", Role.ANNOTATOR)
     browser = accept(link)
     form = {"names": "Alice", "role": "adjudicator"}
     warning = client_for(manager.user).post("/campaigns/verbs/members/", form).text
@@ -143,14 +143,14 @@ def test_a_manager_is_warned_before_adding_a_name_that_another_one_took(manager,
 @pytest.mark.parametrize("spelling", ["HÉLÈNE", "he\u0301le\u0300ne", "ｈélène", " Hélène "])
 def test_another_spelling_of_a_name_is_the_same_account(manager, spelling):
     owner = User.objects.create_user("hélène", password="hers")
-    assert staffing.invite(manager, spelling, Role.ANNOTATOR) == (owner, None)
+    assert team.invite(manager, spelling, Role.ANNOTATOR) == (owner, None)
 
 
 @pytest.mark.parametrize("look_alike", ["\u0430nn", "b\u03bfss", "ann\u3164", "ann\u200b"])
 def test_a_name_made_to_look_like_another_is_refused(manager, look_alike):
     with pytest.raises(PolysemeError, match="cannot be a user name"):
-        staffing.invite(manager, look_alike, Role.ANNOTATOR)
-    assert staffing.invite(manager, "иван@example.org", Role.ANNOTATOR)[1]
+        team.invite(manager, look_alike, Role.ANNOTATOR)
+    assert team.invite(manager, "иван@example.org", Role.ANNOTATOR)[1]
 
 
 def test_a_file_cannot_name_one_account_in_two_ways():
@@ -159,7 +159,7 @@ def test_a_file_cannot_name_one_account_in_two_ways():
 
 
 def test_the_demo_takes_over_nobodys_account(manager):
-    staffing.invite(manager, "Demo-Manager", Role.ANNOTATOR)
+    team.invite(manager, "Demo-Manager", Role.ANNOTATOR)
     with pytest.raises(PolysemeError, match="An account of yours"):
         load_demo()
 

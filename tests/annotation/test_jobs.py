@@ -10,8 +10,8 @@ from annotation.jobs import queueing
 from annotation.jobs.kinds import KINDS, Kind
 from annotation.jobs.queueing import cancel, enqueue, resend_due_jobs
 from annotation.jobs.running import RetryLaterError, progress_of, run_chunk
+from annotation.jobs.uploads import delete_old_uploads, save_upload, upload_paths
 from annotation.models import Job, Upload, Worker
-from annotation.uploads import delete_old_uploads, save_upload, upload_paths
 from core.errors import PolysemeError
 from corpora.models import Corpus, Sentence
 from tests.builders import client_for, run_jobs
@@ -129,7 +129,9 @@ def test_the_jobs_page_says_what_went_wrong(ann, how, status, message):
 
 def test_a_cancelled_import_leaves_nothing(ann, monkeypatch):
     job = import_job(ann)
-    monkeypatch.setattr("annotation.jobs.importing.made_earlier", lambda job, model: cancel(job))
+    monkeypatch.setattr(
+        "annotation.importing.library_jobs.made_earlier", lambda job, model: cancel(job)
+    )
     assert after_running(job).status == "cancelled"
     assert not Corpus._base_manager.exists()
 

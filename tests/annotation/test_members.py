@@ -4,10 +4,10 @@ import pytest
 from django.contrib.auth.models import User
 from django.utils import timezone
 
-from annotation import staffing
-from annotation.members import add_member, finish_lemma, set_roles
+from annotation.campaigns.members import add_member, finish_lemma, set_roles
+from annotation.labelling import team
 from annotation.models import ApiToken, Role
-from annotation.policies import visible_lemmas
+from annotation.rules.policies import visible_lemmas
 from core.errors import ConflictError, PolysemeError
 from tests.builders import claim, client_for, command, label, member
 
@@ -70,12 +70,12 @@ def test_a_leavers_work_goes_to_the_heir_unless_the_heir_has_the_item(campaign, 
     for slot in claim(campaign, bea, 2):
         label(bea, slot, 1)
     people = [member(campaign, user) for user in (boss, ann, bea)]
-    assert staffing.reassign_work(*people) == (3, 2)
+    assert team.reassign_work(*people) == (3, 2)
     campaign.members.update(active_at=timezone.now() - timedelta(days=1))
     claim(campaign, ann)
     assert claim(campaign, bea, 0) == left[2:]
     with pytest.raises(PolysemeError):
-        staffing.reassign_work(people[0], people[2], people[0])
+        team.reassign_work(people[0], people[2], people[0])
 
 
 def test_a_manager_releases_work_from_the_page(campaign, ann, boss):

@@ -10,7 +10,7 @@ from django.contrib.auth.models import User
 from django.db import connections
 from django.utils import timezone
 
-from annotation.members import add_member
+from annotation.campaigns.members import add_member
 from annotation.models import Item, Label, Role
 from tests.builders import claim, label, label_all, make_campaign
 

@@ -8,7 +8,7 @@ from zipfile import ZipFile
 import pytest
 
 from annotation.agreement import Agreement, LabelTable
-from annotation.reporting.findings import confusion_matrix, pair_matrix
+from annotation.reports.findings import confusion_matrix, pair_matrix
 from core import limits
 from tests.annotation.agreement.tables import rows_of
 from tests.builders import command

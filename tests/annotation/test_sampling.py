@@ -1,9 +1,9 @@
 import pytest
 from django.core.management import CommandError
 
-from annotation.campaigns import create_campaign, set_status
+from annotation.campaigns.lifecycle import create_campaign, set_status
+from annotation.campaigns.sampling import PRESETS, Sampling, draw_sample
 from annotation.models import Assignment, Campaign, Item
-from annotation.sampling import PRESETS, Sampling, draw_sample
 from tests.builders import command, label_all, make_corpus, make_inventory
 
 

@@ -6,7 +6,7 @@ from contextlib import closing
 import pytest
 from django.db import connection, transaction
 
-from annotation.members import finish_lemma
+from annotation.campaigns.members import finish_lemma
 from annotation.models import Item, Label
 from core.errors import ConflictError
 from tests.annotation.revisions.acts import Manager, awaited, newer_dump

@@ -65,7 +65,7 @@ def _time_requests():
     from django.test import Client
 
     from annotation.models import Item, Membership
-    from annotation.quality.drawing import set_checks
+    from annotation.quality.exercises import set_checks
 
     boss, newcomer = (Membership.objects.get(user__username=n) for n in ("boss", "newcomer"))
     client = Client(headers={"host": "localhost"})

@@ -2,11 +2,11 @@ import re
 
 from playwright.sync_api import expect
 
-from annotation.members import add_member
+from annotation.campaigns.guidelines import set_guidelines
+from annotation.campaigns.members import add_member
 from annotation.models import Campaign, Item, Role, Ruling
-from annotation.quality.drawing import set_training
+from annotation.quality.exercises import set_training
 from annotation.quality.figures import annotator_figures
-from annotation.workspace import set_guidelines
 from tests.annotation.adjudication.acts import disagree, finish, rule
 from tests.browser.chromium import assert_accessible
 from tests.browser.workspace import expect_saved

@@ -5,9 +5,9 @@ from django.conf import settings
 from django.contrib.sessions.models import Session
 from playwright.sync_api import expect
 
-from annotation.campaigns import set_status
+from annotation.campaigns.lifecycle import set_status
 from annotation.models import Campaign, Label
-from annotation.slots import release_slots
+from annotation.rules.slots import release_slots
 from tests.browser.chromium import assert_accessible
 from tests.browser.workspace import (
     accept_invitation,

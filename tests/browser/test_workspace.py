@@ -1,11 +1,11 @@
 import pytest
 from playwright.sync_api import expect
 
-from annotation.campaigns import create_campaign, set_status
-from annotation.decisions import Verdict, decide
+from annotation.adjudication.decisions import Verdict, decide
+from annotation.campaigns.lifecycle import create_campaign, set_status
+from annotation.campaigns.sampling import Sampling
 from annotation.models import Campaign, Flag, Label
-from annotation.sampling import Sampling
-from annotation.slots import release_slots
+from annotation.rules.slots import release_slots
 from corpora.formats import read_corpus
 from corpora.importing import store_corpus
 from corpora.models import Corpus

@@ -6,7 +6,7 @@ import pytest
 from django.db.models import F
 from django.urls import reverse
 
-from annotation.members import add_member, finish_lemma
+from annotation.campaigns.members import add_member, finish_lemma
 from annotation.models import Assignment, Label, Role, SenseGroup
 from tests.builders import claim, client_for, key, label, label_all, make_campaign, member
 

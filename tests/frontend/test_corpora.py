@@ -3,7 +3,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
 from django.utils import timezone
 
-from annotation.members import add_member, finish_lemma
+from annotation.campaigns.members import add_member, finish_lemma
 from annotation.models import Campaign, Job, Label, Role
 from tests.builders import client_for, key, make_corpus, member, run_jobs
 from tests.corpora.samples import KEYS, XML, zipped

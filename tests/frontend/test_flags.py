@@ -1,8 +1,8 @@
 import pytest
 
-from annotation.members import add_member, finish_lemma
+from annotation.campaigns.members import add_member, finish_lemma
+from annotation.labelling.flags import flag_item
 from annotation.models import Item, Role
-from annotation.workspace import flag_item
 from tests.builders import claim, client_for, label, label_all, make_campaign, member
 
 FLAGS = "/campaigns/verbs/flags/"

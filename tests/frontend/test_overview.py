@@ -1,4 +1,4 @@
-from annotation.members import add_member
+from annotation.campaigns.members import add_member
 from annotation.models import Role
 from tests.builders import claim, client_for, label_all
 

@@ -2,7 +2,7 @@ import pytest
 from django.urls import reverse
 
 from annotation.answers import MISSING_SENSE
-from annotation.members import add_member
+from annotation.campaigns.members import add_member
 from annotation.models import Revision, Role
 from annotation.revisions.drafting import draft_addition
 from senses.editing import Wording

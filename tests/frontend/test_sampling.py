@@ -1,8 +1,8 @@
-from annotation.campaigns import create_campaign
+from annotation.campaigns.lifecycle import create_campaign
+from annotation.campaigns.sampling import Sampling
 from annotation.models import Campaign
 from annotation.revisions import drafting
 from annotation.revisions.applying import apply_revision
-from annotation.sampling import Sampling
 from tests.builders import client_for, key, make_corpus, make_inventory, member
 
 

@@ -6,8 +6,8 @@ import pytest
 from django.core.exceptions import ImproperlyConfigured
 from django.test import Client
 
-from annotation.accounts import create_account, issue_token
-from annotation.invitations import issue_invitation
+from annotation.accounts.invitations import issue_invitation
+from annotation.accounts.users import create_account, issue_token
 from annotation.jobs.kinds import KINDS, Kind
 from annotation.jobs.queueing import enqueue
 from core.errors import PolysemeError
@@ -76,7 +76,7 @@ def test_failed_requests_are_logged_by_their_route_and_others_not_at_all(campaig
 def test_a_crash_is_logged_with_its_frames_and_without_its_words(db, log_as, monkeypatch, form):
     read = log_as(form)
     link = issue_invitation(create_account("new"), by=None)
-    monkeypatch.setattr("annotation.invitations.secret_digest", go_wrong)
+    monkeypatch.setattr("annotation.accounts.invitations.secret_digest", go_wrong)
     assert Client(raise_request_exception=False).get(link).status_code == 500
     logging.getLogger("gunicorn.error").error("Error handling request GET %s", link)
     text = read()

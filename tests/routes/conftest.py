@@ -5,16 +5,16 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import transaction
 from django.urls import reverse
 
-from annotation import staffing
+from annotation.campaigns.members import add_member
 from annotation.demo.access import demo_link
 from annotation.gold.releases import freeze
 from annotation.jobs.queueing import enqueue
-from annotation.members import add_member
+from annotation.jobs.uploads import save_upload
+from annotation.labelling import team
+from annotation.labelling.flags import flag_item
 from annotation.models import Role
 from annotation.revisions.applying import apply_revision
 from annotation.revisions.drafting import draft_retirement
-from annotation.uploads import save_upload
-from annotation.workspace import flag_item
 from tests.annotation.audits.builders import make_audit
 from tests.builders import claim, key, label, make_inventory, member
 
@@ -46,7 +46,7 @@ class World:
             label(bea, other, 1 if number else 2)
         flag_item(annotator=ann, assignment_id=self.own_slots[0].pk, reason="idiom")
         freeze(campaign, "v1", actor=boss)
-        self.newcomer, link = staffing.invite(manager, "newcomer", Role.ANNOTATOR)
+        self.newcomer, link = team.invite(manager, "newcomer", Role.ANNOTATOR)
         item = self.own_slots[0].item
         table = SimpleUploadedFile("table.csv", b"occurrence,lemma,annotator,label\n")
         job = enqueue("export", {}, requested_by=boss, campaign=campaign)

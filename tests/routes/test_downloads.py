@@ -6,10 +6,10 @@ from django.core.files.storage import default_storage
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
 
+from annotation.campaigns.members import add_member, set_roles
 from annotation.gold.jobs import archive_name
-from annotation.members import add_member, set_roles
+from annotation.jobs.uploads import save_upload
 from annotation.models import Job, Role
-from annotation.uploads import save_upload
 from tests.builders import client_for, make_campaign, member
 
 

@@ -17,11 +17,11 @@ from hypothesis import HealthCheck, Phase, given, settings
 from hypothesis import strategies as st
 from schemathesis import GenerationMode
 
-from annotation.campaigns import create_campaign
-from annotation.members import add_member
+from annotation.campaigns.lifecycle import create_campaign
+from annotation.campaigns.members import add_member
+from annotation.campaigns.sampling import Sampling
 from annotation.models import Campaign, Item, Role
-from annotation.quality.drawing import set_training
-from annotation.sampling import Sampling
+from annotation.quality.exercises import set_training
 from tests.builders import client_for, key, label_all, make_corpus, member
 from tests.routes.rules import RULES, all_routes
 

@@ -9,23 +9,23 @@ from django.contrib.auth.hashers import PBKDF2PasswordHasher
 from django.contrib.auth.models import Group, Permission, User
 from django.core.files.uploadedfile import SimpleUploadedFile
 
-from annotation.accounts import create_account, issue_token
-from annotation.arguments.parses import parse_missing
+from annotation.accounts.invitations import issue_invitation
+from annotation.accounts.users import create_account, issue_token
+from annotation.adjudication.decisions import Verdict, decide
 from annotation.audits.creating import Plan, create_audit
-from annotation.campaigns import create_campaign
-from annotation.decisions import Verdict, decide
+from annotation.campaigns.lifecycle import create_campaign
+from annotation.campaigns.members import add_member, finish_lemma
+from annotation.campaigns.sampling import Sampling
 from annotation.demo.loading import load_demo
 from annotation.gold.releases import freeze
-from annotation.invitations import issue_invitation
 from annotation.jobs.queueing import enqueue
-from annotation.members import add_member, finish_lemma
+from annotation.jobs.uploads import save_upload
+from annotation.lab.arguments.parses import parse_missing
+from annotation.labelling.flags import flag_item
 from annotation.models import Campaign, Identity, Item, Role, Ruling
-from annotation.quality.drawing import set_training
+from annotation.quality.exercises import set_training
 from annotation.revisions import drafting
 from annotation.revisions.applying import apply_revision
-from annotation.sampling import Sampling
-from annotation.uploads import save_upload
-from annotation.workspace import flag_item
 from corpora.models import Sentence
 from tests.annotation.suggestions.fakes import prepare
 from tests.builders import claim, command, member

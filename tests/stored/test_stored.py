@@ -8,8 +8,8 @@ from django.contrib.auth.hashers import check_password
 from django.contrib.auth.models import User
 from django.test import Client
 
-from annotation.backups.restoring import restore_backup
 from annotation.models import Job, Label
+from annotation.site.backups.restoring import restore_backup
 from corpora.models import Corpus
 from tests.annotation.backups.acts import sqlite_site
 from tests.builders import run_jobs

@@ -4,10 +4,10 @@ from typing import Any
 from django.conf import settings
 from django.db import transaction
 
-from annotation.accounts import can_log_in, find_or_create_account, issue_token
-from annotation.invitations import issue_invitation
+from annotation.accounts.invitations import issue_invitation
+from annotation.accounts.users import can_log_in, find_or_create_account, issue_token
+from annotation.campaigns.members import add_member
 from annotation.management.base import PolysemeCommand, Result, add_campaign_argument
-from annotation.members import add_member
 from annotation.models import Campaign, Role
 
 

@@ -8,9 +8,9 @@ from annotation.agreement import COEFFICIENTS, Agreement, Figures, LabelRow, Lab
 from annotation.management.base import PolysemeCommand, Result
 from annotation.management.importing import with_notes
 from annotation.management.tables import aligned, estimate_text
-from annotation.measuring import Study, campaign_study
 from annotation.models import Campaign
-from annotation.reporting import write_report
+from annotation.reports.archive import write_report
+from annotation.reports.study import Study, campaign_study
 from core.drafts import replacing
 from core.errors import PolysemeError
 from corpora.formats import read_labels

@@ -1,7 +1,8 @@
 from argparse import ArgumentParser
 from typing import Any
 
-from annotation.campaigns import create_campaign
+from annotation.campaigns.lifecycle import create_campaign
+from annotation.campaigns.sampling import draw_sample
 from annotation.management.base import PolysemeCommand, Result, add_campaign_argument, progress_bar
 from annotation.management.sampling import (
     add_sampling_arguments,
@@ -10,7 +11,6 @@ from annotation.management.sampling import (
     sampling_from,
 )
 from annotation.models import Campaign
-from annotation.sampling import draw_sample
 from corpora.models import Corpus
 from senses.models import Inventory
 

@@ -1,7 +1,7 @@
 from argparse import ArgumentParser
 from typing import Any
 
-from annotation.deleting import KINDS, delete_unused, obstacle
+from annotation.campaigns.deleting import KINDS, delete_unused, obstacle
 from annotation.management.base import PolysemeCommand, Result
 from core.errors import PolysemeError
 

@@ -1,9 +1,9 @@
 from argparse import ArgumentParser
 from typing import Any
 
-from annotation.accounts import account_named
-from annotation.erasing import erase_account
+from annotation.accounts.users import account_named
 from annotation.management.base import PolysemeCommand, Result
+from annotation.site.erasing import erase_account
 from core.errors import PolysemeError
 
 

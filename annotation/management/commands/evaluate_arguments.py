@@ -4,8 +4,8 @@ from typing import Any
 
 from django.conf import settings
 
-from annotation.arguments.evaluation import evaluate_arguments
-from annotation.arguments.study import BASELINE, KINDS
+from annotation.lab.arguments.evaluation import evaluate_arguments
+from annotation.lab.arguments.study import BASELINE, KINDS
 from annotation.management.base import PolysemeCommand, Result, progress_bar
 from annotation.suggestions.gold import read_gold
 

@@ -1,6 +1,6 @@
 from typing import Any
 
-from annotation.invitations import first_administrator_link
+from annotation.accounts.invitations import first_administrator_link
 from annotation.management.base import PolysemeCommand, Result
 from core.errors import PolysemeError
 

@@ -1,8 +1,8 @@
 from argparse import ArgumentParser
 from typing import Any
 
-from annotation.accounts import account_named
-from annotation.invitations import renew_invitation
+from annotation.accounts.invitations import renew_invitation
+from annotation.accounts.users import account_named
 from annotation.management.base import PolysemeCommand, Result
 
 

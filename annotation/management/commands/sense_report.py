@@ -1,8 +1,8 @@
 from argparse import ArgumentParser
 from typing import Any
 
-from annotation.arguments.jobs import change_pipeline
-from annotation.campaigns import refuse_audit
+from annotation.campaigns.lifecycle import refuse_audit
+from annotation.lab.arguments.jobs import change_pipeline
 from annotation.lab.computing import compute_lemmas
 from annotation.lab.diagnosis import diagnose
 from annotation.lab.report import LemmaReport

@@ -1,7 +1,7 @@
 from argparse import ArgumentParser
 from typing import Any
 
-from annotation.campaigns import draw_more, top_up
+from annotation.campaigns.lifecycle import draw_more, top_up
 from annotation.management.base import PolysemeCommand, Result, add_campaign_argument, progress_bar
 from annotation.management.sampling import (
     add_sampling_arguments,

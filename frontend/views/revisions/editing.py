@@ -11,9 +11,9 @@ from django.utils.translation import ngettext
 from django.views.decorators.http import require_POST
 
 from annotation.models import CampaignLemma, Membership, Revision, Role
-from annotation.policies import visible_lemmas
 from annotation.revisions import drafting, inbox
 from annotation.revisions.undoing import draft_undo
+from annotation.rules.policies import visible_lemmas
 from core.errors import ForbiddenError
 from frontend.access import campaign_page
 from frontend.views.revisions import forms

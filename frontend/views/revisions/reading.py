@@ -10,10 +10,10 @@ from django.http import HttpRequest, HttpResponse
 from django.template.response import TemplateResponse
 
 from annotation.models import Assignment, CampaignLemma, Item, Membership, Revision, Role
-from annotation.policies import open_lemmas, visible_items
 from annotation.revisions.applying import may_see_effect
 from annotation.revisions.inbox import proposed_items, stranded_items
 from annotation.revisions.undoing import undoable
+from annotation.rules.policies import open_lemmas, visible_items
 from frontend.access import campaign_page
 from frontend.views.revisions.summaries import summary
 from senses.revising import read_senses

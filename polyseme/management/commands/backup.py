@@ -2,8 +2,8 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
-from annotation.backups.saving import make_backup
 from annotation.management.base import PolysemeCommand, Result, progress_bar
+from annotation.site.backups.saving import make_backup
 from core.limits import MEGABYTE
 
 

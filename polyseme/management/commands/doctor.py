@@ -4,8 +4,8 @@ from typing import Any
 from django.core.management import CommandError
 
 from annotation.management.base import PolysemeCommand, Result
-from annotation.operation.doctor import examine
-from annotation.operation.findings import Level
+from annotation.site.operation.doctor import examine
+from annotation.site.operation.findings import Level
 
 
 class Command(PolysemeCommand):

@@ -5,8 +5,8 @@ from typing import Any
 
 from django.conf import settings
 
-from annotation.backups.restoring import restore_backup
 from annotation.management.base import PolysemeCommand, Result, progress_bar
+from annotation.site.backups.restoring import restore_backup
 from polyseme.home import secret_key_file
 
 

@@ -10,9 +10,9 @@ from django.conf import settings
 from django.core.management import BaseCommand, CommandError
 from waitress import create_server
 
+from annotation.accounts.invitations import first_administrator_link
 from annotation.demo.access import demo_link
 from annotation.demo.loading import load_demo
-from annotation.invitations import first_administrator_link
 from annotation.models import Queue
 from core import limits
 from core.errors import PolysemeError

@@ -1,7 +1,7 @@
 """What the tests of adjudication and quality keep doing."""
 
-from annotation.decisions import Verdict, decide
-from annotation.members import finish_lemma
+from annotation.adjudication.decisions import Verdict, decide
+from annotation.campaigns.members import finish_lemma
 from annotation.models import Campaign
 from tests.builders import client_for, key, label_all, member
 

@@ -1,4 +1,4 @@
-from annotation.members import add_member
+from annotation.campaigns.members import add_member
 from annotation.models import Role
 from tests.annotation.adjudication.acts import disagree, finish, rule, set_rules
 from tests.builders import client_for, key, label, label_all, make_campaign

@@ -1,6 +1,6 @@
 import pytest
 
-from annotation.arguments import jobs, parses
+from annotation.lab.arguments import jobs, parses
 from tests.annotation.arguments.fakes import parse_flat
 
 

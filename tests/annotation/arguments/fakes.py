@@ -2,9 +2,9 @@
 
 import re
 
-from annotation.campaigns import create_campaign
+from annotation.campaigns.lifecycle import create_campaign
+from annotation.campaigns.sampling import Sampling
 from annotation.models import Campaign
-from annotation.sampling import Sampling
 from corpora.formats import Token
 from corpora.formats.conllu import read_sources
 from corpora.importing import store_corpus

@@ -3,8 +3,8 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
-from annotation.arguments.jobs import change_pipeline
 from annotation.jobs.running import run_chunk
+from annotation.lab.arguments.jobs import change_pipeline
 from annotation.models import Job
 from corpora.models import Parse
 from tests.annotation.arguments.fakes import TO_SOMETHING, parsed_campaign

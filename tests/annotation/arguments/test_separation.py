@@ -4,9 +4,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sklearn.linear_model import LogisticRegression
 
-from annotation.arguments import separation
-from annotation.arguments.study import BASELINE, Sample, Study
-from annotation.arguments.vectors import lexical_vectors, syntactic_vectors
+from annotation.lab.arguments import separation
+from annotation.lab.arguments.study import BASELINE, Sample, Study
+from annotation.lab.arguments.vectors import lexical_vectors, syntactic_vectors
 from corpora.arguments import Argument
 
 sense_lists = st.lists(st.integers(0, 3), min_size=2, max_size=30).map(

@@ -8,9 +8,9 @@ from django.core.management import CommandError
 from django.db import transaction
 from django.urls import reverse
 
-from annotation.members import add_member
+from annotation.campaigns.members import add_member
 from annotation.models import Campaign, Item, Role
-from annotation.quality.drawing import gold_sources
+from annotation.quality.exercises import gold_sources
 from annotation.suggestions.learning import Teachers
 from tests.annotation.audits.builders import make_audit
 from tests.builders import (

@@ -7,8 +7,8 @@ from openpyxl import load_workbook
 from sklearn.metrics import cohen_kappa_score
 from statsmodels.stats.proportion import proportion_confint
 
+from annotation.adjudication.decisions import Verdict, decide
 from annotation.audits.precision import Judged, Outcome, precision_figures
-from annotation.decisions import Verdict, decide
 from tests.annotation.audits.builders import make_audit, number_of, tag_rows
 from tests.builders import client_for, command, label_all
 

@@ -6,8 +6,8 @@ from zipfile import ZIP_DEFLATED, ZipFile
 
 from django.apps import apps
 
-from annotation.backups.databases import last_id
-from annotation.backups.tables import saved_models
+from annotation.site.backups.databases import last_id
+from annotation.site.backups.tables import saved_models
 from tests.sites import Site
 
 

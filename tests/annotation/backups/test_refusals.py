@@ -7,7 +7,7 @@ import pytest
 from django.contrib.auth.models import User
 from django.core.management import CommandError
 
-from annotation.backups.restoring import restore_backup
+from annotation.site.backups.restoring import restore_backup
 from core.errors import PolysemeError
 from tests.annotation.backups.acts import everything, forged, members_of
 from tests.builders import command

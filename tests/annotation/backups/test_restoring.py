@@ -11,8 +11,8 @@ from django.core.management import CommandError
 from django.db import connection
 
 from annotation import migrations
-from annotation.backups.restoring import restore_backup
 from annotation.models import Campaign, Event, Label, Vector
+from annotation.site.backups.restoring import restore_backup
 from core.errors import PolysemeError
 from senses.models import Inventory
 from tests.annotation.backups.acts import everything, sqlite_site

@@ -8,9 +8,9 @@ from django.core.files.storage import default_storage
 from django.core.management import CommandError
 from django.db import connection
 
-from annotation.backups.saving import make_backup
-from annotation.backups.tables import TRANSIENT, columns_of, saved_models
 from annotation.models import Decision, Label, Release
+from annotation.site.backups.saving import make_backup
+from annotation.site.backups.tables import TRANSIENT, columns_of, saved_models
 from tests.annotation.backups.acts import members_of
 from tests.builders import command, label_all
 

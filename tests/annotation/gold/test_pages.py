@@ -7,8 +7,8 @@ import pytest
 from django.contrib.auth.models import User
 from django.utils import timezone
 
+from annotation.campaigns.members import add_member, finish_lemma
 from annotation.gold.jobs import run_freeze
-from annotation.members import add_member, finish_lemma
 from annotation.models import Job, Release, Role
 from frontend.views import gold
 from tests.builders import client_for, command, member, run_jobs

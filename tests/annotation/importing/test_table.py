@@ -4,7 +4,7 @@ from collections import Counter
 import pytest
 from django.core.management import CommandError
 
-from annotation.campaigns import set_status
+from annotation.campaigns.lifecycle import set_status
 from annotation.models import Campaign, Decision, Item, Label
 from tests.builders import claim, command, key, label, make_campaign
 from tests.corpora.samples import write

@@ -2,8 +2,8 @@ from xml.etree import ElementTree
 
 import pytest
 
-from annotation.decisions import Verdict, decide
-from annotation.members import add_member, finish_lemma
+from annotation.adjudication.decisions import Verdict, decide
+from annotation.campaigns.members import add_member, finish_lemma
 from annotation.models import Job, LabResult, Role
 from annotation.revisions.applying import apply_revision
 from annotation.revisions.drafting import draft_merge

@@ -9,8 +9,8 @@ from django.db.migrations.recorder import MigrationRecorder
 from django.utils import timezone
 
 from annotation.models import Campaign, Worker
-from annotation.operation import host, model_checks, site_checks
-from annotation.operation.host import Torch, worker_facts
+from annotation.site.operation import host, model_checks, site_checks
+from annotation.site.operation.host import Torch, worker_facts
 from tests.annotation.backups.acts import sqlite_site
 from tests.builders import command
 from tests.services import free_port

@@ -7,8 +7,8 @@ from django.utils import timezone
 
 from annotation.jobs.queueing import enqueue
 from annotation.models import Job, Worker
-from annotation.operation import host
-from annotation.operation.status import queue_states
+from annotation.site.operation import host
+from annotation.site.operation.status import queue_states
 from tests.builders import client_for, label_all, run_jobs
 from tests.services import free_port
 

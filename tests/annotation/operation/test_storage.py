@@ -16,9 +16,9 @@ from annotation.exports import Options
 from annotation.gold.jobs import export_for, export_parameters
 from annotation.gold.releases import freeze
 from annotation.jobs.queueing import enqueue
+from annotation.jobs.uploads import delete_old_uploads, save_upload, upload_paths
 from annotation.models import Job, Upload
-from annotation.operation.site_checks import check_releases, check_storage
-from annotation.uploads import delete_old_uploads, save_upload, upload_paths
+from annotation.site.operation.site_checks import check_releases, check_storage
 from core.errors import PolysemeError
 from corpora.models import Corpus
 from polyseme.storage import storage_settings

@@ -1,9 +1,9 @@
 import pytest
 
-from annotation.campaigns import create_campaign
-from annotation.members import add_member
+from annotation.campaigns.lifecycle import create_campaign
+from annotation.campaigns.members import add_member
+from annotation.campaigns.sampling import Sampling
 from annotation.models import Campaign, Role
-from annotation.sampling import Sampling
 from tests.builders import label_all, make_corpus, member
 
 

@@ -1,11 +1,10 @@
 import re
 from collections import Counter
 
-from annotation.event_log import log_event
-from annotation.members import add_member
+from annotation.campaigns.members import add_member
 from annotation.models import Role
-from annotation.quality import audit_log
 from annotation.quality.events import TITLES
+from annotation.rules.event_log import log_event
 from tests.annotation.adjudication.acts import disagree, finish, rule
 from tests.builders import claim, client_for, label, label_all
 from tests.data import ROOT

@@ -1,11 +1,12 @@
 import pytest
 
-from annotation.members import add_member
+from annotation.campaigns.members import add_member
+from annotation.labelling.own_work import lemma_total
+from annotation.labelling.progress import own_progress
+from annotation.labelling.skips import skip_item
 from annotation.models import Assignment, Decision, Item, Role
-from annotation.progress import own_progress
-from annotation.quality.drawing import set_checks
+from annotation.quality.exercises import set_checks
 from annotation.quality.figures import Share, annotator_figures
-from annotation.workspace import lemma_total, skip_item
 from core.errors import PolysemeError
 from tests.annotation.adjudication.acts import disputes, finish, rule, set_rules
 from tests.annotation.suggestions.fakes import prepare

@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.stats import binomtest
 
-from annotation.members import add_member
+from annotation.campaigns.members import add_member
 from annotation.models import Role
 from annotation.quality.figures import Share, annotator_figures
 from tests.annotation.adjudication.acts import finish, rule

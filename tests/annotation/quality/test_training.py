@@ -1,10 +1,10 @@
-from annotation.campaigns import top_up
-from annotation.members import add_member
+from annotation.campaigns.lifecycle import top_up
+from annotation.campaigns.members import add_member
+from annotation.campaigns.sampling import Sampling
+from annotation.labelling.progress import own_progress
 from annotation.models import Item, Role
-from annotation.progress import own_progress
-from annotation.quality.drawing import set_checks, set_training
+from annotation.quality.exercises import set_checks, set_training
 from annotation.quality.figures import Share, annotator_figures
-from annotation.sampling import Sampling
 from tests.annotation.adjudication.acts import finish
 from tests.builders import claim, client_for, key, label, label_all, make_corpus, member
 

@@ -1,6 +1,6 @@
 import pytest
 
-from annotation.decisions import Verdict, decide
+from annotation.adjudication.decisions import Verdict, decide
 from annotation.revisions.drafting import draft_grouping
 from annotation.revisions.groups import coarse_keys
 from annotation.revisions.moving import DROP, KEEP, align_campaign

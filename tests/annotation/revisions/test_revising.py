@@ -1,9 +1,10 @@
 import pytest
 
+from annotation.adjudication.decisions import Verdict, decide
 from annotation.answers import MISSING_SENSE
-from annotation.campaigns import create_campaign, set_status
-from annotation.decisions import Verdict, decide
-from annotation.members import add_member, finish_lemma
+from annotation.campaigns.lifecycle import create_campaign, set_status
+from annotation.campaigns.members import add_member, finish_lemma
+from annotation.campaigns.sampling import Sampling
 from annotation.models import Assignment, Campaign, Decision, Exercise, Label, Role
 from annotation.revisions import drafting
 from annotation.revisions.applying import (
@@ -13,8 +14,7 @@ from annotation.revisions.applying import (
 )
 from annotation.revisions.groups import coarse_keys
 from annotation.revisions.inbox import proposed_items, refer_stranded_items, stranded_items
-from annotation.sampling import Sampling
-from annotation.settling import put_in_force
+from annotation.rules.settling import put_in_force
 from core.errors import ConflictError, ForbiddenError, PolysemeError
 from senses.editing import Wording
 from senses.models import Inventory

@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.stats import binomtest
 
-from annotation.members import add_member
+from annotation.campaigns.members import add_member
 from annotation.models import Claim, Role
 from annotation.suggestions.anchoring import measure_anchoring
 from annotation.suggestions.estimates import difference, middle, share

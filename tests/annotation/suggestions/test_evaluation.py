@@ -4,7 +4,7 @@ from xml.etree import ElementTree
 import pytest
 from django.core.management import CommandError
 
-from annotation.members import add_member
+from annotation.campaigns.members import add_member
 from annotation.models import Decision, Job, Label, Role
 from tests.builders import client_for, command, key, label_all, make_campaign, make_corpus, run_jobs
 from tests.data import public_data

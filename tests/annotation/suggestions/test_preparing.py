@@ -5,10 +5,10 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
-from annotation.campaigns import top_up
+from annotation.campaigns.lifecycle import top_up
+from annotation.campaigns.sampling import Sampling
 from annotation.jobs.running import run_chunk
 from annotation.models import Campaign, Job, Preparation, Queue, Worker
-from annotation.sampling import Sampling
 from annotation.suggestions import request_due_preparations, request_preparation
 from core.errors import PolysemeError
 from senses.models import Sense

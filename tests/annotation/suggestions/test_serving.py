@@ -1,8 +1,8 @@
 import pytest
 
-from annotation.members import add_member
+from annotation.campaigns.members import add_member
 from annotation.models import Assignment, Campaign, Claim, Decision, Item, Label, Role
-from annotation.settling import put_in_force
+from annotation.rules.settling import put_in_force
 from annotation.suggestions import change_encoder
 from senses.models import Sense
 from tests.annotation.suggestions.fakes import prepare

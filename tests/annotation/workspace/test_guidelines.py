@@ -3,7 +3,7 @@ from html.parser import HTMLParser
 from hypothesis import given
 from hypothesis import strategies as st
 
-from annotation.workspace import render_guidelines
+from annotation.campaigns.guidelines import render_guidelines
 
 _PIECES = [
     *("<script>", "<img src=x onerror=y>", "[a](javascript:x)", "[a](JaVa&#83;cript:x)"),

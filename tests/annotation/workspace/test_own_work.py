@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from annotation.members import finish_lemma
+from annotation.campaigns.members import finish_lemma
 from corpora.models import Sentence
 from tests.builders import claim, client_for, key, label, label_all, make_campaign, member
 

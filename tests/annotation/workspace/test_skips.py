@@ -1,5 +1,5 @@
-from annotation.decisions import Verdict, decide
-from annotation.workspace import skip_item, skipped_claims, take_back_skipped
+from annotation.adjudication.decisions import Verdict, decide
+from annotation.labelling.skips import skip_item, skipped_claims, take_back_skipped
 from tests.builders import claim, label, label_all, make_campaign, member
 
 

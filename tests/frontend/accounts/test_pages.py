@@ -8,8 +8,8 @@ from django.contrib.auth.models import Permission, User
 from django.core.management import CommandError
 from django.utils import timezone
 
-from annotation.accounts import issue_token, token_owner
-from annotation.invitations import renew_invitation
+from annotation.accounts.invitations import renew_invitation
+from annotation.accounts.users import issue_token, token_owner
 from annotation.models import ApiToken, Identity, Invitation
 from core import limits
 from tests.annotation.test_invitations import PASSWORD, accept, works

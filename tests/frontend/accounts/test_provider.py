@@ -10,8 +10,8 @@ from django.contrib.auth.models import User
 from joserfc import jwt
 from joserfc.jwk import RSAKey
 
-from annotation import staffing
-from annotation.members import add_member
+from annotation.campaigns.members import add_member
+from annotation.labelling import team
 from annotation.models import Identity, Role
 from tests.annotation.test_invitations import works
 from tests.builders import client_for, make_campaign, member
@@ -54,7 +54,7 @@ def test_a_linked_identity_logs_in_until_it_is_unlinked(provider, ann):
 
 
 def test_an_invitation_is_accepted_with_an_identity(provider, campaign, boss):
-    user, link = staffing.invite(member(campaign, boss), "newcomer", Role.ANNOTATOR)
+    user, link = team.invite(member(campaign, boss), "newcomer", Role.ANNOTATOR)
     browser = client_for(None)
     trip(browser, f"{link}provider/")
     assert who_comes_in() == user
@@ -63,7 +63,7 @@ def test_an_invitation_is_accepted_with_an_identity(provider, campaign, boss):
 
 
 def test_an_invitation_is_checked_again_on_the_way_back(provider, campaign, boss):
-    user, link = staffing.invite(member(campaign, boss), "newcomer", Role.ANNOTATOR)
+    user, link = team.invite(member(campaign, boss), "newcomer", Role.ANNOTATOR)
     browser = client_for(None)
     back = way_back(browser, f"{link}provider/")
     add_member(make_campaign("other"), user, Role.ANNOTATOR, actor=None)
@@ -72,7 +72,7 @@ def test_an_invitation_is_checked_again_on_the_way_back(provider, campaign, boss
 
 
 def test_an_identity_opens_one_account(linked, campaign, boss):
-    _user, link = staffing.invite(member(campaign, boss), "newcomer", Role.ANNOTATOR)
+    _user, link = team.invite(member(campaign, boss), "newcomer", Role.ANNOTATOR)
     assert trip(client_for(None), f"{link}provider/").status_code == 409
     assert works(link)
     assert trip(client_for(boss), "/account/provider/").status_code == 409

@@ -6,7 +6,7 @@ from django.db import connection
 from django.test import Client
 from django.utils import timezone
 
-from annotation.accounts import issue_token
+from annotation.accounts.users import issue_token
 from annotation.models import LoginAttempt
 from core import limits
 from tests.builders import client_for

@@ -1,0 +1,137 @@
+"""A campaign's life: creating it, topping it up, and changing its status."""
+
+from collections.abc import Sequence
+from dataclasses import asdict
+
+from django.contrib.auth.models import User
+from django.db import transaction
+from django.utils.translation import gettext as _
+
+from annotation.campaigns.items import add_items
+from annotation.campaigns.members import add_member
+from annotation.campaigns.sampling import Draw, Sampling, draw_sample
+from annotation.models import Campaign, Role
+from annotation.rules.event_log import log_event
+from core import limits
+from core.errors import ConflictError, PolysemeError
+from core.progress import Progress, ignore_progress
+from core.staging import staging
+from corpora.models import Corpus
+
+
+def create_campaign(
+    campaign: Campaign,
+    corpora: Sequence[Corpus],
+    sampling: Sampling,
+    *,
+    manager: User | None,
+    progress: Progress = ignore_progress,
+) -> Draw:
+    """Save a new campaign with its sample, or nothing."""
+    check_rules(campaign)
+    with staging(campaign):
+        draw = draw_sample(campaign.inventory, corpora, sampling)
+        _add_draw(campaign, corpora, sampling, draw, progress)
+        log_event(campaign, manager, "campaign_created", items=draw.items)
+        if manager:
+            add_member(campaign, manager, Role.MANAGER, actor=manager)
+    return draw
+
+
+def draw_more(campaign: Campaign, corpora: Sequence[Corpus], sampling: Sampling) -> Draw:
+    """Draw what would bring the campaign up to this sampling."""
+    refuse_audit(campaign)
+    already = set(campaign.items.values_list("occurrence_id", flat=True))
+    return draw_sample(campaign.inventory, corpora, sampling, already)
+
+
+def top_up(
+    campaign: Campaign,
+    corpora: Sequence[Corpus],
+    sampling: Sampling,
+    *,
+    actor: User | None,
+    progress: Progress = ignore_progress,
+) -> Draw:
+    """Add items to a running campaign: all of the draw, or none."""
+    draw = draw_more(campaign, corpora, sampling)
+    with transaction.atomic():
+        locked = Campaign.objects.select_for_update(no_key=True).get(pk=campaign.pk)
+        require_not_closed(locked)
+        if len(locked.draws) != len(campaign.draws):
+            raise ConflictError(_("Someone else has just added items. Look at the preview again."))
+        _add_draw(locked, corpora, sampling, draw, progress)
+        log_event(campaign, actor, "campaign_topped_up", items=draw.items)
+    return draw
+
+
+def check_rules(campaign: Campaign) -> None:
+    if not 1 <= campaign.overlap <= limits.OVERLAP:
+        raise PolysemeError(_("The overlap must be from 1 to %d.") % limits.OVERLAP)
+    if not (0 <= campaign.overlap_share <= 1 and 0 <= campaign.control_share <= 1):
+        raise PolysemeError(_("A share must be from 0 to 1."))
+
+
+def require_not_closed(campaign: Campaign) -> None:
+    if campaign.status == Campaign.Status.CLOSED:
+        raise ConflictError(_("The campaign is closed, and that is final."))
+
+
+def refuse_audit(campaign: Campaign) -> None:
+    """Guard what takes a campaign's answers for senses, or would give it an item with no tag."""
+    if campaign.is_audit:
+        message = _("“%(name)s” is an audit: it judges a fixed sample of tags, and has no gold.")
+        raise ConflictError(message % {"name": campaign.name})
+
+
+@transaction.atomic
+def set_status(campaign: Campaign, status: Campaign.Status, *, actor: User | None) -> None:
+    """Pause, resume or close the campaign."""
+    current = Campaign.objects.select_for_update(no_key=True).get(pk=campaign.pk)
+    if current.status != status:
+        require_not_closed(current)
+        Campaign.objects.filter(pk=campaign.pk).update(status=status)
+        log_event(campaign, actor, "status_set", status=status)
+    campaign.status = status
+
+
+@transaction.atomic
+def set_idle_minutes(campaign: Campaign, minutes: int, *, actor: User | None) -> None:
+    campaign.idle_minutes = minutes
+    campaign.save(update_fields=["idle_minutes"])
+    log_event(campaign, actor, "idle_minutes_set", minutes=minutes)
+
+
+def _add_draw(
+    campaign: Campaign,
+    corpora: Sequence[Corpus],
+    sampling: Sampling,
+    draw: Draw,
+    progress: Progress,
+) -> None:
+    if not draw.items:
+        raise PolysemeError(_why_empty(draw))
+    add_items(campaign, draw.lemmas, sampling.seed, progress)
+    campaign.corpora.add(*corpora)
+    names = [corpus.name for corpus in corpora]
+    campaign.draws.append({**asdict(sampling), "corpora": names, "items": draw.items})
+    campaign.save(update_fields=["draws"])
+
+
+def _why_empty(draw: Draw) -> str:
+    causes = {
+        _("not in the corpora"): draw.not_in_corpora,
+        _("not in the inventory"): draw.not_in_inventory,
+        _("too few or too many senses"): draw.outside_sense_band,
+        _("too rare or too frequent"): draw.outside_frequency_band,
+        _("nothing more to draw"): [lemma.lemma for lemma in draw.lemmas],
+    }
+    details = [
+        _("%(cause)s: %(lemmas)s")
+        % {"cause": cause, "lemmas": ", ".join(lemmas[:5]) + ", …" * (len(lemmas) > 5)}
+        for cause, lemmas in causes.items()
+        if lemmas
+    ]
+    return _("No occurrence fits this sampling (%s).") % (
+        "; ".join(details) or _("the corpora have none of the inventory's parts of speech")
+    )

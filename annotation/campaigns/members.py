@@ -1,0 +1,70 @@
+"""Giving and taking roles, and giving up the right to label."""
+
+from collections.abc import Collection
+
+from django.contrib.auth.models import User
+from django.db import transaction
+from django.utils.translation import gettext as _
+
+from annotation.accounts.users import require_active
+from annotation.models import Campaign, CampaignLemma, Label, Membership, Role
+from annotation.rules.event_log import log_event
+from annotation.rules.slots import release_slots
+from core.errors import ConflictError
+
+
+def add_member(campaign: Campaign, user: User, role: Role, *, actor: User | None) -> Membership:
+    """Give the person a role, beside those that they have."""
+    require_active(user)
+    with transaction.atomic():
+        member, _created = Membership.objects.get_or_create(campaign=campaign, user=user)
+        return set_roles(member, {*member.roles, role}, actor=actor)
+
+
+@transaction.atomic
+def set_roles(member: Membership, roles: Collection[Role], *, actor: User | None) -> Membership:
+    """Replace the person's roles. Their labels stay; their unlabelled slots may be freed."""
+    member = Membership.objects.select_for_update(no_key=True).get(pk=member.pk)
+    if set(roles) == set(member.roles):
+        return member
+    others = member.campaign.members.exclude(pk=member.pk)
+    if member.is_manager and Role.MANAGER not in roles and not others.filter(is_manager=True):
+        raise ConflictError(_("A campaign keeps at least one manager. Name another one first."))
+    _store_roles(member, roles, actor)
+    return member
+
+
+@transaction.atomic
+def leave_all_campaigns(user: User, *, actor: User | None) -> None:
+    """Take away every role, even a last manager's: the site's administrator can step in."""
+    for member in user.memberships.select_for_update(no_key=True).order_by("pk"):
+        if member.roles:
+            _store_roles(member, (), actor)
+
+
+def _store_roles(member: Membership, roles: Collection[Role], actor: User | None) -> None:
+    for role in Role:
+        setattr(member, f"is_{role.value}", role in roles)
+    if not member.is_annotator:
+        release_slots(member.campaign.assignments.filter(annotator=member.user))
+        member.has_overseen |= member.acts_as(Role.ADJUDICATOR)
+    elif member.has_overseen:
+        # They could read these lemmas' labels, so they can no longer label them blind.
+        labels = Label.objects.filter(item__campaign=member.campaign).exclude(annotator=member.user)
+        member.finished_lemmas.add(*labels.values_list("item__lemma", flat=True).distinct())
+        member.has_overseen = False
+    member.save()
+    roles_now = [role.value for role in member.roles]
+    log_event(member.campaign, actor, "roles_set", user=member.user_id, roles=roles_now)
+
+
+@transaction.atomic
+def finish_lemma(member: Membership, lemma: CampaignLemma) -> None:
+    """Give up, for good, the right to label or revise this lemma."""
+    # A label on its way holds this lock, and so lands before blindness lifts or not at all.
+    Membership.objects.select_for_update(no_key=True).get(pk=member.pk)
+    if member.finished_lemmas.filter(pk=lemma.pk).exists():
+        return
+    member.finished_lemmas.add(lemma)
+    release_slots(member.campaign.assignments.filter(annotator=member.user, item__lemma=lemma))
+    log_event(member.campaign, member.user, "lemma_finished", lemma=lemma.name)

@@ -1,6 +1,0 @@
-"""Handing out the training and check items that `annotation.quality` draws and marks."""
-
-from annotation.exercises.checks import coming_checks, mix_in_checks
-from annotation.exercises.eligibility import answer_was_shown, must_train, usable_exercises
-
-__all__ = ["answer_was_shown", "coming_checks", "mix_in_checks", "must_train", "usable_exercises"]

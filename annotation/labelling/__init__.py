@@ -1,0 +1,1 @@
+"""What an annotator does, and how work is dealt out. Queries start from their own rows."""

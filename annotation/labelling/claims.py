@@ -1,0 +1,191 @@
+"""Handing slots to annotators, and taking idle ones back."""
+
+from datetime import datetime, timedelta
+from itertools import pairwise
+
+from django.db import transaction
+from django.db.models import Exists, OuterRef, QuerySet, Subquery
+from django.db.models.functions import Coalesce
+from django.utils import timezone
+
+from annotation.labelling.exercises import answer_was_shown, mix_in_checks, must_train
+from annotation.labelling.pairing import Candidate, in_order_of_preference
+from annotation.models import Assignment, Campaign, Claim, Item, Membership
+from annotation.models.items import AssignmentQuerySet
+from annotation.rules.slots import release_slots
+from core import limits
+from core.prepared import Prepared, insert, update
+
+# How many items beyond those wanted a claim weighs, and may fall back on under contention.
+_LOOK_AHEAD = 12
+
+
+def claim_assignments(member: Membership, count: int) -> list[Assignment]:
+    """Return the annotator's unlabelled assignments, topped up to `count`."""
+    campaign = member.campaign
+    if campaign.status != Campaign.Status.OPEN or must_train(member):
+        return []
+    with transaction.atomic():
+        # Two tabs may ask at once; the second waits here, then finds what the first took.
+        _lock_and_expire_idle_claims(member)
+        stored_rank, held = member.next_rank, _held_ids(campaign.pk, member.user_id)
+        held += _top_up(member, count - len(held))
+        # A rank that lags a little only makes the next claim pass over a few more slots.
+        if not (member.was_just_active and 0 <= member.next_rank - stored_rank < _LOOK_AHEAD):
+            member.active_at = timezone.now()
+            update(Membership, [member.pk], active_at=member.active_at, next_rank=member.next_rank)
+        if version := campaign.senses_version:
+            update(Claim, _claims_behind(held, member.user_id, version), senses_version=version)
+    return _with_sentences(held)
+
+
+def held_slots(member: Membership) -> AssignmentQuerySet:
+    """The slots that the annotator holds and has yet to label."""
+    return _held(member.campaign_id, member.user_id)
+
+
+def eligible_slots(member: Membership) -> AssignmentQuerySet:
+    """The slots, free or not, of the open items that this annotator could still take on."""
+    trains = member.campaign.pass_mark is not None
+    return _eligible(member.campaign_id, member.user_id, member.pk, trains=trains)
+
+
+def _lock_and_expire_idle_claims(member: Membership) -> None:
+    long_ago = timezone.now() - timedelta(minutes=member.campaign.idle_minutes)
+    idle = member.campaign_id, member.pk, long_ago
+    member.next_rank, any_idle = _locked_next_rank.get(*idle)
+    if any_idle and release_slots(_idle(*idle)):
+        member.refresh_from_db(fields=["next_rank"])
+
+
+def _top_up(member: Membership, wanted: int) -> list[int]:
+    taken: list[int] = []
+    tried: set[int] = set()
+    while (missing := wanted - len(taken)) > 0:
+        candidates = _candidates(member, missing + _LOOK_AHEAD, tried)
+        if not candidates and member.next_rank:
+            member.next_rank = 0
+            continue
+        if not candidates:
+            break
+        member.next_rank = candidates[0].rank
+        taken += _take(member, in_order_of_preference(member, candidates, missing), missing)
+        tried.update(candidate.slot_id for candidate in candidates)
+    return taken
+
+
+def _candidates(member: Membership, items: int, tried: set[int]) -> list[Candidate]:
+    """One free slot for each of the next items."""
+    campaign = member.campaign
+    rows = _next_free(
+        *(campaign.pk, member.user_id, member.pk, member.next_rank),
+        trains=campaign.pass_mark is not None,
+        limit=items * campaign.overlap + len(tried),
+    )
+    by_item: dict[int, Candidate] = {}
+    for row in rows:
+        if row[0] not in tried:
+            by_item.setdefault(row[1], Candidate(*row))
+    return list(by_item.values())[:items]
+
+
+def _take(member: Membership, candidates: list[Candidate], wanted: int) -> list[int]:
+    """Take the first `wanted` of the slots that no other claim has taken or is taking."""
+    taken: list[int] = []
+    for run in _runs_by_rank(candidates):
+        if len(taken) < wanted:
+            taken += _lock_first_free(run, limit=wanted - len(taken))
+    if member.campaign.has_checks:
+        taken = mix_in_checks(member, taken, wanted, eligible_slots(member).free())
+    update(Assignment, taken, annotator_id=member.user_id)
+    for slot_id in taken:
+        insert(Claim(assignment_id=slot_id, annotator_id=member.user_id), ignore_conflict=True)
+    return taken
+
+
+def _runs_by_rank(candidates: list[Candidate]) -> list[list[int]]:
+    """Cut the slots where their ranks fall, so that one query can try each run in order."""
+    runs = [[candidates[0].slot_id]]
+    for before, candidate in pairwise(candidates):
+        if candidate.rank < before.rank:
+            runs.append([])
+        runs[-1].append(candidate.slot_id)
+    return runs
+
+
+def _held(campaign_id: int, user_id: int) -> AssignmentQuerySet:
+    slots = Assignment.objects.awaited().filter(campaign=campaign_id, annotator=user_id)
+    # A skip does not free a slot that only this person can fill.
+    skipped = Claim.objects.filter(annotator=user_id, skipped=True).values("assignment")
+    return slots.exclude(pk__in=skipped).exclude(item__status=Item.Status.DROPPED)
+
+
+def _eligible(
+    campaign_id: int, user_id: int, member_id: int, *, trains: bool
+) -> AssignmentQuerySet:
+    own = Assignment.objects.filter(item=OuterRef("item"), annotator=user_id).values("position")
+    skipped = Claim.objects.filter(annotator=user_id, skipped=True).values("assignment__item")
+    finished = Membership.finished_lemmas.through.objects.filter(membership=member_id)
+    slots = Assignment.objects.filter(
+        *([~answer_was_shown(campaign_id, user_id)] if trains else []),
+        campaign=campaign_id,
+        item__status=Item.Status.OPEN,
+        item__purpose=Item.Purpose.REGULAR,
+    )
+    return (
+        # Not `Exists`: in a large campaign PostgreSQL takes the person's slots for a handful, and
+        # would go through them all for each row.
+        slots.alias(own_position=Coalesce(Subquery(own), -1))
+        .filter(own_position__lt=0)
+        .exclude(item__in=skipped)
+        .exclude(item__lemma__in=finished.values("campaignlemma"))
+    )
+
+
+def _idle(campaign_id: int, member_id: int, long_ago: datetime) -> AssignmentQuerySet:
+    idle = Membership.objects.filter(campaign=campaign_id, active_at__lt=long_ago)
+    users = idle.exclude(pk=member_id).values("user")
+    # A slot that was sent back waits for its own annotator.
+    slots = Assignment.objects.awaited().filter(unblinded=False, pinned=False)
+    return slots.filter(campaign=campaign_id, annotator__in=users)
+
+
+@Prepared
+def _locked_next_rank(campaign_id: int, member_id: int, long_ago: datetime) -> QuerySet:
+    """With whether any colleague holds an idle slot."""
+    member = Membership.objects.select_for_update(no_key=True).filter(pk=member_id)
+    return member.values_list("next_rank", Exists(_idle(campaign_id, member_id, long_ago)))
+
+
+@Prepared
+def _held_ids(campaign_id: int, user_id: int) -> QuerySet[Assignment, int]:
+    held = _held(campaign_id, user_id).order_by("rank", "pk")
+    return held.values_list("pk", flat=True)[: limits.CLAIM_COUNT]
+
+
+@Prepared
+def _next_free(
+    campaign_id: int, user_id: int, member_id: int, rank: int, *, trains: bool, limit: int
+) -> QuerySet[Assignment, tuple[int, int, int, int]]:
+    free = _eligible(campaign_id, user_id, member_id, trains=trains).free().filter(rank__gte=rank)
+    return free.order_by("rank").values_list("pk", "item_id", "rank", "item__lemma_id")[:limit]
+
+
+@Prepared
+def _lock_first_free(slot_ids: list[int], *, limit: int) -> QuerySet[Assignment, int]:
+    free = Assignment.objects.free().filter(pk__in=slot_ids).order_by("rank")
+    locked = free.select_for_update(no_key=True, skip_locked=True)
+    return locked.values_list("pk", flat=True)[:limit]
+
+
+@Prepared
+def _claims_behind(slot_ids: list[int], user_id: int, version: int) -> QuerySet[Claim, int]:
+    claims = Claim.objects.filter(assignment__in=slot_ids, annotator=user_id)
+    return claims.exclude(senses_version=version).values_list("pk", flat=True)
+
+
+@Prepared
+def _with_sentences(slot_ids: list[int]) -> QuerySet[Assignment]:
+    slots = Assignment.objects.filter(pk__in=slot_ids).order_by("rank", "pk")
+    slots = slots.select_related("item__lemma", "item__occurrence__sentence")
+    return slots.defer("item__lemma__guidelines", "item__occurrence__sentence__source")

@@ -1,0 +1,134 @@
+"""Flagging a bad occurrence, and what a manager does about it."""
+
+from django.contrib.auth.models import User
+from django.db import transaction
+from django.db.models import QuerySet
+from django.utils.translation import gettext as _
+
+from annotation.campaigns.items import add_items
+from annotation.campaigns.lifecycle import refuse_audit, require_not_closed
+from annotation.campaigns.sampling import LemmaDraw, Pick
+from annotation.labelling.own_work import own_claim
+from annotation.labelling.skips import skip_item
+from annotation.models import Campaign, Claim, Flag, Item, Membership
+from annotation.rules.event_log import log_event
+from annotation.rules.policies import require_open_lemma, visible_items
+from annotation.rules.slots import offer_again
+from core.errors import ConflictError, PolysemeError
+from core.text import normalise_lemma
+from corpora.models import Occurrence
+from senses.models import Sense
+
+
+@transaction.atomic
+def flag_item(
+    *,
+    annotator: User,
+    assignment_id: int,
+    reason: str,
+    comment: str = "",
+    sequence: int | None = None,
+) -> None:
+    """Report the occurrence and, unless the person has labelled it, set it aside for them."""
+    member, claim = own_claim(annotator, assignment_id)
+    Membership.objects.select_for_update(no_key=True).get(pk=member.pk)
+    item = claim.assignment.item
+    if sequence is not None and item.flags.filter(annotator=annotator, sequence__gte=sequence):
+        return
+    require_open_lemma(member, item.lemma_id)
+    said = {"reason": reason, "comment": comment, "sequence": sequence, "resolved": False}
+    Flag.objects.update_or_create(item=item, annotator=annotator, defaults=said)
+    skip_item(annotator=annotator, assignment_id=assignment_id)
+
+
+def open_flags(member: Membership) -> QuerySet[Flag]:
+    """A flag tells what a colleague thinks of an item, so it is as blind as a label."""
+    items = visible_items(member).exclude(status=Item.Status.DROPPED)
+    return Flag.objects.filter(item__in=items, resolved=False)
+
+
+@transaction.atomic
+def dismiss_flags(member: Membership, item_id: int) -> None:
+    """Keep the item as it is, and offer it again to those who flagged it."""
+    item = _lock_flagged(member, item_id)
+    authors = item.flags.filter(resolved=False).values("annotator")
+    Claim.objects.filter(assignment__item=item, annotator__in=authors).update(skipped=False)
+    offer_again(item.campaign_id, item.rank)
+    _resolve(member, item, "flags_dismissed")
+
+
+@transaction.atomic
+def drop_item(member: Membership, item_id: int) -> None:
+    """Take the item out of the work and of the gold. Its labels stay stored."""
+    item = _lock_flagged(member, item_id)
+    _drop(item)
+    _resolve(member, item, "item_dropped")
+
+
+@transaction.atomic
+def mend_item(member: Membership, item_id: int, *, lemma: str, start: int, end: int) -> None:
+    """Replace the item with one on the corrected occurrence, to be labelled afresh.
+
+    The labels that it had were about another word or lemma, so they stay with the dropped item.
+    """
+    # Adding items takes this lock, as a top-up does.
+    campaign = Campaign.objects.select_for_update(no_key=True).get(pk=member.campaign_id)
+    require_not_closed(campaign)
+    refuse_audit(campaign)
+    item = _lock_flagged(member, item_id)
+    lemma = normalise_lemma(lemma)
+    _check_correction(item, lemma, start, end)
+    mended = _corrected(item.occurrence, lemma, start, end)
+    _drop(item)
+    pick = Pick(mended.pk, mended.corpus_id, mended.key, mended.sentence.fingerprint)
+    add_items(campaign, [LemmaDraw(lemma, item.lemma.pos, [pick])], seed=item.pk)
+    _resolve(member, item, "item_mended", new_lemma=lemma, start=start, end=end)
+
+
+def _lock_flagged(member: Membership, item_id: int) -> Item:
+    item = visible_items(member).select_for_update(no_key=True, of=["self"]).get(pk=item_id)
+    if not open_flags(member).filter(item=item).exists():
+        raise ConflictError(_("This item has no flag left to deal with."))
+    return item
+
+
+def _check_correction(item: Item, lemma: str, start: int, end: int) -> None:
+    old = item.occurrence
+    if not 0 <= start < end <= len(old.sentence.text):
+        raise PolysemeError(_("The last word must not come before the first."))
+    if (lemma, start, end) == (item.lemma.lemma, old.start, old.end):
+        raise PolysemeError(_("Nothing is changed: choose another lemma or other words."))
+    senses = Sense.objects.offered(item.campaign.inventory_id)
+    if not senses.filter(entry__lemma=lemma, entry__pos=item.lemma.pos).exists():
+        raise PolysemeError(
+            _("The inventory has no entry for “%s”. Drop the item instead.") % lemma
+        )
+    same = item.campaign.items.regular().filter(
+        occurrence__sentence=old.sentence, occurrence__start=start, occurrence__end=end
+    )
+    if same.filter(lemma__lemma=lemma).exclude(status=Item.Status.DROPPED).exists():
+        raise PolysemeError(_("The campaign already has that occurrence. Drop this one instead."))
+
+
+def _corrected(old: Occurrence, lemma: str, start: int, end: int) -> Occurrence:
+    """The corpus's occurrence with this lemma and span. Other campaigns may use the old one."""
+    same_word = start < old.end and old.start < end
+    kept = ("token", "reflexive_start", "reflexive_end") if same_word else ()
+    place = {"lemma": lemma, "pos": old.pos, "start": start, "end": end}
+    siblings = old.sentence.occurrences
+    return siblings.filter(**place).first() or siblings.create(
+        corpus_id=old.corpus_id,
+        key=f"{old.key}-m{siblings.count()}",
+        **place,
+        **{name: getattr(old, name) for name in kept},
+    )
+
+
+def _drop(item: Item) -> None:
+    item.status, item.decision, item.needs_review = Item.Status.DROPPED, None, False
+    item.save(update_fields=["status", "decision", "needs_review"])
+
+
+def _resolve(member: Membership, item: Item, action: str, **details: str | int) -> None:
+    item.flags.update(resolved=True)
+    log_event(member.campaign, member.user, action, lemma=item.lemma.name, item=item.key, **details)

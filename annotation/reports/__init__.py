@@ -1,0 +1,1 @@
+"""Agreement and progress on the lemmas that the caller passes in, as figures, charts and files."""

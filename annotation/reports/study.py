@@ -1,0 +1,142 @@
+"""A set of labels with all that a page or a report says about their agreement."""
+
+from collections.abc import Collection, Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from datetime import datetime
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+from django.db.models import Case, IntegerField, QuerySet, When
+from django.db.models.functions import Cast, Coalesce
+from django.utils.translation import gettext as _
+
+from annotation.agreement import Agreement, Figures, LabelRow, LabelTable
+from annotation.models import Campaign, CampaignLemma, Label
+from annotation.reports.names import SenseName, sense_names
+from annotation.reports.slots import measured_slots
+from annotation.revisions.groups import coarse_keys
+from core.errors import PolysemeError
+
+_PERIODS = 10
+_ITEMS_A_PERIOD = 20
+
+
+class Period(NamedTuple):
+    """Items that got their last label one after another, the last of them at `end`."""
+
+    end: datetime
+    figures: Figures
+
+
+@dataclass
+class Study:
+    """Labels from a campaign or, with a name and an agreement alone, from a file.
+
+    `control_items` is None unless someone was shown a suggestion. `last_labels` maps an item
+    to the id of its newest label.
+    """
+
+    name: str
+    agreement: Agreement
+    campaign: Campaign | None = None
+    lemmas: QuerySet[CampaignLemma] | None = None
+    coarse: bool = False
+    control_items: Collection[int] | None = None
+    last_labels: Mapping[int, int] = field(default_factory=dict)
+
+    def report(self) -> dict[str, Any]:
+        return self.agreement.report() | {"control": self.control and self.control.overall}
+
+    def without_special_answers(self) -> "Study":
+        return replace(self, agreement=self.agreement.without_special_answers)
+
+    @cached_property
+    def hidden_lemmas(self) -> int:
+        if self.campaign is None or self.lemmas is None:
+            return 0
+        return self.campaign.lemmas.count() - self.lemmas.count()
+
+    @cached_property
+    def simulated(self) -> bool:
+        """Whether some of the labels were given by simulated annotators."""
+        labels = Label.objects.filter(origin=Label.Origin.SIMULATED)
+        return self.lemmas is not None and labels.filter(item__lemma__in=self.lemmas).exists()
+
+    @cached_property
+    def control(self) -> Agreement | None:
+        """Agreement on the items that nobody saw with a suggestion, if others were."""
+        if self.control_items is None:
+            return None
+        table = self.agreement.table
+        kept = [item in self.control_items for item in table.item_occurrence]
+        return Agreement(table.of_items(np.array(kept, dtype=bool)))
+
+    @cached_property
+    def periods(self) -> list[Period]:
+        """The shared items in equal runs, in the order in which they were labelled."""
+        table = self.agreement.table
+        shared = np.flatnonzero(table.labels_per_item() > 1)
+        count = min(_PERIODS, len(shared) // _ITEMS_A_PERIOD)
+        if count < 2 or not self.last_labels:
+            return []
+        last = np.array([self.last_labels[item] for item in table.item_occurrence])
+        runs = np.array_split(shared[np.argsort(last[shared])], count)
+        closing = Label.objects.in_bulk([int(last[run[-1]]) for run in runs])
+        period = np.full(len(last), -1)
+        for number, run in enumerate(runs):
+            period[run] = number
+        return [
+            Period(
+                closing[last[run[-1]]].created_at,
+                Agreement(table.of_items(period == number)).overall,
+            )
+            for number, run in enumerate(runs)
+        ]
+
+    def sense_names(self, lemmas: Collection[str]) -> dict[str, SenseName]:
+        return sense_names(self.campaign, lemmas, coarse=self.coarse) if self.campaign else {}
+
+
+def campaign_study(
+    campaign: Campaign, lemmas: QuerySet[CampaignLemma], *, coarse: bool = False
+) -> Study:
+    """Read the blind labels of these lemmas, in one query."""
+    keys = coarse_keys(campaign) if coarse else {}
+    if coarse and not keys:
+        raise PolysemeError(_("This campaign has no groups of senses, so it has no coarse level."))
+    control_items: set[int] = set()
+    last_labels: dict[int, int] = {}
+    suggested = False
+
+    def rows() -> Iterator[LabelRow]:
+        nonlocal suggested
+        for item, lemma, annotator, answer, label, control, shown in _blind_labels(lemmas):
+            if label > last_labels.get(item, 0):
+                last_labels[item] = label
+            suggested = suggested or shown
+            if control:
+                control_items.add(item)
+            yield item, lemma, annotator, keys.get(answer, answer)
+
+    agreement = Agreement(LabelTable.from_rows(rows()))
+    control = control_items if suggested else None
+    return Study(campaign.name, agreement, campaign, lemmas, coarse, control, last_labels)
+
+
+def _blind_labels(lemmas: QuerySet[CampaignLemma]) -> Iterator[tuple[Any, ...]]:
+    # Integers all through: Django converts booleans and dates in Python, a row at a time.
+    return (
+        measured_slots(lemmas)
+        .filter(blind_label__isnull=False)
+        .values_list(
+            "item",
+            "item__lemma__name",
+            "blind_label__annotator__username",
+            "blind_label__answer",
+            Coalesce("blind_label__carried_from", "blind_label"),
+            Cast("item__control", IntegerField()),
+            Case(When(blind_label__shown__isnull=True, then=0), default=1),
+        )
+        .iterator(chunk_size=10_000)
+    )

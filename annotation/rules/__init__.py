@@ -1,0 +1,1 @@
+"""The states of items and slots, their transitions, the locks, and who may see or label what."""
