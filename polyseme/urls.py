@@ -7,4 +7,4 @@ urlpatterns = [
     path("", include("frontend.urls")),
     path("admin/", admin_site.site.urls),
 ]
-handler500 = "frontend.views.failures.server_error"
+handler500 = "frontend.views.site.failures.server_error"

@@ -10,7 +10,7 @@ from django.utils import timezone
 from annotation.campaigns.members import add_member, finish_lemma
 from annotation.gold.jobs import run_freeze
 from annotation.models import Job, Release, Role
-from frontend.views import gold
+from frontend.views.gold import releases as gold
 from tests.builders import client_for, command, member, run_jobs
 
 GOLD = "/campaigns/verbs/gold/"

@@ -21,7 +21,7 @@ from corpora.formats import read_corpus, read_key_file, read_labels
 from corpora.formats.webanno import survey_project
 from frontend.access import campaign_page, library_page
 from frontend.uploading import first_records, posted, preview_step, upload_step
-from frontend.views.moving_in_forms import DatasetForm, WebAnnoForm
+from frontend.views.importing.forms import DatasetForm, WebAnnoForm
 
 _ROWS_SHOWN = 8
 _FILES_SURVEYED = 40
@@ -31,7 +31,7 @@ _Context = dict[str, Any]
 
 @library_page
 def dataset_upload(request: HttpRequest) -> HttpResponse:
-    return upload_step(request, "frontend/moving_in/dataset_upload.html", "corpora-dataset-preview")
+    return upload_step(request, "frontend/imports/dataset_upload.html", "corpora-dataset-preview")
 
 
 @library_page
@@ -53,7 +53,7 @@ def dataset_preview(request: HttpRequest, upload_id: UUID) -> HttpResponse:
 
 @library_page
 def webanno_upload(request: HttpRequest) -> HttpResponse:
-    return upload_step(request, "frontend/moving_in/webanno_upload.html", "corpora-webanno-preview")
+    return upload_step(request, "frontend/imports/webanno_upload.html", "corpora-webanno-preview")
 
 
 @library_page
@@ -70,7 +70,7 @@ def webanno_preview(request: HttpRequest, upload_id: UUID) -> HttpResponse:
 
 @campaign_page(Role.MANAGER)
 def labels_upload(request: HttpRequest, member: Membership) -> HttpResponse:
-    template = "frontend/moving_in/labels_upload.html"
+    template = "frontend/imports/labels_upload.html"
     return upload_step(request, template, "import-labels-preview", member.campaign.name)
 
 
@@ -107,7 +107,7 @@ def _preview(
     again: str,
     campaign: Campaign | None = None,
 ) -> HttpResponse:
-    template = f"frontend/moving_in/{kind}_preview.html"
+    template = f"frontend/imports/{kind}_preview.html"
     return preview_step(request, upload_id, f"import_{kind}", template, look, again, campaign)
 
 

@@ -13,7 +13,7 @@ from annotation.reports.study import campaign_study
 from annotation.rules.policies import visible_lemmas
 from frontend.access import campaign_page
 from frontend.downloads import attachment
-from frontend.views.agreement_options import MeasureForm
+from frontend.views.reports.options import MeasureForm
 
 
 @campaign_page(Role.ADJUDICATOR)

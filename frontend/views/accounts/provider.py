@@ -25,7 +25,7 @@ from annotation.accounts.invitations import find_invitation
 from core.errors import ForbiddenError
 from frontend.access import account_owner, visitor
 from frontend.provider import authorization_url, verified_subject
-from frontend.views.accounts import spent_link
+from frontend.views.accounts.logging_in import spent_link
 
 _PURPOSE = "provider_purpose"
 

@@ -12,7 +12,7 @@ from annotation.campaigns.sources import credit, may_state, sources_of
 from annotation.models import Membership, Role
 from corpora.models import Corpus
 from frontend.access import campaign_page
-from frontend.views.imports import AttributionForm
+from frontend.views.importing.sources import AttributionForm
 from senses.models import Inventory
 
 

@@ -25,7 +25,7 @@ from annotation.models import Job, Membership, Release, Role
 from annotation.rules.policies import open_lemmas, visible_items
 from core.errors import ConflictError, PolysemeError
 from frontend.access import campaign_page
-from frontend.views.gold_forms import ExportForm, FreezeForm
+from frontend.views.gold.forms import ExportForm, FreezeForm
 
 # Up to here an export takes a second or two, and needs no worker.
 _ITEMS_WITHOUT_A_JOB = 10_000

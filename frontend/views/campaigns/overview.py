@@ -22,7 +22,7 @@ from annotation.rules import policies
 from core.errors import PolysemeError
 from corpora.models import Corpus
 from frontend.access import campaign_page, visitor
-from frontend.campaign_forms import IdleForm
+from frontend.views.campaigns.forms import IdleForm
 from senses.models import Inventory
 
 

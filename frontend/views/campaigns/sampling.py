@@ -14,7 +14,7 @@ from annotation.jobs.queueing import enqueue
 from annotation.models import Campaign, Membership, Revision, Role
 from corpora.models import Corpus
 from frontend.access import campaign_page, library_page, visitor
-from frontend.campaign_forms import NewCampaignForm, RulesForm, SamplingForm
+from frontend.views.campaigns.forms import NewCampaignForm, RulesForm, SamplingForm
 from senses.models import Inventory
 
 _LEMMAS_SHOWN = 300

@@ -29,7 +29,7 @@ from core.errors import ForbiddenError
 from core.text import fold
 from frontend.access import campaign_page
 from frontend.downloads import attachment
-from frontend.views.lab_options import LabForm
+from frontend.views.lab.options import LabForm
 from senses.lab import Method
 
 _LEMMAS_A_PAGE = 25

@@ -27,7 +27,7 @@ from annotation.revisions.groups import coarse_keys
 from annotation.rules.policies import visible_items, visible_lemmas
 from core.text import fold
 from frontend.access import campaign_page
-from frontend.views.agreement_options import MeasureForm
+from frontend.views.reports.options import MeasureForm
 
 _LEMMAS_A_PAGE = 30
 _SENTENCES_A_PAGE = 50

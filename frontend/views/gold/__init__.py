@@ -1,0 +1,1 @@
+"""The gold, its exports and its releases."""

@@ -1,0 +1,1 @@
+"""The sense lab, and the parses that it reads."""

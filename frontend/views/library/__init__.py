@@ -1,0 +1,1 @@
+"""Reading the inventories and corpora that campaigns draw on."""

@@ -1,0 +1,1 @@
+"""Annotators' quality and training, and the log of what was done."""

@@ -1,0 +1,1 @@
+"""Agreement, on screen and as files."""
