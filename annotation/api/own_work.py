@@ -13,7 +13,7 @@ from annotation.api import payloads
 from annotation.api.authentication import caller
 from annotation.campaigns.guidelines import render_guidelines
 from annotation.campaigns.members import finish_lemma
-from annotation.labelling.own_work import lemma_total, neighbours, own_claim, own_labelled
+from annotation.labelling.own_work import lemma_total, own_claim, own_labelled, sentences_around
 from annotation.models import Assignment, Role
 from annotation.rules.policies import member_of, open_lemmas
 
@@ -136,7 +136,7 @@ def finished(request: Request, name: str, pk: int) -> Response:
 def neighbours(request: Request, pk: int) -> Response:
     """The sentences before and after an assignment's, in its document."""
     _member, claim = own_claim(caller(request), pk)
-    before, after = neighbours(claim.assignment.item.occurrence.sentence)
+    before, after = sentences_around(claim.assignment.item.occurrence.sentence)
     return Response({"before": before, "after": after})
 
 

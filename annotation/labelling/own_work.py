@@ -38,7 +38,7 @@ def lemma_total(member: Membership, lemma: CampaignLemma) -> int:
     return items + coming_checks(member, free.filter(item__lemma=lemma))
 
 
-def neighbours(sentence: Sentence) -> tuple[list[str], list[str]]:
+def sentences_around(sentence: Sentence) -> tuple[list[str], list[str]]:
     """The sentences just before this one and just after it, within its document."""
     near = Sentence.objects.filter(
         corpus_id=sentence.corpus_id,

@@ -92,12 +92,12 @@ def member_roles(request: HttpRequest, member: Membership, pk: int) -> HttpRespo
 @require_POST
 @campaign_page(Role.MANAGER)
 def member_work(request: HttpRequest, member: Membership, pk: int) -> HttpResponse:
-    team = member.campaign.members
+    people = member.campaign.members
     if heir := _changes(request)["heir"]:
-        moved, freed = team.reassign_work(member, team.get(pk=pk), team.get(pk=heir))
+        moved, freed = team.reassign_work(member, people.get(pk=pk), people.get(pk=heir))
         messages.success(request, ngettext("%d item moved.", "%d items moved.", moved) % moved)
     else:
-        freed = team.release_work(member, team.get(pk=pk))
+        freed = team.release_work(member, people.get(pk=pk))
     if freed or not heir:
         text = ngettext("%d item is back in the pool.", "%d items are back in the pool.", freed)
         messages.success(request, text % freed)
@@ -136,14 +136,14 @@ def _page(
         .values("annotator")
         .annotate(labelled=Count("label"), held=Count("pk", filter=Q(label__isnull=True)))
     }
-    team = [m for m in campaign.members.select_related("user").order_by("pk") if m.roles]
+    people = [m for m in campaign.members.select_related("user").order_by("pk") if m.roles]
     rows = [
         {
             **work.get(person.user_id, {}),
             "member": person,
             "may_invite": team.may_invite_again(member, person.user),
         }
-        for person in team
+        for person in people
     ]
     context = {
         "form": form,
@@ -151,16 +151,16 @@ def _page(
         "doubts": doubts,
         "local_only": not settings.PUBLIC_URL,
         "rows": rows,
-        "outsiders": _outsiders(work, team),
+        "outsiders": _outsiders(work, people),
         "roles": list(Role),
-        "annotators": [person for person in team if person.is_annotator],
+        "annotators": [person for person in people if person.is_annotator],
     }
     return TemplateResponse(request, "frontend/campaigns/members.html", context)
 
 
-def _outsiders(work: dict[int, Any], team: list[Membership]) -> list[tuple[str, int]]:
+def _outsiders(work: dict[int, Any], people: list[Membership]) -> list[tuple[str, int]]:
     """Those who have labels here and no role: their labels were imported, or they have left."""
-    authors = work.keys() - {person.user_id for person in team}
+    authors = work.keys() - {person.user_id for person in people}
     names = User.objects.filter(pk__in=authors).order_by("username").values_list("pk", "username")
     return [(name, work[pk]["labelled"]) for pk, name in names if work[pk]["labelled"]]
 

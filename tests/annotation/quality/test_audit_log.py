@@ -25,7 +25,7 @@ def lines(user, query=""):
 def test_paging_gives_every_act_once_and_the_last_first(
     campaign, ann, bea, judge, boss, monkeypatch
 ):
-    monkeypatch.setattr(audit_log, "LINES_A_PAGE", 7)
+    monkeypatch.setattr(activity_log, "LINES_A_PAGE", 7)
     label_all(campaign, ann)
     item = label_all(campaign, bea, lambda item: 1 if item.rank <= 4 else 2)[-1].item
     rule(judge, item, 3)
