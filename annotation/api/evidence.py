@@ -14,7 +14,7 @@ from annotation.adjudication.precedents import precedents
 from annotation.adjudication.votes import votes_on
 from annotation.api import payloads
 from annotation.api.authentication import caller
-from annotation.labelling.own_work import neighbours
+from annotation.labelling.own_work import sentences_around
 from annotation.models import Role
 from annotation.rules.policies import member_of, visible_items, visible_lemmas
 
@@ -51,7 +51,7 @@ def evidence(request: Request, pk: int) -> Response:
     visible = visible_items(member)
     item = visible.select_related("occurrence__sentence").get(pk=pk)
     answers = {vote.label.answer for vote in votes_on(member.campaign, [item])[pk]}
-    before, after = neighbours(item.occurrence.sentence)
+    before, after = sentences_around(item.occurrence.sentence)
     acts = item_history(member.campaign, item)
     history = [
         {"at": act.at, "who": act.who, "what": act.what, "answers": words, "note": act.note}

@@ -1,6 +1,6 @@
 from playwright.sync_api import expect
 
-from tests.annotation.arguments.fakes import TO_SOMETHING, parsed_campaign
+from tests.annotation.lab.arguments.fakes import TO_SOMETHING, parsed_campaign
 from tests.browser.chromium import assert_accessible
 from tests.browser.workspace import answer, expect_saved, open_workspace, sentence, start_lemma
 from tests.builders import label_all, make_campaign

@@ -54,7 +54,7 @@ def _start_site(home):
 
 
 def _store(home, folder):
-    from tests.annotation.backups.acts import everything
+    from tests.annotation.site.backups.acts import everything
     from tests.annotation.suggestions.fakes import FakeEncoder
     from tests.builders import command
     from tests.stored.facts import facts

@@ -11,7 +11,7 @@ from django.test import Client
 from annotation.models import Job, Label
 from annotation.site.backups.restoring import restore_backup
 from corpora.models import Corpus
-from tests.annotation.backups.acts import sqlite_site
+from tests.annotation.site.backups.acts import sqlite_site
 from tests.builders import run_jobs
 from tests.stored import VERSIONS
 from tests.stored.facts import facts

@@ -12,7 +12,7 @@ from annotation.accounts.invitations import renew_invitation
 from annotation.accounts.users import issue_token, token_owner
 from annotation.models import ApiToken, Identity, Invitation
 from core import limits
-from tests.annotation.test_invitations import PASSWORD, accept, works
+from tests.annotation.accounts.test_invitations import PASSWORD, accept, works
 from tests.builders import client_for, command
 
 

@@ -13,7 +13,7 @@ from joserfc.jwk import RSAKey
 from annotation.campaigns.members import add_member
 from annotation.labelling import team
 from annotation.models import Identity, Role
-from tests.annotation.test_invitations import works
+from tests.annotation.accounts.test_invitations import works
 from tests.builders import client_for, make_campaign, member
 from tests.frontend.accounts.local_provider import running_provider
 

@@ -3,6 +3,7 @@ from collections import Counter
 
 from annotation.campaigns.members import add_member
 from annotation.models import Role
+from annotation.quality import activity_log
 from annotation.quality.events import TITLES
 from annotation.rules.event_log import log_event
 from tests.annotation.adjudication.acts import disagree, finish, rule

@@ -22,7 +22,7 @@ from annotation.site.operation.site_checks import check_releases, check_storage
 from core.errors import PolysemeError
 from corpora.models import Corpus
 from polyseme.storage import storage_settings
-from tests.annotation.operation.remote import RemoteStorage
+from tests.annotation.site.operation.remote import RemoteStorage
 from tests.builders import client_for, command, label_all, member, run_jobs
 
 TABLE = "occurrence,lemma,pos,text,target\n1,voir,VERB,Je vois la forêt.,vois\n".encode()

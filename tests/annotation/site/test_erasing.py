@@ -18,7 +18,7 @@ from annotation.labelling.flags import flag_item
 from annotation.models import Event, Identity, Job, LoginAttempt, Role, Upload
 from annotation.rules.event_log import log_event
 from annotation.site.erasing import erase_account
-from tests.annotation.test_invitations import works
+from tests.annotation.accounts.test_invitations import works
 from tests.builders import claim, client_for, command, key, label, label_all, member, run_jobs
 from tests.corpora.samples import webanno_tsv, write
 

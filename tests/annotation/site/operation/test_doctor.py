@@ -11,7 +11,7 @@ from django.utils import timezone
 from annotation.models import Campaign, Worker
 from annotation.site.operation import host, model_checks, site_checks
 from annotation.site.operation.host import Torch, worker_facts
-from tests.annotation.backups.acts import sqlite_site
+from tests.annotation.site.backups.acts import sqlite_site
 from tests.builders import command
 from tests.services import free_port
 

@@ -7,7 +7,7 @@ from annotation.jobs.running import run_chunk
 from annotation.lab.arguments.jobs import change_pipeline
 from annotation.models import Job
 from corpora.models import Parse
-from tests.annotation.arguments.fakes import TO_SOMETHING, parsed_campaign
+from tests.annotation.lab.arguments.fakes import TO_SOMETHING, parsed_campaign
 from tests.builders import claim, client_for, run_jobs
 
 

@@ -9,7 +9,7 @@ from django.core.management import CommandError
 
 from annotation.site.backups.restoring import restore_backup
 from core.errors import PolysemeError
-from tests.annotation.backups.acts import everything, forged, members_of
+from tests.annotation.site.backups.acts import everything, forged, members_of
 from tests.builders import command
 
 LABELS = "tables/annotation_label.jsonl"

@@ -15,7 +15,7 @@ from annotation.models import Campaign, Event, Label, Vector
 from annotation.site.backups.restoring import restore_backup
 from core.errors import PolysemeError
 from senses.models import Inventory
-from tests.annotation.backups.acts import everything, sqlite_site
+from tests.annotation.site.backups.acts import everything, sqlite_site
 from tests.builders import command
 from tests.stored import VERSIONS
 

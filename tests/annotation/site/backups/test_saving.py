@@ -11,7 +11,7 @@ from django.db import connection
 from annotation.models import Decision, Label, Release
 from annotation.site.backups.saving import make_backup
 from annotation.site.backups.tables import TRANSIENT, columns_of, saved_models
-from tests.annotation.backups.acts import members_of
+from tests.annotation.site.backups.acts import members_of
 from tests.builders import command, label_all
 
 # A type that is not here needs its spelling in annotation/backups/tables.py, and a round trip.

@@ -2,7 +2,7 @@ import pytest
 from django.core.management import CommandError, call_command
 
 from annotation.lab.arguments.frames import typical_frames
-from tests.annotation.arguments.fakes import ALONE, TO_SOMETHING, parsed_campaign
+from tests.annotation.lab.arguments.fakes import ALONE, TO_SOMETHING, parsed_campaign
 from tests.builders import client_for, command, key, label_all, run_jobs
 from tests.corpora.test_arguments import CASES, arguments
 

@@ -1,7 +1,7 @@
 import pytest
 
 from annotation.lab.arguments import jobs, parses
-from tests.annotation.arguments.fakes import parse_flat
+from tests.annotation.lab.arguments.fakes import parse_flat
 
 
 @pytest.fixture
