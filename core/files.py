@@ -5,6 +5,7 @@ import codecs
 import gzip
 import io
 import lzma
+import math
 import os
 import re
 import zlib
@@ -13,12 +14,16 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, BinaryIO
 
+import charset_normalizer
+
 from core import limits
 from core.errors import FileError
 from core.progress import Progress, ignore_progress
 from core.translation import gettext as _
 
 _CHUNK_BYTES = 256 * 1024
+_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+_MISREAD_UTF8 = re.compile("Ã[\xa0-\xbc]|â€™")
 _NOT_PLAIN = (b"\0", b"\r", codecs.BOM_UTF8)
 _COMPRESSION_SUFFIXES = (".gz", ".bz2", ".xz")
 _UNPACKERS: dict[bytes, Callable[[BinaryIO], Any]] = {
@@ -48,6 +53,23 @@ def peek(path: Path, size: int) -> bytes:
     """Return at most the first `size` bytes of the content."""
     with open_binary(path) as stream:
         return stream.read(size)
+
+
+def decode_text(name: str, content: bytes | bytearray) -> str:
+    """Read what spreadsheets and editors save, with any line end as `\\n`."""
+    # The library's scores mean nothing on a few short rows, so the strictest encoding wins.
+    matches = charset_normalizer.from_bytes(
+        content, cp_isolation=_ENCODINGS, threshold=math.inf, preemptive_behaviour=False
+    )
+    match = min(matches, key=lambda match: _ENCODINGS.index(match.encoding), default=None)
+    if match is None or "\0" in str(match):
+        cause = _("this is not text in UTF-8, UTF-16 or Windows-1252; save it as UTF-8")
+        raise FileError(name, cause)
+    text = str(match).replace("\r\n", "\n").replace("\r", "\n")
+    if match.encoding == "cp1252" and (garbled := _MISREAD_UTF8.search(text)):
+        cause = _("this line is in UTF-8 and others are not; save the whole file in one encoding")
+        raise FileError(name, cause, text.count("\n", 0, garbled.start()) + 1)
+    return text
 
 
 def plain_suffix(path: Path) -> str:

@@ -14,6 +14,16 @@ TABLE_COLUMNS = 256
 ANNOTATED_FILE_BYTES = 256 * MEGABYTE
 ARCHIVE_DEPTH = 3
 ARCHIVE_FILES = 500_000
+# Raw text: each document is held in memory. A zip or a Word file unpacks to so many times its
+# size, and this much more.
+DOCUMENT_BYTES = 256 * MEGABYTE
+TEXTS_EXPANSION = 100
+TEXTS_ALLOWANCE_BYTES = 16 * MEGABYTE
+XML_DEPTH = 200
+METADATA_FIELDS = 50
+METADATA_CHARACTERS = 500
+PIPELINE_BYTES = 2 * GIGABYTE
+PIPELINE_LIST_BYTES = 16 * MEGABYTE
 # The compression of backups gains 229 times at best, so a file past this is not one.
 BACKUP_EXPANSION = 300
 BACKUP_MANIFEST_BYTES = 64 * MEGABYTE

@@ -2,17 +2,14 @@
 
 import csv
 import io
-import math
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from pathlib import Path
 
-import charset_normalizer
-
 from core import limits
 from core.errors import FileError
-from core.files import open_binary, plain_suffix
+from core.files import decode_text, open_binary, plain_suffix
 from core.json_tables import read_json_table
 from core.spreadsheets import unguard_cell
 from core.text import fold
@@ -21,8 +18,6 @@ from core.workbooks import is_workbook, read_sheets
 
 _Row = tuple[int, list[str]]
 
-_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
-_MISREAD_UTF8 = re.compile("Ã[\xa0-\xbc]|â€™")
 _SEPARATORS = ",;\t|"
 _SEPARATOR_LINE = re.compile(r'\A"?sep=(.)"?[,;\t]*$', re.IGNORECASE | re.MULTILINE)
 # Stands for a row that cannot be split, which is no fault in a title above the header.
@@ -67,7 +62,7 @@ def read_table(
             )
         header, rows = tables[0]
     else:
-        readings = _readings(_decode(path.name, content))
+        readings = _readings(decode_text(path.name, content))
         header, rows = next(_tables(path.name, readings, required))
     yield from _records(path.name, header, rows, [*required, *optional])
 
@@ -108,22 +103,6 @@ def _content(path: Path) -> bytearray:
     if not content:
         raise FileError(path.name, _("the file is empty"))
     return content
-
-
-def _decode(name: str, content: bytearray) -> str:
-    # The library's scores mean nothing on a few short rows, so the strictest encoding wins.
-    matches = charset_normalizer.from_bytes(
-        content, cp_isolation=_ENCODINGS, threshold=math.inf, preemptive_behaviour=False
-    )
-    match = min(matches, key=lambda match: _ENCODINGS.index(match.encoding), default=None)
-    if match is None or "\0" in str(match):
-        cause = _("this is not text in UTF-8, UTF-16 or Windows-1252; save it as CSV UTF-8 or xlsx")
-        raise FileError(name, cause)
-    text = str(match).replace("\r\n", "\n").replace("\r", "\n")
-    if match.encoding == "cp1252" and (garbled := _MISREAD_UTF8.search(text)):
-        cause = _("this line is in UTF-8 and others are not; save the whole file in one encoding")
-        raise FileError(name, cause, text.count("\n", 0, garbled.start()) + 1)
-    return text
 
 
 def _split(text: str, separator: str) -> Iterator[_Row]:

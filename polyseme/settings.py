@@ -20,6 +20,8 @@ SITE_URL = PUBLIC_URL or local_url(HOME)
 DEFAULT_ENCODER = os.environ.get("POLYSEME_ENCODER") or "google-bert/bert-base-multilingual-cased"
 WIKTIONARY_API = os.environ.get("POLYSEME_WIKTIONARY_API") or "https://fr.wiktionary.org/w/api.php"
 WIKTIONARY_CONTACT = os.environ.get("POLYSEME_CONTACT") or PUBLIC_URL
+PIPELINES = Path(os.environ.get("POLYSEME_PIPELINES") or HOME / "pipelines").expanduser()
+SPACY_MIRROR = os.environ.get("POLYSEME_SPACY_MIRROR", "").rstrip("/")
 
 DEBUG = False
 SECRET_KEY = os.environ.get("POLYSEME_SECRET_KEY", "")

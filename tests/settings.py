@@ -10,6 +10,9 @@ atexit.register(shutil.rmtree, os.environ["POLYSEME_HOME"], ignore_errors=True)
 # Servers that tests start get the real broker; see tests/sites.py.
 # Celery would obey its own variable; under another name, it still reaches pytest-xdist's workers.
 REAL_BROKER = os.environ.setdefault("POLYSEME_TEST_BROKER", os.environ.pop("CELERY_BROKER_URL", ""))
+# No address at all, so that a test that downloads a pipeline must start its own server.
+os.environ["POLYSEME_SPACY_MIRROR"] = "nowhere"
+os.environ.pop("POLYSEME_PIPELINES", None)
 # Playwright's synchronous API runs an event loop in the tests' thread.
 os.environ["DJANGO_ALLOW_ASYNC_UNSAFE"] = "1"
 

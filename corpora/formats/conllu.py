@@ -16,6 +16,7 @@ from core.progress import Progress
 from core.text import composed, normalise_lemma
 from core.translation import gettext as _
 from corpora.formats.checks import check_line_ends, sentence_too_long
+from corpora.formats.comments import Comments
 from corpora.formats.records import NOTHING_STATED, OccurrenceRecord, SentenceRecord, Stated, Token
 from corpora.formats.reflexive import with_reflexive
 from corpora.formats.writing import WRITINGS, write_sentence
@@ -220,6 +221,7 @@ def read_sources(
     """Read CoNLL-U sentences, each given with the number of its first line in the file."""
     wanted = frozenset([VERB] if pos is None else pos)
     document = name = file.partition(".")[0]
+    comments = Comments()
     for line, raw_source in sources:
         check_line_ends(raw_source, file, line)
         source = composed(raw_source)
@@ -227,6 +229,7 @@ def read_sources(
         if "newdoc id" in block.comments or "newdoc" in block.comments:
             document = block.comments.get("newdoc id") or f"{name}-{line}"
         language = language or _own_language(block, file)
+        metadata = comments.metadata(block.comments, has_words=bool(block.words))
         if not block.words:
             notes[_("Blocks of comments left out because they have no words")] += 1
             continue
@@ -243,6 +246,7 @@ def read_sources(
             file=file,
             line=line,
             language=language,
+            metadata=metadata,
         )
 
 

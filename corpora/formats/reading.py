@@ -13,6 +13,7 @@ from core.translation import gettext as _
 from corpora.formats import conllu, raganato, table
 from corpora.formats.checks import checked_sentences
 from corpora.formats.records import SentenceRecord, Stated
+from corpora.formats.texts import holds_texts
 
 _Reader = Callable[
     [Path, Collection[str] | None, Counter[str], Progress, Stated], Iterator[SentenceRecord]
@@ -45,10 +46,12 @@ def recognise(path: Path) -> str:
     suffix = plain_suffix(path)
     if not head:
         raise FileError(path.name, _("the file is empty"))
+    if holds_texts(path):
+        return RAW_TEXT
     if head.startswith(b"#FORMAT=WebAnno") or suffix == ".zip":
         cause = _(
             "WebAnno files and INCEpTION projects have an import of their own (import_webanno); "
-            "unpack any other archive first"
+            "any other zip must hold .txt, .docx or TEI files, or be unpacked first"
         )
         raise FileError(path.name, cause)
     if _DICTIONARY.match(head):
@@ -65,7 +68,7 @@ def recognise(path: Path) -> str:
         return RAW_TEXT
     cause = _(
         "this is not a corpus in CoNLL-U, in FrenchSemEval or Raganato XML, "
-        "in a table (CSV, TSV, xlsx, JSONL) or in raw text (.txt)"
+        "in a table (CSV, TSV, xlsx, JSONL) or in raw text (.txt, .docx, TEI)"
     )
     raise FileError(path.name, cause)
 
@@ -86,7 +89,7 @@ def read_corpus(
     """
     name = format or recognise(path)
     if name == RAW_TEXT:
-        cause = _("raw text needs a spaCy pipeline; name one, such as fr_core_news_md")
+        cause = _("raw text needs a spaCy pipeline; give its language, or name one")
         raise FileError(path.name, cause)
     if name not in READERS:
         message = _("“%(name)s” is not a corpus format. Use one of %(names)s.")

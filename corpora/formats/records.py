@@ -31,7 +31,7 @@ class SentenceRecord:
     """A sentence as it is written, with its targets.
 
     `source` keeps all that the file said about it, in the notation `source_format`, so that an
-    export can give it back.
+    export can give it back. `metadata` is what is known of its text, such as a title or a genre.
     """
 
     text: str
@@ -43,6 +43,7 @@ class SentenceRecord:
     file: str = ""
     line: int | None = None
     language: str = ""
+    metadata: Mapping[str, str] = field(default_factory=dict, compare=False)
 
 
 @dataclass(frozen=True, slots=True)

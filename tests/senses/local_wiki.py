@@ -1,12 +1,11 @@
 """A MediaWiki API on the loopback interface, which serves the public wikitext pages."""
 
 import json
-import threading
-from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler, HTTPServer
 from urllib.parse import parse_qsl, urlsplit
 
 from tests.data import public_data
+from tests.services import serving
 
 PRONOMINAL_PAGE = "== {{langue|fr}} ==\n=== {{S|verbe|fr}} ===\n# Se donner du mal pour.\n"
 
@@ -64,13 +63,5 @@ class _Handler(BaseHTTPRequestHandler):
         pass
 
 
-@contextmanager
 def local_wiki():
-    with LocalWiki() as wiki:
-        thread = threading.Thread(target=wiki.serve_forever, args=(0.01,))
-        thread.start()
-        try:
-            yield wiki
-        finally:
-            wiki.shutdown()
-            thread.join()
+    return serving(LocalWiki())

@@ -2,16 +2,12 @@
 
 import io
 import re
-import zipfile
-import zlib
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
-from dataclasses import dataclass
-from functools import partial
+from collections.abc import Iterator, Sequence
 from pathlib import Path, PurePosixPath
 
 from core import limits
+from core.archives import Member, open_archive
 from core.errors import FileError
 from core.files import peek
 from core.progress import Progress
@@ -25,16 +21,6 @@ _PLACE = re.compile(r"(?:^|/)(annotation|curation)(_ser)?/([^/]+)/(?:[^/]+\.zip/
 _NOT_ANNOTATIONS = re.compile(r"(?:^|/)(?:__MACOSX/|\._|source/[^/]+$)")
 # Some versions of INCEpTION name a file as a temporary one: the user, then random digits.
 _RANDOM_DIGITS = re.compile(r"(?<=.)_?[0-9]{15,}$")
-_ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError)
-
-
-@dataclass(frozen=True, slots=True)
-class _Member:
-    """A file of the project; `path` goes on through any archive that holds it."""
-
-    path: PurePosixPath
-    size: int
-    read: Callable[[], bytes]
 
 
 def read_versions(path: Path, notes: Counter[str], progress: Progress) -> Iterator[Version]:
@@ -48,7 +34,7 @@ def read_versions(path: Path, notes: Counter[str], progress: Progress) -> Iterat
     if path.is_dir():
         yield from walk.versions(_folder_members(path), depth=0)
     else:
-        with _opened(path, PurePosixPath(path.name)) as members:
+        with open_archive(path, PurePosixPath(path.name)) as members:
             yield from walk.versions(members, depth=1)
     walk.finish(notes)
 
@@ -63,44 +49,13 @@ def _check_size(file: str, size: int) -> None:
         raise FileError(file, cause % {"limit": limits.ANNOTATED_FILE_BYTES // limits.MEGABYTE})
 
 
-def _folder_members(folder: Path) -> list[_Member]:
+def _folder_members(folder: Path) -> list[Member]:
     root = PurePosixPath(folder.resolve().name)
     return [
-        _Member(root / file.relative_to(folder).as_posix(), file.stat().st_size, file.read_bytes)
+        Member(root / file.relative_to(folder).as_posix(), file.stat().st_size, file.read_bytes)
         for file in folder.rglob("*")
         if file.is_file()
     ]
-
-
-@contextmanager
-def _refusing_damage(path: PurePosixPath) -> Iterator[None]:
-    try:
-        yield
-    except _ZIP_ERRORS as error:
-        cause = _("the archive is damaged, cut short or locked by a password")
-        raise FileError(str(path), cause) from error
-
-
-@contextmanager
-def _opened(source: Path | io.BytesIO, path: PurePosixPath) -> Iterator[list[_Member]]:
-    with _refusing_damage(path):
-        archive = zipfile.ZipFile(source)
-    with archive:
-        yield [
-            _Member(
-                PurePosixPath(f"{path}/{info.filename}".replace("\\", "/")),
-                info.file_size,
-                partial(_unpack, archive, info),
-            )
-            for info in archive.infolist()
-            if not info.filename.endswith("/")
-        ]
-
-
-def _unpack(archive: zipfile.ZipFile, info: zipfile.ZipInfo) -> bytes:
-    # Asking for the declared size keeps a member that lies about it from filling the memory.
-    with archive.open(info) as stream:
-        return stream.read(info.file_size + 1)
 
 
 class _Walk:
@@ -110,7 +65,7 @@ class _Walk:
         self._read: set[tuple[str, str]] = set()
         self._serialised: set[tuple[str, str]] = set()
 
-    def versions(self, members: Sequence[_Member], depth: int) -> Iterator[Version]:
+    def versions(self, members: Sequence[Member], depth: int) -> Iterator[Version]:
         self._count(members, depth)
         type_systems = {m.path.parent: m for m in members if m.path.name == _TYPE_SYSTEM}
         for done, member in enumerate(sorted(members, key=lambda member: member.path)):
@@ -120,7 +75,7 @@ class _Walk:
                 continue
             suffix = member.path.suffix.lower()
             if suffix == ".zip":
-                with _opened(io.BytesIO(self._data(member)), member.path) as inner:
+                with open_archive(io.BytesIO(self._data(member)), member.path) as inner:
                     yield from self.versions(inner, depth + 1)
             elif suffix == ".ser":
                 self._serialised.add(_place(member.path))
@@ -129,7 +84,7 @@ class _Walk:
                 self._read.add(_place(member.path))
                 yield Version(str(member.path), *_place(member.path), content)
 
-    def _count(self, members: Sequence[_Member], depth: int) -> None:
+    def _count(self, members: Sequence[Member], depth: int) -> None:
         self._members += len(members)
         self._bytes += sum(member.size for member in members)
         if depth > limits.ARCHIVE_DEPTH:
@@ -142,12 +97,11 @@ class _Walk:
             cause = _("it unpacks to more than %(limit)d GB")
             raise FileError(self._file, cause % {"limit": limits.UNPACKED_BYTES // limits.GIGABYTE})
 
-    def _data(self, member: _Member) -> bytes:
+    def _data(self, member: Member) -> bytes:
         _check_size(str(member.path), member.size)
-        with _refusing_damage(member.path):
-            return member.read()
+        return member.read()
 
-    def _content(self, member: _Member, type_system: _Member | None) -> Content:
+    def _content(self, member: Member, type_system: Member | None) -> Content:
         file = str(member.path)
         if member.path.suffix.lower() == ".tsv":
             return read_tsv(file, self._data(member))
