@@ -12,21 +12,21 @@ from senses.models import Inventory
 
 # Without a version, which depends on the date of the pages.
 _WIKTIONARY_LICENCE = "CC BY-SA"
-_EXTRACTORS = {"wiktextract": "wiktextract", "dbnary": "DBnary"}
+# The formats that come from Wiktionary, and whom else each credits.
+_THROUGH = {"wiktextract": " / wiktextract", "dbnary": " / DBnary", "wikitext": ""}
 _DATE = re.compile(r"(?<!\d)(20\d\d)-?(\d\d)-?(\d\d)(?!\d)")
 
 
 def credited(
     inventory: Inventory, entries: Iterable[EntryRecord], format_name: str
 ) -> Iterator[EntryRecord]:
-    """Pass entries on. The first that links to Wiktionary fills what the user left blank."""
-    pending = True
+    """Pass entries on. The first from Wiktionary fills what the user left blank."""
+    pending = format_name in _THROUGH
     for entry in entries:
-        if pending and entry.url:
+        if pending:
             pending = False
-            host = urlsplit(entry.url).hostname
-            through = f" / {_EXTRACTORS[format_name]}" if format_name in _EXTRACTORS else ""
-            inventory.source = inventory.source or f"Wiktionary ({host}){through}"
+            host = urlsplit(entry.url).hostname or "www.wiktionary.org"
+            inventory.source = inventory.source or f"Wiktionary ({host}){_THROUGH[format_name]}"
             inventory.licence = inventory.licence or _WIKTIONARY_LICENCE
             inventory.url = inventory.url or f"https://{host}/"
         yield entry

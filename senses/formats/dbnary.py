@@ -14,13 +14,13 @@ import pyoxigraph
 
 from core.errors import FileError
 from core.files import open_binary, peek
+from core.languages import language_code
 from core.lemmas import base_lemma
-from core.pos import universal_pos
 from core.progress import Progress
 from core.text import normalise_lemma
 from core.translation import gettext as _
 from senses.formats.drafts import Draft, tidy
-from senses.formats.headwords import page_url
+from senses.formats.headwords import page_url, read_heading
 from senses.formats.records import EntryRecord, SenseRecord
 from senses.formats.selection import Selection
 from senses.formats.targets import TargetFinder
@@ -38,7 +38,9 @@ _PROPERTIES = {
     }.items()
     for name in names.split()
 }
-_LEADING_TAG = re.compile(r"\s*\(([^()]{1,60})\)(?=\s*\S)")
+_LEADING_TAG = re.compile(r"\s*\(([^()]{1,60})\)")
+_ROMAN = re.compile(r"(x{0,3})(ix|iv|v?i{0,3})")
+_ROMAN_UNITS = ("", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix")
 
 # A subject's values, each with its language tag, by property.
 _Node = defaultdict[str, list[tuple[str, str]]]
@@ -110,12 +112,13 @@ def _entry(
 ) -> Iterator[EntryRecord]:
     written = [rep for form in graph.follow(node, "canonicalForm") for rep in form["writtenRep"]]
     headword, language = next(iter(written + node["label"]), ("", ""))
-    pos = _part_of_speech(node)
+    pos, says_pronominal = _part_of_speech(node)
     if not selection.admits(headword, pos, language, notes) or pos is None:
         return
     lemma = base_lemma(headword, pos, language)
-    finder = TargetFinder(lemma, language)
-    senses, edition = _senses(graph, node, finder, lemma != normalise_lemma(headword), notes)
+    pronominal = says_pronominal or lemma != normalise_lemma(headword)
+    drafts, edition = _drafts(graph, node, TargetFinder(lemma, language), language, notes)
+    senses = tuple(_senses(drafts, pronominal, notes))
     if senses:
         url = page_url(edition, headword)
         yield EntryRecord(lemma, pos, senses, tidy(headword), language, url, file=file)
@@ -123,35 +126,55 @@ def _entry(
         notes[_("entries without a definition")] += 1
 
 
-def _senses(
-    graph: _Graph, entry: _Node, finder: TargetFinder, pronominal: bool, notes: Counter[str]
-) -> tuple[tuple[SenseRecord, ...], str]:
-    """Return the senses in order, and the language of their definitions: the edition's."""
-    senses, edition = [], ""
-    by_levels: dict[tuple[str, ...], SenseRecord] = {}
+def _drafts(
+    graph: _Graph, entry: _Node, finder: TargetFinder, language: str, notes: Counter[str]
+) -> tuple[list[tuple[str, str, Draft]], str]:
+    """Return each sense's number, key and content in order, and the language of the definitions."""
+    drafts, edition = [], ""
     numbered = [_numbered(graph, subject) for subject, _language in dict.fromkeys(entry["sense"])]
     for number, key, node in sorted(numbered, key=lambda row: _levels(row[0])):
         definitions = [text for part in graph.follow(node, "definition") for text in part["value"]]
         gloss, edition = next(iter(definitions), ("", edition))
-        if not gloss.strip():
-            notes[_("senses without a definition")] += 1
-            continue
-        draft = _draft(graph, node, gloss, finder, notes)
+        draft = _draft(gloss)
+        for example in graph.follow(node, "example"):
+            source = " ".join(text for text, _language in example["bibliographicCitation"])
+            draft.add_example(finder, _in_language(example["value"], language), (), source, notes)
         _add_relations(draft, [node, entry] if len(numbered) == 1 else [node])
-        if parent := by_levels.get(_levels(number)[:-1]):
-            sense = draft.record(key, number, parent=parent.key, pronominal=parent.pronominal)
-        else:
-            sense = draft.record(key, number, parent="", pronominal=pronominal)
-        by_levels[_levels(number)] = sense
-        senses.append(sense)
-    return tuple(senses), edition
+        drafts.append((number, key, draft))
+    return drafts, edition
 
 
-def _part_of_speech(node: _Node) -> str | None:
-    names = [value.rpartition("#")[2].strip("-") for value, _language in node["partOfSpeech"]]
-    if "properNoun" in names:
-        return "PROPN"
-    return next(filter(None, map(universal_pos, names)), None)
+def _senses(
+    drafts: list[tuple[str, str, Draft]], pronominal: bool, notes: Counter[str]
+) -> Iterator[SenseRecord]:
+    headings = {_levels(number)[:-1] for number, _key, _content in drafts}
+    # For each number: its draft, the key of the nearest sense, and whether that is pronominal.
+    above: dict[tuple[str, ...], tuple[Draft, str, bool]] = {}
+    for number, key, draft in drafts:
+        levels = _levels(number)
+        heading, parent, inherited = above.get(levels[:-1], (Draft(""), "", pronominal))
+        if not heading.gloss:
+            heading.hand_down(draft)
+        sense = draft.record(key, number, parent=parent, pronominal=inherited)
+        above[levels] = draft, key if sense.gloss else parent, sense.pronominal
+        if sense.gloss:
+            yield sense
+        elif levels not in headings:
+            notes[_("senses without a definition")] += 1
+
+
+def _part_of_speech(node: _Node) -> tuple[str | None, bool]:
+    """An entry may have LexInfo's name for it, and has the heading of its page."""
+    names = [value.rpartition("#")[2] for value, _language in node["partOfSpeech"]]
+    headings = [read_heading(name) for name in names]
+    pos = "PROPN" if "properNoun" in names else next((pos for pos, _says in headings if pos), None)
+    return pos, any(says_pronominal for _pos, says_pronominal in headings)
+
+
+def _in_language(values: list[tuple[str, str]], language: str) -> str:
+    """An example and its translations are values of one node, in no particular order."""
+    own = (text for text, tag in values if language_code(tag) == language_code(language))
+    return next(own, None) or next((text for text, tag in values if not tag or not language), "")
 
 
 def _numbered(graph: _Graph, subject: str) -> tuple[str, str, _Node]:
@@ -161,24 +184,22 @@ def _numbered(graph: _Graph, subject: str) -> tuple[str, str, _Node]:
 
 
 def _levels(number: str) -> tuple[str, ...]:
-    """Split `1a` or, in newer dumps, `1.1` into parts that sort in the dictionary's order."""
-    return tuple(part.zfill(6) for part in re.findall(r"\d+|[a-z]+", number))
+    """Split `1a`, `1.1` or `1.a.iv` into parts that sort in the dictionary's order."""
+    parts = re.findall(r"\d+|[a-z]+", number)
+    for place, part in enumerate(parts):
+        if place > 1 and (roman := _ROMAN.fullmatch(part)):
+            parts[place] = str(10 * len(roman[1]) + _ROMAN_UNITS.index(roman[2]))
+    return tuple(part.zfill(6) for part in parts)
 
 
-def _draft(
-    graph: _Graph, sense: _Node, gloss: str, finder: TargetFinder, notes: Counter[str]
-) -> Draft:
+def _draft(definition: str) -> Draft:
     """DBnary leaves usage tags at the head of the definition, in brackets."""
     tags, start = [], 0
-    while match := _LEADING_TAG.match(gloss, start):
+    while match := _LEADING_TAG.match(definition, start):
         tags.append(match[1])
         start = match.end()
-    draft = Draft(gloss[start:], tags)
-    for example in graph.follow(sense, "example"):
-        source = " ".join(text for text, _language in example["bibliographicCitation"])
-        for text, _language in example["value"][:1]:
-            draft.add_example(finder, text, (), source, notes)
-    return draft
+    gloss = definition[start:]
+    return Draft(gloss if gloss.strip(":.\xa0 \n") else "", tags)
 
 
 def _add_relations(draft: Draft, nodes: list[_Node]) -> None:

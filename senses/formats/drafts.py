@@ -14,7 +14,10 @@ from senses.formats.targets import Span, TargetFinder
 
 # No database stores a null or half a surrogate pair, and JSON and Turtle can spell both.
 _UNSTORABLE = re.compile("[\0\ud800-\udfff]")
-_PRONOMINAL_TAG = re.compile(r"pronominal|reflexive|r[eé]fl[eé]chi|r[eé]cipro", re.IGNORECASE)
+_PRONOMINAL_TAG = re.compile(
+    r"(?i)pronominal|reflexiv|riflessiv|r[eé]fl([eé]chi|exif)|r[eé]c[ií]pro"
+)
+_PRONOMINAL_GLOSS = "Forme pronominale d"
 _BLANKS = re.compile(r"[ \t\r\n]{2,}|[\t\r\n]")
 _BOLD_SPANS = 20
 
@@ -29,21 +32,28 @@ class Draft:
     synonyms: list[str] = field(default_factory=list)
     hypernyms: list[str] = field(default_factory=list)
     children: list["Draft"] = field(default_factory=list)
+    note: str = ""
 
     def record(self, key: str, number: str, *, parent: str, pronominal: bool) -> SenseRecord:
         """Freeze the sense; its tags may make it pronominal where its entry is not."""
-        tags = _distinct(self.tags)
+        tags, gloss = _distinct(self.tags), tidy(self.gloss)
         return SenseRecord(
             key=key,
             number=number,
-            gloss=tidy(self.gloss),
+            gloss=f"{gloss} ({tidy(self.note)})" if gloss and self.note else gloss,
             tags=tags,
             examples=tuple(self.examples),
-            pronominal=pronominal or marks_pronominal(tags),
+            pronominal=pronominal or marks_pronominal(tags) or gloss.startswith(_PRONOMINAL_GLOSS),
             parent=parent,
             synonyms=_distinct(self.synonyms),
             hypernyms=_distinct(self.hypernyms),
         )
+
+    def hand_down(self, member: "Draft") -> None:
+        """A line of tags alone heads a group, and what is said of it holds for each member."""
+        member.tags[:0] = self.tags
+        member.synonyms += self.synonyms
+        member.hypernyms += self.hypernyms
 
     def add_example(
         self,
@@ -78,9 +88,8 @@ def number_senses(drafts: list[Draft], name: str, *, pronominal: bool) -> tuple[
             if sense.gloss:
                 yield sense
             else:
-                # A line of tags alone heads a group, and its tags hold for each member.
                 for child in draft.children:
-                    child.tags[:0] = draft.tags
+                    draft.hand_down(child)
             key = sense.key if sense.gloss else parent
             yield from walk(draft.children, number, key, sense.pronominal)
 
@@ -90,6 +99,13 @@ def number_senses(drafts: list[Draft], name: str, *, pronominal: bool) -> tuple[
 def marks_pronominal(tags: Iterable[str]) -> bool:
     """Tell whether one of the usage tags says that a verb takes a reflexive pronoun."""
     return any(_PRONOMINAL_TAG.search(tag) for tag in tags)
+
+
+def only_pronominal(tags: Iterable[str]) -> bool:
+    """Read a headword's tags. `transitif ou pronominal` allows both uses."""
+    # `pronominal : se geler` only points to another page.
+    own = [tag for tag in tags if ":" not in tag]
+    return marks_pronominal(own) and not any("transiti" in tag.lower() for tag in own)
 
 
 def tidy(text: str) -> str:

@@ -1,11 +1,25 @@
-"""The keys and links that are made from headwords."""
+"""What Wiktionary's headings say, and the keys and links that are made from its headwords."""
 
 import re
 from urllib.parse import quote
 
+from core.pos import universal_pos
 from core.text import normalise_lemma
 
 _KEY_POS = {"fr": {"NOUN": "nom", "PROPN": "nom_pr"}}
+_PROPER_NOUN = re.compile(r"nom[ -](pr|propre|fam|de famille|scien\w+)|pré-?nom|patronyme")
+_PRONOMINAL_HEADING = re.compile(r"verb[eo]?[ -]pr(onominal)?")
+_SHORT_HEADINGS = {"interj": "INTJ", "art": "DET", "numér": "NUM"}
+
+
+def read_heading(heading: str) -> tuple[str | None, bool]:
+    """Return the part of speech that a heading names, and whether it says `verbe pronominal`."""
+    name = heading.strip("- ").lower()
+    if _PROPER_NOUN.fullmatch(name):
+        return "PROPN", False
+    first = re.split("[ -]", name)[0]
+    pos = _SHORT_HEADINGS.get(first) or universal_pos(first)
+    return pos, bool(_PRONOMINAL_HEADING.fullmatch(name))
 
 
 def spelled_for(edition: str, headword: str) -> str:

@@ -5,34 +5,13 @@ import re
 import mwparserfromhell
 from mwparserfromhell.nodes import ExternalLink, HTMLEntity, Node, Tag, Template, Text, Wikilink
 
+from senses.formats import templates
 from senses.formats.targets import Span
 
 _HIDDEN_LINK = re.compile(r"(?i)\s*(fichier|file|image|catégorie|category):")
-_HIDDEN_TEMPLATE = re.compile(r"R|R:.*|RÉF|réf.*|ébauche.*|pron|phon.*|source|exemple|\?|cf|voir")
-# Templates that show their argument; any other that opens a definition is a usage tag.
-_WORDING = re.compile(r"(?i)w|ws|wsp|l|lien|lang|pc|smcp|nobr|nom w pc|petites capitales|siècle2")
-_POINTER = re.compile(r"variante.*|.* de")
-_DOMAINS = ("lexique", "info lex", "term", "terme", "région", "régional")
-_TAG_NAMES = {
-    "absol": "absolument",
-    "analogie": "par analogie",
-    "fam": "familier",
-    "fig": "figuré",
-    "i": "intransitif",
-    "impers": "impersonnel",
-    "intrans": "intransitif",
-    "par ext": "par extension",
-    "part": "en particulier",
-    "particulier": "en particulier",
-    "prnl": "pronominal",
-    "pronl": "pronominal",
-    "réfl": "réfléchi",
-    "t": "transitif",
-    "trans": "transitif",
-}
-_CITATION_FIELDS = ("auteur", "prénom1", "nom1", "titre", "éditeur", "périodique", "année", "date")
 _QUOTES = re.compile(r"('{5}|'{3}(?!')|'{2}(?!'))")
 _TYPED_TAG = re.compile(r"\s*(?:''\(([^()]{1,60})\)''|\(''([^()]{1,60})''\))")
+_BETWEEN_TAGS = re.compile(r"[\s,]*(?:(?:ou|et|/)\s*)?")
 
 
 def parse(wikitext: str) -> list[Node]:
@@ -41,8 +20,8 @@ def parse(wikitext: str) -> list[Node]:
 
 
 def template_name(node: Node) -> str:
-    """Return the name of a template, or "" for anything else."""
-    return str(node.name).strip() if isinstance(node, Template) else ""
+    """Return the name of a template in lower case, or "" for anything else."""
+    return _name(node).lower() if isinstance(node, Template) else ""
 
 
 def argument(template: Node, name: str) -> list[Node]:
@@ -69,44 +48,75 @@ def with_bold(nodes: list[Node]) -> tuple[str, list[Span]]:
 
 
 def split_tags(wikitext: str) -> tuple[list[str], str]:
-    """Part a definition into the usage tags that open it and its gloss."""
+    """Part a definition into the usage tags that open it and its gloss, which may be empty."""
     tags: list[str] = []
-    nodes = [node for node in parse(wikitext) if not _is_hidden(node)]
+    written = parse(wikitext)
+    nodes = [node for node in written if not _is_hidden(node)]
     while nodes:
-        if _is_tag(nodes[0]):
-            tags += _tags(nodes.pop(0))
-        elif not str(nodes[0]).strip(" ,"):
+        if (found := _tags(nodes[0])) is not None:
+            tags += found
+            del nodes[0]
+        elif _BETWEEN_TAGS.fullmatch(str(nodes[0])):
             del nodes[0]
         elif isinstance(nodes[0], Text) and (typed := _TYPED_TAG.match(nodes[0].value)):
             tags.append(typed[1] or typed[2])
             nodes[0] = Text(nodes[0].value[typed.end() :])
         else:
             break
-    return tags, plain(nodes).lstrip("-–—: ")
+    gloss = plain(nodes).lstrip("-–—: ")
+    return tags, gloss if re.search(r"\w", gloss) else _cross_reference(written)
+
+
+def tags_among(wikitext: str) -> list[str]:
+    """Return the usage tags of a line, wherever they stand."""
+    shown = (node for node in parse(wikitext) if not _is_hidden(node))
+    return [tag for node in shown for tag in _tags(node) or ()]
+
+
+def linked_words(wikitext: str) -> list[str]:
+    """Return the words that a line links to, by brackets or by a template."""
+    words = []
+    for node in parse(wikitext):
+        if isinstance(node, Wikilink) and ":" not in str(node.title):
+            words.append(str(node.title).partition("#")[0])
+        elif template_name(node) in ("l", "lien"):
+            words.append(plain(argument(node, "1")))
+    return words
+
+
+def _cross_reference(nodes: list[Node]) -> str:
+    """`{{cf}}` is left out of a definition, unless it is all of it."""
+    pointers = (node for node in nodes if template_name(node) == "cf")
+    words = [word for node in pointers if isinstance(node, Template) for word in _call(node).values]
+    return f"→ voir {', '.join(words)}" if words else ""
 
 
 def _is_hidden(node: Node) -> bool:
     if isinstance(node, Wikilink):
         return bool(_HIDDEN_LINK.match(str(node.title)))
-    return bool(_HIDDEN_TEMPLATE.fullmatch(template_name(node)))
+    return templates.is_hidden(template_name(node))
 
 
-def _is_tag(node: Node) -> bool:
-    name = template_name(node)
-    return bool(name) and not _WORDING.fullmatch(name) and not _POINTER.fullmatch(name)
+def _tags(node: Node) -> list[str] | None:
+    """Any template that is not known to add words is a usage tag."""
+    if not isinstance(node, Template):
+        return None
+    call = _call(node)
+    words = templates.wording(call)
+    if words is None:
+        return templates.usage_tags(call)
+    return None if words else []
 
 
-def _tags(template: Node) -> list[str]:
-    name = template_name(template)
-    names = _positional(template) if name in _DOMAINS else []
-    if name == "lexique" or names[1:] == ["fr"]:
-        names = names[:-1]  # The language's code comes last.
-    return [tag[:1].upper() + tag[1:] for tag in names or [_TAG_NAMES.get(name, name)]]
+def _name(template: Template) -> str:
+    return str(template.name).replace("_", " ").strip().removeprefix("Modèle:")
 
 
-def _positional(template: Node) -> list[str]:
-    values = (_render(argument(template, str(position))).strip() for position in range(1, 9))
-    return [value for value in values if value]
+def _call(template: Template) -> templates.Call:
+    texts = {str(one.name).strip(): _render(one.value.nodes).strip() for one in template.params}
+    named = {name: text for name, text in texts.items() if text}
+    values = [named.pop(str(position), "") for position in range(1, 9)]
+    return templates.Call(_name(template), list(filter(None, values)), named)
 
 
 def _render(nodes: list[Node]) -> str:
@@ -126,25 +136,5 @@ def _render_one(node: Node) -> str:
         case Tag() if node.tag != "ref":
             return _render(node.contents.nodes) if node.contents else " "
         case Template():
-            return _render_template(node)
+            return templates.shown(_call(node))
     return ""
-
-
-def _render_template(template: Template) -> str:
-    name, values = template_name(template), _positional(template)
-    if name.startswith("Citation/"):
-        return ", ".join(name.split("/")[1:])
-    if template.has("titre"):
-        fields = (_render(argument(template, field)).strip() for field in _CITATION_FIELDS)
-        return ", ".join(filter(None, fields))
-    if re.fullmatch(r"\d*(e|er|re|o)|…", name):
-        return f"{name} {values[0]}" if name[0].isdigit() and values else "".join(values) or name
-    if _POINTER.fullmatch(name) and values:
-        return f"{name.capitalize()} {values[0]}"
-    if name.lower() in ("w", "ws", "wsp", "lang") and values:
-        return values[:2][-1]
-    if name == "nom w pc":
-        return " ".join(values[:2])
-    if values[:1] not in ([], ["fr"]) and name not in _DOMAINS:
-        return _render(argument(template, "dif")) or values[0]
-    return f"({', '.join(_tags(template))})"

@@ -92,7 +92,7 @@ def check_contact(contact: str) -> None:
 
 
 def _titles(lemma: str, selection: Selection) -> list[str]:
-    """The page as typed and in lower case and, for a French verb, its pronominal page."""
+    """The page as typed and in lower case and, for a French verb, its pronominal pages."""
     titles = [lemma, lemma.lower()]
     wants_verbs = not selection.pos or VERB in map(universal_pos, selection.pos)
     base = base_lemma(lemma, VERB, EDITION).lower()
@@ -100,6 +100,7 @@ def _titles(lemma: str, selection: Selection) -> list[str]:
         # Only the dictionary knows whether an h is mute.
         titles += [base, f"se {base}"] if fold(base)[:1] not in "aeiouœæ" else [base]
         titles += [f"s'{base}"] if fold(base)[:1] in "aeiouœæhy" else []
+        titles += [f"s'en {base}", f"s'y {base}"]
     return [spelled_for(EDITION, title) for title in titles]
 
 

@@ -10,13 +10,12 @@ from core import limits
 from core.errors import FileError
 from core.files import peek, read_lines
 from core.lemmas import base_lemma
-from core.pos import universal_pos
 from core.progress import Progress
 from core.text import normalise_lemma
 from core.translation import gettext as _
 from senses.formats import markup
-from senses.formats.drafts import Draft, marks_pronominal, number_senses, tidy
-from senses.formats.headwords import entry_name, page_url
+from senses.formats.drafts import Draft, number_senses, only_pronominal, tidy
+from senses.formats.headwords import entry_name, page_url, read_heading
 from senses.formats.records import EntryRecord
 from senses.formats.selection import Selection
 from senses.formats.targets import TargetFinder
@@ -25,8 +24,13 @@ EDITION = "fr"
 
 _HEADING = re.compile(r"=+\s*\{\{([^{}]*)\}\}")
 _ITEM = re.compile(r"(#+)([*:]*)(.*)", re.DOTALL)
-_BOLD_HEADWORD = re.compile(r"'''([^{}\[\]]{1,200}?)'''")
-_RELATIONS = {"synonymes": "synonyms", "syn": "synonyms", "hyperonymes": "hypernyms"}
+_BOLD_HEADWORD = re.compile(r"(se |s’|\{\{se\b[^{}]*\}\} ?)?'''([^{}\[\]]{1,200}?)'''")
+_RELATIONS = {
+    **dict.fromkeys(("synonymes", "syn", "quasi-synonymes", "quasi-syn", "q-syn"), "synonyms"),
+    **dict.fromkeys(("hyperonymes", "hyper"), "hypernyms"),
+}
+# `(2)` or `(sens 2)` after a word or a title, and `{{(|title|2}}` at the top of a box.
+_SENSE_NUMBER = re.compile(r"\((?:'')?(?:sens ?)?(\d{1,3})(?:'')?\)|\{\{\(\|[^|]*\|(\d{1,3})\}\}")
 
 
 @dataclass
@@ -36,13 +40,26 @@ class _Section:
     line: int
     language: str
     pos: str | None
+    says_pronominal: bool
     is_inflection: bool
     body: list[str] = field(default_factory=list)
-    relations: dict[str, list[str]] = field(default_factory=dict)
+    relations: list[tuple[str, list[str]]] = field(default_factory=list)
 
     @property
     def form_line(self) -> str:
         return next((line for line in self.body if _BOLD_HEADWORD.match(line)), "")
+
+    @property
+    def is_pronominal(self) -> bool:
+        """Its heading says so, or the line of its headword does."""
+        line = self.form_line
+        if not _is_tame(line) or not (bold := _BOLD_HEADWORD.match(line)):
+            return self.says_pronominal
+        has_pronoun = bool(bold[1]) or self.has_pronoun(bold[2])
+        return self.says_pronominal or has_pronoun or only_pronominal(markup.tags_among(line))
+
+    def has_pronoun(self, headword: str) -> bool:
+        return base_lemma(headword, self.pos or "", self.language) != normalise_lemma(headword)
 
 
 def read_wikitext(
@@ -54,7 +71,7 @@ def read_wikitext(
         raise FileError(path.name, cause % {"limit": limits.WIKI_PAGE_BYTES // limits.MEGABYTE})
     text = "\n".join(line for _number, line in read_lines(path, progress))
     bold = (_BOLD_HEADWORD.match(section.form_line) for section in _sections(text))
-    title = next((match[1] for match in bold if match), path.name.partition(".")[0])
+    title = next((match[2] for match in bold if match), path.name.partition(".")[0])
     for entry in page_entries(title, text, selection, notes):
         yield replace(entry, file=path.name)
 
@@ -76,7 +93,7 @@ def page_entries(
         ranks[name] += 1
         lemma = base_lemma(title, section.pos, section.language)
         drafts = _outline(section, TargetFinder(lemma, section.language), notes)
-        pronominal = lemma != normalise_lemma(title) or _is_only_pronominal(section.form_line)
+        pronominal = section.has_pronoun(title) or section.is_pronominal
         if senses := number_senses(drafts, f"{name}__{ranks[name]}", pronominal=pronominal):
             url = page_url(EDITION, title)
             yield EntryRecord(
@@ -100,11 +117,10 @@ def _sections(text: str) -> list[_Section]:
         )
         lines = []
         if line.startswith("===="):
-            if current and parts[1:] and parts[1] in _RELATIONS:
-                current.relations[_RELATIONS[parts[1]]] = lines
+            if current and parts[1:] and parts[1].lower() in _RELATIONS:
+                current.relations.append((_RELATIONS[parts[1].lower()], lines))
         elif len(parts) > 2 and parts[0] == "S":
-            pos = "PROPN" if parts[1] == "nom propre" else universal_pos(parts[1].partition(" ")[0])
-            current = _Section(number, parts[2], pos, "flexion" in parts, lines)
+            current = _Section(number, parts[2], *read_heading(parts[1]), "flexion" in parts, lines)
             sections.append(current)
         else:
             current = None
@@ -135,15 +151,34 @@ def _outline(section: _Section, finder: TargetFinder, notes: Counter[str]) -> li
         if not item[2]:
             tags, gloss = markup.split_tags(text)
             del path[depth - 1 :]
-            draft = Draft(gloss if re.search(r"\w", gloss) else "", tags)
+            draft = Draft(gloss, tags)
             (path[-1].children if path else top).append(draft)
             path.append(draft)
         elif item[2] == "*" and path:
             _add_example(path[:depth][-1], text, finder, notes)
-    if len(top) == 1:
-        for relation, lines in section.relations.items():
-            getattr(top[0], relation).extend(re.findall(r"\[\[([^\[\]|#:]+)", "\n".join(lines)))
+    if undefined := _count_undefined(top):
+        notes[_("senses without a definition")] += undefined
+    for relation, lines in section.relations:
+        for number, words in _related_words(lines, default=1 if len(top) == 1 else 0):
+            if 0 < number <= len(top):
+                getattr(top[number - 1], relation).extend(words)
     return top
+
+
+def _count_undefined(level: list[Draft]) -> int:
+    return sum(_count_undefined(one.children) if one.children else not one.gloss for one in level)
+
+
+def _related_words(lines: list[str], default: int) -> Iterator[tuple[int, list[str]]]:
+    """Yield the words of each line, with the number of the sense that it or its title names."""
+    under_title = default
+    for line in filter(_is_tame, filter(None, lines)):
+        named = _SENSE_NUMBER.search(line)
+        number = int(named[1] or named[2]) if named else 0
+        if line.startswith("*"):
+            yield number or under_title, markup.linked_words(line)
+        else:
+            under_title = number or default
 
 
 def _is_tame(text: str) -> bool:
@@ -160,11 +195,6 @@ def _add_example(draft: Draft, wikitext: str, finder: TargetFinder, notes: Count
         nodes = markup.argument(templates["exemple"], "1")
         source = markup.argument(templates["exemple"], "source") or source
     text, bold = markup.with_bold(nodes)
+    # A dash may have led to the source.
+    text = text.rstrip("—– ") if source else text
     draft.add_example(finder, text, bold, markup.plain(source), notes)
-
-
-def _is_only_pronominal(form_line: str) -> bool:
-    """`{{lien pronominal}}` only points to another page, and `{{t}} ou {{prnl}}` allows both."""
-    names = set(re.findall(r"\{\{\s*([^|{}]+?)\s*[|}]", form_line[:1000])) - {"lien pronominal"}
-    marked = "prnl" in names or marks_pronominal(names)
-    return marked and not names & {"t", "i", "transitif", "intransitif"}

@@ -1,6 +1,7 @@
 """wiktextract's JSON Lines, as kaikki.org publishes them: one entry a line."""
 
 import json
+import re
 from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
@@ -10,21 +11,33 @@ from core import limits
 from core.errors import FileError
 from core.files import read_lines
 from core.lemmas import base_lemma
-from core.pos import universal_pos
+from core.pos import VERB, universal_pos
 from core.progress import Progress
 from core.text import normalise_lemma
 from core.translation import gettext as _
-from senses.formats.drafts import Draft, marks_pronominal, number_senses, tidy
+from senses.formats.drafts import Draft, number_senses, only_pronominal, tidy
+from senses.formats.editions import edition_naming
 from senses.formats.headwords import entry_name, page_url
 from senses.formats.records import EntryRecord
+from senses.formats.related import share_out
 from senses.formats.selection import Selection
 from senses.formats.targets import TargetFinder
 
 _Json = dict[str, Any]
 
-# A record does not name its edition, but its headings are in the edition's language.
-_EDITIONS = {"Français": "fr", "Anglais": "fr", "French": "en", "English": "en"}
 _FRENCH_HEADINGS = ("Verbe", "Nom commun", "Nom propre", "Adjectif", "Adverbe", "Locution")
+# The English edition writes a derived word as a "form of" another, just as it does an inflection.
+_DERIVED = re.compile(
+    "agent|augmentative|causative|diminutive|endearing|frequentative|(im)?perfective|iterative"
+    "|noun-from-verb|reflexive"
+)
+_DERIVED_GLOSS = re.compile(r"(?i)((fe)?male equivalent|verbal noun|nominalization) of ")
+_INFLECTED = re.compile(
+    r"plural|singular|dual|\w+-person|accusative|dative|genitive|instrumental|locative|vocative"
+    r"|definite|imperative|participle|past|present"
+)
+_CONSTRUCTION = re.compile(r"\b(with|followed by) |\+ ?\w")
+_LABELS = re.compile(r"^\(([^()]*)\)|\[([^\[\]]*)\]")
 
 
 def read_wiktextract(
@@ -58,8 +71,8 @@ def _is_wanted(record: _Json, selection: Selection, notes: Counter[str]) -> bool
     pos = universal_pos(record["pos"])
     if not selection.admits(record["word"], pos, record.get("lang_code") or "", notes):
         return False
-    senses = _list(record, "senses")
-    if "form-of" in _list(record, "tags") or (senses and all(map(_is_inflection, senses))):
+    inflections = [_is_inflection(sense, pos) for sense in _list(record, "senses")]
+    if "form-of" in _list(record, "tags") or (inflections and all(inflections)):
         notes[_("inflected forms")] += 1
         return False
     return True
@@ -74,25 +87,34 @@ def _entry(
     finder = TargetFinder(
         lemma, language, (form.get("form", "") for form in _list(record, "forms"))
     )
-    drafts = _outline(_list(record, "senses"), finder, notes)
-    _share_out_relations(record, drafts)
+    drafts, numbered = _outline(_list(record, "senses"), pos, finder, notes)
+    for relation in ("synonyms", "hypernyms"):
+        share_out(relation, _list(record, relation), drafts, numbered, notes)
     name = entry_name(edition, headword, pos)
     ranks[name] += 1
-    pronominal = lemma != normalise_lemma(headword) or _is_only_pronominal(record)
+    tags = [*_list(record, "tags"), *_list(record, "raw_tags"), record.get("pos_title") or ""]
+    pronominal = lemma != normalise_lemma(headword) or (pos == VERB and only_pronominal(tags))
     senses = number_senses(drafts, f"{name}__{ranks[name]}", pronominal=pronominal)
     if not senses:
         notes[_("entries without a definition")] += 1
         return
-    url = page_url(edition, headword)
+    if not (url := page_url(edition, headword)):
+        notes[_("links to Wiktionary's pages, since the file does not tell its edition")] += 1
     yield EntryRecord(lemma, pos, senses, headword, language, url, file=file, line=line)
 
 
-def _outline(senses: list[_Json], finder: TargetFinder, notes: Counter[str]) -> list[Draft]:
-    """Rebuild the tree: a sub-sense repeats the glosses above it, which may have no record."""
+def _outline(
+    senses: list[_Json], pos: str, finder: TargetFinder, notes: Counter[str]
+) -> tuple[list[Draft], dict[str, Draft]]:
+    """Rebuild the tree: a sub-sense repeats the glosses above it, which may have no record.
+
+    Also returns the senses by their number on the page, in the editions that give it.
+    """
     top: list[Draft] = []
+    numbered: dict[str, Draft] = {}
     for sense in senses:
         glosses = _list(sense, "glosses")[: limits.SENSE_DEPTH]
-        if not glosses or _is_inflection(sense):
+        if not glosses or _is_inflection(sense, pos):
             notes[_("inflected forms") if glosses else _("senses without a definition")] += 1
             top.append(Draft(""))
             continue
@@ -104,11 +126,15 @@ def _outline(senses: list[_Json], finder: TargetFinder, notes: Counter[str]) -> 
         if not (level and level[-1].children and level[-1].gloss == glosses[-1]):
             level.append(Draft(glosses[-1]))
         _fill(level[-1], sense, finder, notes)
-    return top
+        if number := sense.get("sense_index"):
+            numbered[str(number)] = level[-1]
+    return top, numbered
 
 
 def _fill(draft: Draft, sense: _Json, finder: TargetFinder, notes: Counter[str]) -> None:
     draft.tags += [tag for key in ("tags", "topics", "raw_tags") for tag in _list(sense, key)]
+    draft.tags += _constructions(sense)
+    draft.note = sense.get("note") or ""
     draft.synonyms += [link.get("word", "") for link in _list(sense, "synonyms")]
     draft.hypernyms += [link.get("word", "") for link in _list(sense, "hypernyms")]
     for example in _list(sense, "examples"):
@@ -116,30 +142,37 @@ def _fill(draft: Draft, sense: _Json, finder: TargetFinder, notes: Counter[str])
         draft.add_example(finder, example.get("text") or "", bold, example.get("ref") or "", notes)
 
 
-def _share_out_relations(record: _Json, drafts: list[Draft]) -> None:
-    """Give the entry's synonyms and hypernyms to the sense they name, or to the only one."""
-    for relation in ("synonyms", "hypernyms"):
-        for link in _list(record, relation):
-            index = str(link.get("sense_index", "1" if len(drafts) == 1 else ""))
-            if index.isdecimal() and 0 < int(index) <= len(drafts):
-                getattr(drafts[int(index) - 1], relation).append(link.get("word", ""))
+def _constructions(sense: _Json) -> list[str]:
+    """`with à ‘something’`, which the English edition keeps out of both glosses and tags."""
+    labels = [
+        part
+        for raw in _list(sense, "raw_glosses")[-1:]
+        for opening, bracketed in _LABELS.findall(raw)
+        for part in (*opening.split(","), bracketed)
+    ]
+    labels += [info.get("expansion", "").strip("[]") for info in _list(sense, "info_templates")]
+    return [label for label in labels if _CONSTRUCTION.search(label)]
 
 
 def _edition(record: _Json) -> str:
+    """A record does not name its edition, but its headings are in the edition's language."""
     if "head_templates" in record:
         return "en"
-    if record.get("pos_title", "").startswith(_FRENCH_HEADINGS):
-        return "fr"
-    return _EDITIONS.get(record.get("lang", ""), "")
+    if named := edition_naming(record.get("lang_code") or "", record.get("lang") or ""):
+        return named
+    return "fr" if record.get("pos_title", "").startswith(_FRENCH_HEADINGS) else ""
 
 
-def _is_inflection(sense: _Json) -> bool:
-    return bool(sense.get("form_of")) or "form-of" in _list(sense, "tags")
-
-
-def _is_only_pronominal(record: _Json) -> bool:
-    tags = _list(record, "tags")
-    return marks_pronominal(tags) and not {"transitive", "intransitive"}.intersection(tags)
+def _is_inflection(sense: _Json, pos: str | None) -> bool:
+    tags = _list(sense, "tags")
+    if not sense.get("form_of") and "form-of" not in tags:
+        return False
+    is_derived = (
+        any(map(_DERIVED.fullmatch, tags))
+        or (pos == "NOUN" and "gerund" in tags)
+        or any(map(_DERIVED_GLOSS.match, _list(sense, "glosses")))
+    )
+    return not is_derived or any(map(_INFLECTED.fullmatch, tags))
 
 
 def _list(record: _Json, key: str) -> list[Any]:

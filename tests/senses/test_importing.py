@@ -49,6 +49,14 @@ def test_the_date_comes_from_the_name_and_options_win(verbs, tmp_path):
     assert (Inventory.named("b").dump_date, Inventory.named("b").licence) == (date(2020, 1, 2), "X")
 
 
+def test_an_unknown_edition_keeps_the_licence_and_says_that_links_are_missing(tmp_path):
+    dump = tmp_path / "dump.jsonl"
+    dump.write_text('{"word": "a", "pos": "verb", "lang": "?", "senses": [{"glosses": ["x"]}]}')
+    report = command("import_inventory", dump, "--name", "a")
+    assert report["licence"] == "CC BY-SA"
+    assert "does not tell its edition" in next(iter(report["left_out"]))
+
+
 def test_a_table_is_given_no_licence():
     report = command("import_inventory", public_data("wsbest/senses.csv"), "--name", "own")
     assert (report["senses"], report["licence"]) == (121, "")

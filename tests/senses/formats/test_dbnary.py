@@ -85,6 +85,35 @@ def test_tags_examples_and_synonyms_are_kept(tmp_path):
     assert clore.url == "https://fr.wiktionary.org/wiki/clore"
 
 
+def entry(name, heading, *numbers):
+    senses = ", ".join(f"<http://kaiko.getalp.org/dbnary/fra/__ws_{n}_{name}>" for n in numbers)
+    label = f'rdfs:label "{name}"@fr ; dbnary:partOfSpeech "{heading}"'
+    return f"fra:{name} {label} ; ontolex:sense {senses} ."
+
+
+@pytest.mark.parametrize("heading", ["verbe pronominal", "verb-pr", "verbe pr"])
+def test_an_entry_typed_pronominal_is_a_verb_and_its_example_is_not_a_translation(
+    tmp_path, heading
+):
+    example = '; skos:example [ rdf:value "He hides."@en, "Il se tapit."@fr ]'
+    (found,) = read(tmp_path, [entry("tapir", heading, 1), sense(1, "tapir", "Cacher.", example)])
+    assert (found.pos, found.senses[0].pronominal) == ("VERB", True)
+    assert [example.text for example in found.senses[0].examples] == ["Il se tapit."]
+
+
+def test_a_heading_of_tags_alone_hands_them_down_through_french_numbers(tmp_path):
+    glosses = {"1": "(Pronominal) :", "1.a": "A.", "1.a.iv": "B.", "1.a.v": "C.", "2": "(Rare)"}
+    blocks = [sense(number, "tapir", gloss) for number, gloss in glosses.items()]
+    notes = Counter()
+    (found,) = read(tmp_path, [entry("tapir", "-verb-", *glosses), *blocks], notes=notes)
+    assert [(s.number, s.tags, s.parent, s.pronominal) for s in found.senses] == [
+        ("1.a", ("Pronominal",), "", True),
+        ("1.a.iv", (), "__ws_1.a_tapir", True),
+        ("1.a.v", (), "__ws_1.a_tapir", True),
+    ]
+    assert notes == {"senses without a definition": 1}
+
+
 @given(st.permutations(BLOCKS))
 def test_order_and_compression_change_nothing(tmp_path_factory, blocks):
     folder = tmp_path_factory.getbasetemp()

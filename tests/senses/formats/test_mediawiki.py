@@ -5,7 +5,7 @@ import pytest
 from core.errors import PolysemeError
 from senses.formats import Selection, mediawiki
 from senses.formats.mediawiki import Wiki, fetch_entries
-from tests.senses.local_wiki import local_wiki
+from tests.senses.local_wiki import PRONOMINAL_PAGE, local_wiki
 
 LAGGED = (200, {"Retry-After": "5"}, {"error": {"code": "maxlag"}})
 
@@ -43,14 +43,21 @@ def test_verbs_come_with_their_pronominal_page_and_revision(wiki):
     assert agent.startswith("PolysemeBot/1.0 (lab@example.org) python-requests/")
 
 
+@pytest.mark.parametrize("title", ["s’en aller", "s’y connaître"])
+def test_a_page_with_en_or_y_is_asked_for(wiki, title):
+    wiki.pages[title] = PRONOMINAL_PAGE
+    (entry,) = fetch(wiki, title.split()[-1])
+    assert (entry.headword, entry.senses[0].pronominal) == (title, True)
+
+
 def test_words_without_a_verb_entry_are_named(wiki):
     with pytest.raises(PolysemeError, match="no such entry for: suis"):
         fetch(wiki, "suis")
 
 
 def test_titles_go_fifty_at_a_time(wiki):
-    assert len(fetch(wiki, *(f"mot{number}" for number in range(40)), "minuter")) == 1
-    assert [len(query["titles"].split("|")) for query, _agent in wiki.requests] == [50, 32]
+    assert len(fetch(wiki, *(f"mot{number}" for number in range(19)), "minuter")) == 1
+    assert [len(query["titles"].split("|")) for query, _agent in wiki.requests] == [50, 30]
 
 
 def test_continuation_is_followed(wiki):
@@ -85,7 +92,7 @@ def test_a_pause_can_be_cancelled(wiki, slept):
         ([(403, {}, b"")], "status 403"),
         ([(200, {}, b"<html>")], "not that of a MediaWiki API"),
         ([(200, {}, {"error": {"code": "readapidenied"}})], "readapidenied"),
-        ([(200, {}, {"query": {"pages": []}, "continue": {"a": "b"}})] * 3, "not that of"),
+        ([(200, {}, {"query": {"pages": []}, "continue": {"a": "b"}})] * 5, "not that of"),
     ],
 )
 def test_a_failure_is_told_without_insisting(wiki, mishaps, cause):

@@ -24,6 +24,9 @@ PIECES = [
     "<ref>",
     "exemple",
     " fuit ",
+    "unité",
+    "siècle",
+    "titre=",
 ]
 
 
@@ -84,6 +87,19 @@ def test_a_page_whose_verbs_are_inflected_forms_is_refused(name):
         ("{{variante de|fuire|fr}}.", (), "Variante de fuire."),
         ("{{lien|partir|fr}} vite&nbsp;! {{R|TLFi}}<!-- à voir -->", (), "partir vite\xa0!"),
         ("Partir {{familier|fr}} au {{w|Paris (ville)|Paris}}", (), "Partir (Familier) au Paris"),
+        ("{{réfl|fr}} {{phonétique|fr}} Dire.{{réf|1}}", ("Réfléchi", "Phonétique"), "Dire."),
+        ("{{t|fr}} ou {{tr-indir|fr}} Aller.", ("Transitif", "Transitif indirect"), "Aller."),
+        ("{{forme pronominale|enfuir|fr}}.", (), "Forme pronominale de enfuir."),
+        ("{{Variante ortho de|fuyr|fr}}", (), "Variante orthographique de fuyr"),
+        ("{{cf|partir|lang=fr}}", (), "→ voir partir"),
+        ("{{refnec|lang=fr}} {{refnec|Filer}}. {{réf ?}} {{cf|partir}}", (), "Filer."),
+        ("Couvrir {{unité|2.5|km|2}} en 50 {{avJC}}", (), "Couvrir 2,5 km² en 50 av. J.-C."),
+        ("Quitter l{{'}}abri {{incise|vite}} à pied", (), "Quitter l’abri — vite — à pied"),
+        ("{{siècle|XVI}} {{date|1540}} {{date|?}} A.", ("XVIe siècle", "1540"), "A."),
+        ("{{contexte|rare|soutenu}} A.", ("Rare", "Soutenu"), "A."),
+        ("{{argot|fr|scolaire}} {{lexique|jeux|fr}} A.", ("Argot scolaire", "Jeux"), "A."),
+        ("{{transitif+|fr|de}} A.", ("Transitif avec de",), "A."),
+        ("{{transitif+|fr|a1=à}} A.", ("Transitif avec à",), "A."),
     ],
 )
 def test_markup_becomes_what_a_reader_sees(line, tags, gloss):
@@ -94,6 +110,51 @@ def test_markup_becomes_what_a_reader_sees(line, tags, gloss):
 def test_a_pronominal_form_line_and_the_synonyms_of_a_lone_sense_are_kept():
     (sense,) = senses("'''se fuir''' {{prnl|fr}}\n# A.\n==== {{S|synonymes}} ====\n* [[éviter]]")
     assert (sense.pronominal, sense.synonyms) == (True, ("éviter",))
+
+
+@pytest.mark.parametrize(
+    ("heading", "form_line", "pronominal"),
+    [
+        ("verbe", "'''fuir''' {{réfl}}", True),
+        ("Verbe", "'''se fuir'''", True),
+        ("verbe", "{{se|fr}}'''fuir'''", True),
+        ("verbe pronominal", "'''fuir'''", True),
+        ("verb-pr", "", True),
+        ("verbe", "'''fuir''' {{tr-dir|fr}} ou {{prnl|fr}}", False),
+        ("verbe", "'''fuir''' {{pron|fɥiʁ|fr}} {{lien pronominal}}", False),
+    ],
+)
+def test_an_entry_is_pronominal_by_its_heading_or_its_form_line(heading, form_line, pronominal):
+    text = f"{HEAD.replace('verbe', heading)}{form_line}\n# A."
+    (entry,) = page_entries("fuir", text, Selection(), Counter())
+    assert (entry.pos, entry.senses[0].pronominal) == ("VERB", pronominal)
+
+
+def test_a_sense_without_a_definition_is_counted_and_a_heading_is_not():
+    notes = Counter()
+    text = HEAD + "# {{désuet|fr}} {{ébauche-déf|fr}}\n# {{pronominal|fr}}\n## A."
+    (entry,) = page_entries("fuir", text, Selection(), notes)
+    assert [sense.number for sense in entry.senses] == ["2a"]
+    assert notes == {"senses without a definition": 1}
+
+
+def test_synonyms_go_to_the_sense_or_group_that_the_page_numbers():
+    found = senses(
+        "# A.\n# {{prnl|fr}}\n## B.\n## C.\n# D.\n==== {{S|synonymes}} ====\n* [[nul]]\n"
+        "* {{lien|un|fr}} (1)\n{{(|Groupe|2}}\n* [[deux]]\n{{)}}\n; Fin (sens 3)\n* [[trois#fr|3]]"
+    )
+    assert [sense.synonyms for sense in found] == [("un",), ("deux",), ("deux",), ("trois",)]
+
+
+def test_an_example_is_parted_from_its_source_however_they_are_written():
+    (sense,) = senses(
+        "# A.\n#* ''Il fuit.'' — {{source|Moi}}\n#* {{Exemple|lang=fr|Il fuit.|source="
+        "{{ouvrage|prénom=Ana|nom=Roux|titre=Récits|année=1900|page=3}}}}"
+    )
+    assert [(example.text, example.source) for example in sense.examples] == [
+        ("Il fuit.", "Moi"),
+        ("Il fuit.", "Ana Roux, Récits, 1900, page 3"),
+    ]
 
 
 @given(st.lists(st.sampled_from(PIECES), max_size=30).map("".join))

@@ -130,6 +130,95 @@ def test_synonyms_go_to_the_sense_that_they_name(tmp_path):
     assert [(s.synonyms, s.hypernyms) for s in found.senses] == [((), ()), (("b",), ("b",))]
 
 
+@pytest.mark.parametrize(
+    ("link", "gloss"),
+    [
+        ({"sense_index": 1}, "Tourner"),
+        ({"sense_index": 3, "sense": "Renvoyer quelqu’un"}, "Renvoyer"),
+        ({"sense_index": 3, "sense": "Pivoter"}, "Pivoter"),
+        ({"sense_index": 3}, None),
+    ],
+)
+def test_a_number_past_what_may_be_a_flattened_group_needs_its_title(tmp_path, link, gloss):
+    senses = [{"glosses": [text]} for text in ("Tourner", "Partir", "Pivoter", "Renvoyer")]
+    senses[1]["tags"] = senses[2]["tags"] = ["pronominal"]
+    notes = Counter()
+    (found,) = read(
+        tmp_path, entry("a", senses=senses, synonyms=[link | {"word": "b"}]), notes=notes
+    )
+    assert [sense.gloss for sense in found.senses if sense.synonyms] == [gloss] * bool(gloss)
+    assert notes.total() == (gloss is None)
+
+
+def test_an_edition_that_numbers_its_senses_is_followed(tmp_path):
+    senses = [{"glosses": [number], "sense_index": number} for number in ("1", "1a", "2", "3")]
+    links = [{"word": "b", "sense_index": "1a, 3"}, {"word": "c", "sense_index": "2–3"}]
+    (found,) = read(tmp_path, entry("a", senses=senses, synonyms=links))
+    assert [sense.synonyms for sense in found.senses] == [(), ("b",), ("c",), ("b", "c")]
+
+
+@pytest.mark.parametrize(
+    ("fields", "tags", "gloss"),
+    [
+        ({"info_templates": [{"expansion": "[with à ‘it’]"}]}, ("with à ‘it’",), "x"),
+        ({"raw_glosses": ["(formal) x [with de] [from 1900]"]}, ("with de",), "x"),
+        ({"raw_glosses": ["(formal, followed by que) x (with care)"]}, ("followed by que",), "x"),
+        ({"note": "avec de"}, (), "x (avec de)"),
+    ],
+)
+def test_a_construction_is_kept_wherever_the_dump_puts_it(tmp_path, fields, tags, gloss):
+    (found,) = read(tmp_path, entry("a", senses=[{"glosses": ["x"], **fields}]))
+    assert (found.senses[0].tags, found.senses[0].gloss) == (tags, gloss)
+
+
+@pytest.mark.parametrize(
+    ("gloss", "tags", "kept"),
+    [
+        ("agent noun of lesen", "agent masculine", True),
+        ("diminutive of Haus", "diminutive neuter", True),
+        ("female equivalent of Leser", "feminine", True),
+        ("gerund of lesen", "gerund neuter", True),
+        ("diminutive plural of Haus", "diminutive plural", False),
+        ("feminine of petit", "feminine", False),
+    ],
+)
+def test_a_derived_word_is_no_inflected_form(tmp_path, gloss, tags, kept):
+    sense = {"glosses": [gloss], "tags": ["form-of", *tags.split()], "form_of": [{"word": "b"}]}
+    found = read(tmp_path, entry("a", pos="noun", senses=[sense]), entry("other", "x"))
+    assert len(found) == 1 + kept
+
+
+@pytest.mark.parametrize(
+    ("code", "name", "edition"),
+    [
+        ("de", "Deutsch", "de"),
+        ("es", "Español", "es"),
+        ("it", "Italiano", "it"),
+        ("pl", "język polski", "pl"),
+        ("ru", "Русский", "ru"),
+        ("fr", "Französisch", "de"),
+        ("de", "Allemand", "fr"),
+        ("fr", "Frans", "nl"),
+    ],
+)
+def test_the_edition_is_told_by_its_name_for_the_language(tmp_path, code, name, edition):
+    (found,) = read(tmp_path, entry("a", "x", lang_code=code, lang=name))
+    assert found.url == f"https://{edition}.wiktionary.org/wiki/a"
+
+
+@pytest.mark.parametrize(
+    ("fields", "pronominal"),
+    [
+        ({"pos_title": "Verbo pronominal"}, True),
+        ({"raw_tags": ["réfléchi"]}, True),
+        ({"tags": ["pronominal"], "raw_tags": ["transitif direct"]}, False),
+        ({"raw_tags": ["pronominal : se laver"]}, False),
+    ],
+)
+def test_an_entry_is_pronominal_if_it_allows_nothing_else(tmp_path, fields, pronominal):
+    assert read(tmp_path, entry("a", "x", **fields))[0].senses[0].pronominal == pronominal
+
+
 def test_decomposed_accents_do_not_move_the_target(tmp_path):
     text = unicodedata.normalize("NFD", " 😀 L’été, il a décidé.")
     example = {"text": text, "bold_text_offsets": [[text.index("a d"), len(text) - 1]]}
@@ -173,7 +262,12 @@ def test_an_unknown_format_lists_the_known_ones(tmp_path):
         read(tmp_path, format="lmf")
 
 
-@given(field=st.sampled_from(["word", "pos", "lang_code", "senses", "forms", "tags"]), value=JSON)
+@given(
+    field=st.sampled_from(
+        ["word", "pos", "lang_code", "senses", "forms", "tags", "lang", "synonyms"]
+    ),
+    value=JSON,
+)
 def test_any_json_is_read_or_refused_with_a_message(tmp_path_factory, field, value):
     try:
         entries = read(tmp_path_factory.getbasetemp(), entry("a", "x") | {field: value})
