@@ -18,6 +18,7 @@ _VIEWS = (
     "campaigns.sources",
     "gold.releases",
     "importing.annotations",
+    "importing.corpora",
     "importing.sources",
     "jobs",
     "lab.findings",

@@ -1,4 +1,4 @@
-"""Adding an inventory or a corpus: upload, preview, then import in a job."""
+"""Adding an inventory, by the steps that a corpus takes too: upload, preview, then a job."""
 
 from collections.abc import Callable, Iterable
 from functools import partial
@@ -19,15 +19,10 @@ from annotation.importing.library_jobs import selection_from
 from annotation.jobs.queueing import enqueue
 from annotation.jobs.uploads import upload_paths
 from core.errors import PolysemeError
-from core.files import read_lines
 from core.pos import OPEN_CLASSES
 from core.progress import Progress
-from corpora import formats as corpus_formats
-from corpora.formats.reading import RAW_TEXT
-from corpora.models import Corpus
-from corpora.pipelines import check_pipeline, installed_pipelines
 from frontend.access import library_page, visitor
-from frontend.fields import LemmasField, NameField, checked_by
+from frontend.fields import LemmasField, NameField
 from frontend.uploading import first_records, upload_step
 from senses import formats as inventory_formats
 from senses.models import Inventory
@@ -64,70 +59,27 @@ class _InventoryForm(AttributionForm):
         return str(day) if (day := self.cleaned_data["dump_date"]) else None
 
 
-class _CorpusForm(AttributionForm):
-    name = NameField(Corpus)
-
-
-class _RawCorpusForm(_CorpusForm):
-    pipeline = forms.CharField(
-        label=_("spaCy pipeline"),
-        max_length=1000,
-        help_text=_("The name of an installed one, such as fr_core_news_md, or a folder."),
-    )
-
-    def clean_pipeline(self) -> str:
-        checked_by(check_pipeline, self.cleaned_data["pipeline"])
-        return str(self.cleaned_data["pipeline"])
-
-
 @library_page
 def inventory_upload(request: HttpRequest) -> HttpResponse:
     return upload_step(request, "frontend/imports/inventory_upload.html", "inventories-preview")
 
 
 @library_page
-def corpus_upload(request: HttpRequest) -> HttpResponse:
-    return upload_step(request, "frontend/imports/corpus_upload.html", "corpora-preview")
-
-
-@library_page
 def inventory_preview(request: HttpRequest, upload_id: UUID) -> HttpResponse:
     paths = upload_paths(visitor(request).uploads.get(pk=upload_id).pk)
-    form = _InventoryForm(request.POST or None, initial={"name": _name_for(paths)})
+    form = _InventoryForm(request.POST or None, initial={"name": name_for(paths)})
     if form.is_valid() and "start" in request.POST:
-        return _start(request, "import_inventory", upload_id, form)
+        return start_import(request, "import_inventory", upload_id, form)
     selection = selection_from(getattr(form, "cleaned_data", {}))
 
     def read(file: Path, progress: Progress) -> Iterable[Any]:
         return inventory_formats.read_inventory(file, selection=selection, progress=progress)
 
-    context = {"form": form, **_preview(paths, inventory_formats.recognise, read, 3)}
+    context = {"form": form, **preview_files(paths, inventory_formats.recognise, read, 3)}
     return TemplateResponse(request, "frontend/imports/inventory_preview.html", context)
 
 
-@library_page
-def corpus_preview(request: HttpRequest, upload_id: UUID) -> HttpResponse:
-    paths = upload_paths(visitor(request).uploads.get(pk=upload_id).pk)
-    context = _preview(paths, corpus_formats.recognise, _read_corpus_start, 6)
-    raw = RAW_TEXT in context["formats"]
-    initial = {"name": _name_for(paths), "pipeline": raw and next(iter(installed_pipelines()), "")}
-    form = (_RawCorpusForm if raw else _CorpusForm)(request.POST or None, initial=initial)
-    if form.is_valid():
-        return _start(request, "parse_corpus" if raw else "import_corpus", upload_id, form)
-    return TemplateResponse(
-        request, "frontend/imports/corpus_preview.html", {"form": form, "raw": raw, **context}
-    )
-
-
-def _read_corpus_start(file: Path, progress: Progress) -> Iterable[Any]:
-    if corpus_formats.recognise(file) != RAW_TEXT:
-        return corpus_formats.read_corpus(file, progress=progress)
-    # Only a worker loads spaCy, so raw text is shown as it is.
-    lines = (line[:500] for _number, line in read_lines(file, progress) if line.strip())
-    return map(corpus_formats.SentenceRecord, lines)
-
-
-def _preview(
+def preview_files(
     paths: list[Path],
     recognise: Callable[[Path], str],
     read: Callable[[Path, Progress], Iterable[Any]],
@@ -145,12 +97,14 @@ def _preview(
     return {"formats": formats, "files": files, "more": [p.name for p in paths[len(files) :]]}
 
 
-def _name_for(paths: list[Path]) -> str:
+def name_for(paths: list[Path]) -> str:
     """What the files' names have in common."""
     return commonprefix([file.name.split(".")[0] for file in paths]).strip("-_ ")  # noqa: RUF071
 
 
-def _start(request: HttpRequest, kind: str, upload_id: UUID, form: forms.Form) -> HttpResponse:
+def start_import(
+    request: HttpRequest, kind: str, upload_id: UUID, form: forms.Form
+) -> HttpResponse:
     parameters = {**form.cleaned_data, "upload": str(upload_id), "back": request.path}
     return redirect("job", enqueue(kind, parameters, requested_by=visitor(request)).pk)
 
@@ -158,6 +112,4 @@ def _start(request: HttpRequest, kind: str, upload_id: UUID, form: forms.Form) -
 urlpatterns = [
     path("new-inventory/", inventory_upload, name="inventories-upload"),
     path("new-inventory/<uuid:upload_id>/", inventory_preview, name="inventories-preview"),
-    path("new-corpus/", corpus_upload, name="corpora-upload"),
-    path("new-corpus/<uuid:upload_id>/", corpus_preview, name="corpora-preview"),
 ]
