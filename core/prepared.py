@@ -2,23 +2,30 @@
 
 Building a queryset and its SQL costs ten times what running it does. PostgreSQL also keeps the
 plans of these statements, which saves as much again on a join.
+
+Compiling reaches into Django, so each function here has a twin in the plain ORM. The twins run
+on a Django that is not listed below, or when the setting PLAIN_QUERIES is on.
 """
 
 from collections.abc import Callable, Collection, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cache, lru_cache, update_wrapper
 from itertools import chain
 from typing import Any, Generic, TypeVar
 
-from django.db import DEFAULT_DB_ALIAS, connections, models
+import django
+from django.conf import settings
+from django.db import DEFAULT_DB_ALIAS, IntegrityError, connections, models, transaction
 from django.db.backends.base.base import BaseDatabaseWrapper
-from django.db.models.base import ModelState
+from django.db.models import base, query
 from django.db.models.expressions import RawSQL
-from django.db.models.query import FlatValuesListIterable, ModelIterable
 
 T = TypeVar("T")
 
+# Add a version once the test that compares the twins passes with it, on both databases.
+_CHECKED_DJANGOS = {(5, 2)}
 _LARGEST_INTEGER = 2**63 - 1
 _COLLECTIONS = list, tuple, set, frozenset, dict
 
@@ -49,6 +56,8 @@ class Prepared(Generic[T]):
         values = [value for group in groups for value in group]
         if not all(groups) or any(type(v) is int and abs(v) > _LARGEST_INTEGER for v in values):
             return []
+        if _plain():
+            return list(self._build(*arguments, **shape))
         sql, parameters, read = self._compiled(tuple(map(len, groups)), **shape)
         bound = [
             _adapted(connection, values[p.index]) if type(p) is _Place else p for p in parameters
@@ -74,6 +83,10 @@ class Prepared(Generic[T]):
 
 def insert(row: models.Model, *, ignore_conflict: bool = False) -> None:
     """What `row.save()` does for a new row, without signals."""
+    if _plain():
+        with suppress(*[IntegrityError] * ignore_conflict), transaction.atomic():
+            type(row)._base_manager.bulk_create([row])
+        return
     connection = connections[DEFAULT_DB_ALIAS]
     sql, fields = _insertion(row._meta, ignore_conflict)
     values = [field.get_db_prep_save(getattr(row, field.attname), connection) for field in fields]
@@ -86,11 +99,18 @@ def update(model: type[models.Model], rows: list[int] | dict[str, int], **values
     """What `QuerySet.update` does, for plain values. `rows` are ids, or values to match."""
     if not rows:
         return
-    connection = connections[DEFAULT_DB_ALIAS]
     wanted = {k: [v] for k, v in rows.items()} if isinstance(rows, dict) else {"id": _padded(rows)}
+    if _plain():
+        model._base_manager.filter(**{f"{k}__in": v for k, v in wanted.items()}).update(**values)
+        return
+    connection = connections[DEFAULT_DB_ALIAS]
     sql, fields = _change(model._meta, (*values,), (*((k, len(v)) for k, v in wanted.items()),))
     new = [f.get_db_prep_save(v, connection) for f, v in zip(fields, values.values(), strict=True)]
     _execute(connection, sql, [*new, *chain(*wanted.values())])
+
+
+def _plain() -> bool:
+    return settings.PLAIN_QUERIES or django.VERSION[:2] not in _CHECKED_DJANGOS
 
 
 @cache
@@ -113,10 +133,18 @@ def _change(
 
 def _execute(connection: Any, sql: str, parameters: list[Any]) -> list[Any]:
     with connection.wrap_database_errors:
-        on_postgresql = connection.vendor == "postgresql"
-        cursor = connection.preparing_cursor() if on_postgresql else connection.cursor()
+        cursor = connection.cursor()
+        if connection.vendor == "postgresql":
+            # Loaded here, so that a site on SQLite never pays for it.
+            from psycopg import Cursor
+            from psycopg.types.numeric import Int8
+
+            # Django's cursor writes the values into the text, so no plan could be kept.
+            cursor.cursor = Cursor(connection.connection)
+            # psycopg would type each number by its size, and keep a plan for each mix of sizes.
+            parameters = [Int8(value) if type(value) is int else value for value in parameters]
         cursor.execute(sql, parameters)
-        rows: list[Any] = cursor.cursor.fetchall()
+        rows: list[Any] = [] if sql.startswith("UPDATE") else cursor.cursor.fetchall()
     return rows
 
 
@@ -128,9 +156,9 @@ def _reader(queryset: models.QuerySet, compiler: Any) -> Callable[[list[Any]], l
     def tuples(rows: list[Any]) -> list[Any]:
         return list(map(tuple, compiler.apply_converters(rows, converters))) if converters else rows
 
-    if queryset._iterable_class is FlatValuesListIterable:
+    if queryset._iterable_class is query.FlatValuesListIterable:
         return lambda rows: [row[0] for row in tuples(rows)]
-    if queryset._iterable_class is not ModelIterable:
+    if queryset._iterable_class is not query.ModelIterable:
         return tuples
     instance = _instance_reader(compiler.klass_info, columns)
     annotations = compiler.annotation_col_map.items()
@@ -159,7 +187,7 @@ def _instance_reader(table: dict[str, Any], columns: list[Any]) -> Callable[[Any
             return None
         # Filled as unpickling does: `__init__` sends signals and sets each field in turn.
         made = model.__new__(model)
-        made.__dict__.update(zip(names, row[span], strict=True), _state=ModelState())
+        made.__dict__.update(zip(names, row[span], strict=True), _state=base.ModelState())
         made._state.adding, made._state.db = False, DEFAULT_DB_ALIAS
         for read, point_at, point_back in related:
             point_at(made, other := read(row))

@@ -12,8 +12,12 @@ _SQLITE = {
     "timeout": 60,
     "init_command": "PRAGMA journal_mode=WAL; PRAGMA cache_size=-32000",
 }
-# A host that is switched off refuses nothing, and a request would wait for minutes.
-_POSTGRESQL = {"connect_timeout": 10}
+_POSTGRESQL = {
+    # A host that is switched off refuses nothing, and a request would wait for minutes.
+    "connect_timeout": 10,
+    # For `core.prepared` alone: Django's own cursors never prepare.
+    "prepare_threshold": 0,
+}
 # One plan for each prepared statement, through the indexes. None is compiled to machine code,
 # which can take 300 ms for a query of one.
 _PLANNING = "-c plan_cache_mode=force_generic_plan -c random_page_cost=1.1 -c jit=off"
@@ -34,7 +38,6 @@ def database_settings(home: Path, url: str | None) -> dict[str, Any]:
     elif not database["ENGINE"].endswith("postgresql"):
         raise ImproperlyConfigured("DATABASE_URL must begin with postgres:// or sqlite://.")
     else:
-        database["ENGINE"] = "core.postgresql"
         given = database.get("OPTIONS", {})
         options = {**_POSTGRESQL, **given, "options": f"{_PLANNING} {given.get('options', '')}"}
     return {**database, "OPTIONS": options, "CONN_MAX_AGE": 3600, "CONN_HEALTH_CHECKS": True}

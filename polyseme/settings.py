@@ -84,6 +84,7 @@ TEMPLATES = [
 
 DATABASES = {"default": database_settings(HOME, os.environ.get("DATABASE_URL"))}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+PLAIN_QUERIES = os.environ.get("POLYSEME_PLAIN_QUERIES") == "1"
 
 CELERY_BROKER_URL = os.environ.get("CELERY_BROKER_URL") or "filesystem://"
 if CELERY_BROKER_URL == "filesystem://":

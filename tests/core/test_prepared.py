@@ -12,8 +12,13 @@ from hypothesis import strategies as st
 
 from annotation.models import Campaign, Event, Item, Membership
 from core.database import OUTAGES
-from core.postgresql.cursor import MOST_STATEMENTS
 from core.prepared import Prepared, insert, update
+
+
+@pytest.fixture(autouse=True, params=["compiled", "plain"])
+def way(request, settings):
+    settings.PLAIN_QUERIES = request.param == "plain"
+    return request.param
 
 
 def items(ids, rank, *, limit):
@@ -32,7 +37,7 @@ def test_it_finds_what_the_queryset_finds(campaign, offsets, rank, limit):
     assert prepared_items(ids, rank, limit=limit) == list(items(ids, rank, limit=limit))
 
 
-def test_the_queryset_is_built_once_and_the_rows_are_read_each_time(campaign):
+def test_the_queryset_is_built_once_and_the_rows_are_read_each_time(campaign, way):
     builds = []
 
     @Prepared
@@ -44,7 +49,13 @@ def test_the_queryset_is_built_once_and_the_rows_are_read_each_time(campaign):
     update(Campaign, [campaign.pk], status=Campaign.Status.PAUSED)
     assert status(campaign.name) == ["paused"]
     assert status("' OR 1=1 -- %s") == []
-    assert len(builds) == 1
+    assert len(builds) == {"compiled": 1, "plain": 3}[way]
+
+
+def test_a_django_that_was_not_checked_is_not_compiled_for(campaign, monkeypatch):
+    monkeypatch.setattr("django.VERSION", (99, 0, 0, "final", 0))
+    monkeypatch.delattr("core.prepared._reader")
+    assert Prepared(lambda pk: Campaign.objects.filter(pk=pk))(campaign.pk) == [campaign]
 
 
 def test_instances_come_with_their_relations_and_times(campaign, ann, django_assert_num_queries):
@@ -98,18 +109,18 @@ def test_an_update_by_values_changes_only_the_rows_that_match_them_all(campaign,
     assert [member.user for member in Membership.objects.filter(next_rank=7)] == [ann]
 
 
-def test_statements_outlive_a_rollback_and_their_number_is_bounded(campaign):
+def test_statements_outlive_a_rollback_and_their_number_is_bounded(campaign, way):
     ids = list(campaign.items.values_list("pk", flat=True))
     with transaction.atomic():
         update(Item, ids, rank=9)
         assert len(prepared_items(ids, 9, limit=2)) == 2
         transaction.set_rollback(True)
-    for limit in range(2, 2 * MOST_STATEMENTS):
+    for limit in range(2, 150):
         assert prepared_items(ids, 1, limit=limit) == list(items(ids, 1, limit=limit))
-    if connection.vendor == "postgresql":
+    if connection.vendor == "postgresql" and way == "compiled":
         with connection.cursor() as cursor:
             cursor.execute("SELECT count(*) FROM pg_prepared_statements")
-            assert 0 < cursor.fetchone()[0] <= MOST_STATEMENTS
+            assert 0 < cursor.fetchone()[0] <= connection.connection.prepared_max + 1
 
 
 @pytest.mark.django_db(transaction=True)

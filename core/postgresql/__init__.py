@@ -1,1 +1,0 @@
-"""The database engine for PostgreSQL. Django looks for its class in `base`."""
