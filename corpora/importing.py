@@ -3,8 +3,9 @@
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
+import orjson
 from django.db import IntegrityError, transaction
 from django.utils.module_loading import import_string
 from django.utils.translation import gettext as _
@@ -16,22 +17,50 @@ from core.pos import VERB
 from core.progress import Progress, ignore_progress, part_of
 from core.staging import staging
 from core.text import sentence_fingerprint
+from corpora.describing import add_side_table, summed_up
 from corpora.formats import OccurrenceRecord, SentenceRecord, read_corpus, recognise
 from corpora.formats.conllu import NAME as CONLLU
+from corpora.formats.metadata import kept_metadata
 from corpora.formats.reading import RAW_TEXT
+from corpora.formats.side_table import SideRow, is_side_table, read_side_table, side_tables_in
+from corpora.formats.table import NAME as TABLE
+from corpora.formats.texts import read_paragraphs
 from corpora.formats.tokens import find_occurrences
 from corpora.models import Corpus, Occurrence, Sentence
-from corpora.pipelines import check_pipeline
+from corpora.pipelines import check_pipeline, pipeline_for
 
 _BATCH_SENTENCES = 2000
 _SENTENCE_COLUMNS = (
     *("corpus_id", "position", "document", "key", "text"),
-    *("fingerprint", "source_format", "source"),
+    *("fingerprint", "source_format", "source", "metadata"),
 )
 _OCCURRENCE_COLUMNS = (
     *("corpus_id", "sentence_id", "key", "lemma", "pos", "start", "end"),
     *("token", "reflexive_start", "reflexive_end", "assumes_french", "particle"),
 )
+
+
+class SortedFiles(NamedTuple):
+    """The format of each file that has sentences, and the rows of each side table by its name."""
+
+    formats: dict[Path, str]
+    side_tables: dict[str, list[SideRow]]
+
+
+def sort_files(paths: Sequence[Path], format: str | None, notes: Counter[str]) -> SortedFiles:  # noqa: A002
+    formats = {path: format or recognise(path) for path in paths}
+    side_tables = {}
+    has_texts = set(formats.values()) != {TABLE}
+    for path, name in list(formats.items()):
+        if name == TABLE and has_texts and is_side_table(path):
+            side_tables[path.name] = read_side_table(path)
+            del formats[path]
+        for file, rows in side_tables_in(path) if name == RAW_TEXT else ():
+            if rows:
+                side_tables[f"{path.name}/{file}"] = rows
+            else:
+                notes[_("Tables left out because they have no column “document”")] += 1
+    return SortedFiles(formats, side_tables)
 
 
 def import_corpus(
@@ -41,29 +70,40 @@ def import_corpus(
     format: str | None = None,  # noqa: A002
     pos: Collection[str] | None = None,
     pipeline: str = "",
+    line_breaks: str = "guess",
     progress: Progress = ignore_progress,
 ) -> dict[str, Any]:
     """Save a new corpus from all of the files, or nothing, and return the report."""
     notes: Counter[str] = Counter()
     pos = pos or None
     corpus.language = language = checked_language(corpus.language)
-    formats = {path: format or recognise(path) for path in paths}
+    formats, side_tables = sort_files(paths, format, notes)
+    pipeline = (pipeline or pipeline_for(language)) if RAW_TEXT in formats.values() else ""
+    if pipeline:
+        check_pipeline(pipeline)
 
     def records() -> Iterator[SentenceRecord]:
+        documents: set[str] = set()
         for index, (path, name) in enumerate(formats.items()):
             part = part_of(progress, index, len(formats))
             if name == RAW_TEXT and pipeline:
-                check_pipeline(pipeline)
+                paragraphs = read_paragraphs(
+                    path, line_breaks=line_breaks, documents=documents, notes=notes, progress=part
+                )
                 # Named, not imported: it loads spaCy, and the web process imports this module.
-                parse_text = import_string("corpora.parsing.parse_text")
-                yield from parse_text(path, pipeline, pos=pos, notes=notes, progress=part)
+                parse = import_string("corpora.parsing.parse_paragraphs")
+                yield from parse(paragraphs, pipeline, pos=pos, notes=notes, language=language)
             else:
                 yield from read_corpus(
                     path, format=name, pos=pos, notes=notes, progress=part, language=language
                 )
 
     corpus.indexed_pos = sorted(pos or [VERB])
-    return corpus_report(store_corpus(corpus, records()), notes)
+    with staging(corpus):
+        write_sentences(corpus, records())
+        for rows in side_tables.values():
+            notes += add_side_table(corpus, rows).notes()
+    return {**corpus_report(corpus, notes), "pipeline": pipeline}
 
 
 def corpus_report(corpus: Corpus, notes: Counter[str]) -> dict[str, Any]:
@@ -73,6 +113,7 @@ def corpus_report(corpus: Corpus, notes: Counter[str]) -> dict[str, Any]:
         "sentences": corpus.sentences.count(),
         "occurrences": corpus.occurrences.count(),
         "lemmas": corpus.occurrences.values("lemma", "pos").distinct().count(),
+        "fields": [field["name"] for field in corpus.metadata_fields],
         "notes": dict(notes),
     }
 
@@ -99,6 +140,7 @@ def write_sentences(corpus: Corpus, records: Iterable[SentenceRecord]) -> None:
         stored += len(batch)
     if not stored:
         raise PolysemeError(_("No sentence was found, so nothing was imported."))
+    corpus.metadata_fields = summed_up(corpus)
 
 
 def index_parts_of_speech(corpus: Corpus, pos: Collection[str]) -> None:
@@ -112,7 +154,7 @@ def index_parts_of_speech(corpus: Corpus, pos: Collection[str]) -> None:
         _index_batch(corpus, sentences, missing)
         done = sentences[-1].position
     with transaction.atomic():
-        corpus.indexed_pos = sorted({*_locked(corpus).indexed_pos, *missing})
+        corpus.indexed_pos = sorted({*corpus.locked().indexed_pos, *missing})
         corpus.save(update_fields=["indexed_pos"])
 
 
@@ -165,7 +207,7 @@ def _index_batch(corpus: Corpus, sentences: Sequence[Sentence], pos: Collection[
     }
     with transaction.atomic():
         # Someone else may be indexing the same corpus, or may have stopped half-way.
-        _locked(corpus)
+        corpus.locked()
         taken = _taken(corpus, list(found))
         rows = (
             (corpus.pk, sentence_id, key, *_occurrence_values(occurrence))
@@ -175,14 +217,11 @@ def _index_batch(corpus: Corpus, sentences: Sequence[Sentence], pos: Collection[
         insert_rows(Occurrence, _OCCURRENCE_COLUMNS, rows)
 
 
-def _locked(corpus: Corpus) -> Corpus:
-    return Corpus.objects.select_for_update(no_key=True).get(pk=corpus.pk)
-
-
 def _sentence_row(corpus: Corpus, position: int, record: SentenceRecord) -> tuple[Any, ...]:
     place = corpus.pk, position, record.document, record.key
     fingerprint = sentence_fingerprint(record.text)
-    return (*place, record.text, fingerprint, record.source_format, record.source)
+    metadata = orjson.dumps(kept_metadata(record.metadata)).decode()
+    return (*place, record.text, fingerprint, record.source_format, record.source, metadata)
 
 
 def _key(position: int, record: OccurrenceRecord) -> str:

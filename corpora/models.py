@@ -14,9 +14,15 @@ class Corpus(Staged):
     licence = models.TextField(blank=True)
     # Parsed sentences get occurrence rows for a part of speech only once it is asked for.
     indexed_pos = models.JSONField(default=list)
+    # What its sentences' metadata comes to, as `corpora.describing` sums it up.
+    metadata_fields = models.JSONField(default=list)
 
     class Meta(Staged.Meta):
         verbose_name = _("corpus")
+
+    def locked(self) -> "Corpus":
+        """Return it as it now is, locked until the transaction ends."""
+        return Corpus.objects.select_for_update(no_key=True).get(pk=self.pk)
 
     def discard(self) -> None:
         delete_in_batches(self.occurrences.all())
@@ -36,6 +42,8 @@ class Sentence(models.Model):
     fingerprint = models.BigIntegerField()
     source_format = models.CharField(max_length=10, blank=True)
     source = models.TextField(blank=True)
+    # What is known of its text, such as a title, a genre or a date.
+    metadata = models.JSONField(default=dict)
 
     class Meta:
         constraints = [

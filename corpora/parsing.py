@@ -1,47 +1,46 @@
 """Raw text, cut into sentences and parsed by a spaCy pipeline. The only import of spaCy."""
 
 from collections import Counter
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import lru_cache
-from pathlib import Path
+from itertools import groupby
 from typing import Any
 
 import spacy
 from spacy.tokens import Doc
 
-from core import limits
-from core.errors import FileError, PolysemeError
-from core.files import read_lines
-from core.progress import Progress, ignore_progress
-from core.text import composed
+from core.errors import PolysemeError
 from core.translation import gettext as _
 from corpora.formats import SentenceRecord, Token
 from corpora.formats.checks import checked_sentences
+from corpora.formats.comments import opening_comments
 from corpora.formats.conllu import read_sources
+from corpora.formats.metadata import kept_metadata
+from corpora.pipelines import pipeline_source
 
-# Past this, a paragraph is handed over at its next line that ends a sentence.
-_BATCH_CHARACTERS = 10_000
-_SENTENCE_ENDS = tuple('.!?…»”"。')
+_MULTILINGUAL = "xx"
 
 
-def parse_text(
-    path: Path,
+def parse_paragraphs(
+    paragraphs: Iterable[SentenceRecord],
     pipeline: str,
     *,
     pos: Collection[str] | None = None,
     notes: Counter[str] | None = None,
-    progress: Progress = ignore_progress,
+    language: str = "",
 ) -> Iterator[SentenceRecord]:
-    """Yield the sentences of a UTF-8 text, each with its parse as a CoNLL-U source."""
+    """Yield the paragraphs' sentences, each with its parse as a CoNLL-U source."""
+    nlp = _load(pipeline)
+    if language and nlp.lang not in (language, _MULTILINGUAL):
+        message = _("The pipeline “%(name)s” is for the language “%(its)s”, not “%(language)s”.")
+        raise PolysemeError(message % {"name": pipeline, "its": nlp.lang, "language": language})
+    language = language or nlp.lang.replace(_MULTILINGUAL, "")
+    notes = Counter() if notes is None else notes
     # Pipelines learn from treebanks with straight apostrophes, and misread "s’est".
-    texts = ((text.replace("’", "'"), (text, line)) for text, line in _paragraphs(path, progress))
-    sources = (
-        (line, _conllu(sentence, text))
-        for doc, (text, line) in _load(pipeline).pipe(texts, as_tuples=True, batch_size=32)
-        for sentence in _sentences(doc)
-    )
-    sentences = read_sources(sources, path.name, pos, Counter() if notes is None else notes)
-    return checked_sentences(sentences, path.name)
+    texts = ((paragraph.text.replace("’", "'"), paragraph) for paragraph in paragraphs)
+    parsed = nlp.pipe(texts, as_tuples=True, batch_size=32)
+    for file, docs in groupby(parsed, key=lambda pair: pair[1].file):
+        yield from checked_sentences(read_sources(_sources(docs), file, pos, notes, language), file)
 
 
 def parse_sentences(texts: Sequence[str], pipeline: str) -> Iterator[list[Token]]:
@@ -78,7 +77,7 @@ def _token(token: Any, start: int) -> Token:
 @lru_cache(maxsize=1)
 def _load(pipeline: str) -> Any:
     try:
-        nlp = spacy.load(pipeline, exclude=["ner"])
+        nlp = spacy.load(pipeline_source(pipeline), exclude=["ner"])
     except Exception as error:  # A pipeline runs its own code as it loads.
         message = _("The spaCy pipeline “%(name)s” cannot be loaded: %(cause)s")
         raise PolysemeError(message % {"name": pipeline, "cause": error}) from error
@@ -93,24 +92,14 @@ def _sentences(doc: Any) -> Iterator[Any]:
     yield from doc.sents
 
 
-def _paragraphs(path: Path, progress: Progress) -> Iterator[tuple[str, int]]:
-    """Yield each paragraph with its first line. Only an empty line is sure to end one."""
-    lines: list[str] = []
-    first = size = 0
-    for number, raw_line in read_lines(path, progress):
-        line = " ".join(composed(raw_line).split())
-        if line:
-            first = first if lines else number
-            lines.append(line)
-            size += len(line) + 1
-        if size > limits.PARAGRAPH_CHARACTERS:
-            cause = _("this paragraph has more than %(most)d characters; add empty lines")
-            raise FileError(path.name, cause % {"most": limits.PARAGRAPH_CHARACTERS}, first)
-        if lines and (not line or (size > _BATCH_CHARACTERS and line.endswith(_SENTENCE_ENDS))):
-            yield " ".join(lines), first
-            lines, size = [], 0
-    if lines:
-        yield " ".join(lines), first
+def _sources(docs: Iterable[tuple[Any, SentenceRecord]]) -> Iterator[tuple[Any, str]]:
+    """A document's name and metadata go in comments, so that an export gives them back."""
+    current: list[str] = []
+    for doc, paragraph in docs:
+        opening = opening_comments(paragraph.document, kept_metadata(paragraph.metadata))
+        for sentence in _sentences(doc):
+            comments, current = ([] if opening == current else opening), opening
+            yield paragraph.line, "\n".join([*comments, _conllu(sentence, paragraph.text)])
 
 
 def _conllu(sentence: Any, text: str) -> str:

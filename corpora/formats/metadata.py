@@ -23,6 +23,7 @@ _NOT_METADATA = re.compile(
     r"(answer|annotat(or|eur|rice)|confi(de|a)nce|decision|etiquette|glos[es]|gold|label|"
     r"prediction|reponse|sense?|tag)s?(?![a-z]).*|document|position|sent id|"
 )
+_SUFFIX = re.compile(r"(?<=.)(\.(txt|text|docx|tei|data|xml|conllu?|gz|bz2|xz))+$", re.IGNORECASE)
 _YEAR = re.compile(r"(?<![0-9])[0-9]{4}(?=(?:[0-9]{4})?(?![0-9]))")
 
 
@@ -48,6 +49,10 @@ def all_fields(document: str, metadata: Mapping[str, str]) -> dict[str, str]:
     if year := year_of(metadata.get("year") or metadata.get("date", "")):
         fields |= {"year": year, "decade": f"{year[:3]}0"}
     return {**fields, **metadata}
+
+
+def without_suffix(file: str) -> str:
+    return _SUFFIX.sub("", file)
 
 
 def year_of(date: str) -> str:

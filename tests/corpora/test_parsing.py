@@ -2,14 +2,17 @@ import pytest
 import spacy
 from django.core.management import CommandError
 
-from core import limits
-from core.errors import FileError, PolysemeError
+from core.errors import PolysemeError
 from corpora.arguments import find_arguments
+from corpora.formats import read_corpus
+from corpora.formats.texts import read_paragraphs
 from corpora.formats.tokens import sentence_tokens
-from corpora.parsing import parse_sentences, parse_text
+from corpora.models import Corpus
+from corpora.parsing import parse_paragraphs, parse_sentences
 from corpora.pipelines import installed_pipelines
 from tests.builders import command
-from tests.corpora.samples import marked, write
+from tests.corpora.documents import tei_file
+from tests.corpora.samples import marked, write, zipped
 
 PIPELINE = "fr_core_news_sm"
 
@@ -21,7 +24,7 @@ needs_pipeline = pytest.mark.skipif(
 @needs_pipeline
 def test_raw_text_becomes_parsed_sentences(tmp_path):
     text = "\ufeffLe juge s’est prononcé\r\nhier. Il parle du  port.\r\n\r\nElle a décidé.\r\n"
-    sentences = list(parse_text(write(tmp_path, "a.txt", text), PIPELINE))
+    sentences = list(parse_paragraphs(read_paragraphs(write(tmp_path, "a.txt", text)), PIPELINE))
     assert [(sentence.text, marked(sentence), sentence.line) for sentence in sentences] == [
         ("Le juge s’est prononcé hier.", ["prononcé"], 1),
         ("Il parle du port.", ["parle"], 1),
@@ -33,15 +36,27 @@ def test_raw_text_becomes_parsed_sentences(tmp_path):
 
 
 @needs_pipeline
-def test_a_paragraph_past_the_limit_is_refused(tmp_path):
-    path = write(tmp_path, "a.txt", "Titre\n\n" + "mot " * limits.PARAGRAPH_CHARACTERS)
-    with pytest.raises(FileError, match="line 3: this paragraph"):
-        list(parse_text(path, PIPELINE))
+def test_a_language_is_enough_and_each_text_keeps_its_name_and_header(db, tmp_path):
+    header = "<fileDesc><titleStmt><title>Le gel</title></titleStmt></fileDesc>"
+    files = {
+        "a.txt": "Le chat dort\nLe juge se prononce\nElle décide de partir".encode("utf-16"),
+        "b.xml": tei_file("<p>Le lac gèle.</p><p>Nous partons.</p>", header),
+    }
+    path = write(tmp_path, "t.zip", zipped(files))
+    report = command("import_corpus", path, "--name", "raw", "--language", "français")
+    assert (report["language"], report["pipeline"]) == ("fr", PIPELINE)
+    sentences = Corpus.named("raw").sentences.order_by("position")
+    expected = [("a", {})] * 3 + [("b", {"title": "Le gel"})] * 2
+    assert [(sentence.document, sentence.metadata) for sentence in sentences] == expected
+    exported = write(tmp_path, "out.conllu", "\n\n".join(s.source for s in sentences))
+    assert [(record.document, record.metadata) for record in read_corpus(exported)] == expected
+    with pytest.raises(CommandError, match="is for the language “fr”, not “de”"):
+        command("import_corpus", path, "--name", "b", "--language", "de", "--pipeline", PIPELINE)
 
 
 def test_a_missing_pipeline_gives_the_command_that_installs_it(db, tmp_path):
     path = write(tmp_path, "a.txt", "Il pleut.")
-    with pytest.raises(CommandError, match="-m spacy download xx_absent_sm"):
+    with pytest.raises(CommandError, match="polyseme download_pipeline xx_absent_sm"):
         command("import_corpus", path, "--name", "raw", "--pipeline", "xx_absent_sm")
 
 

@@ -5,6 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from itertools import chain, count
 from os.path import commonprefix
 from pathlib import Path, PurePosixPath
 
@@ -15,16 +16,16 @@ from core.files import decode_text, peek, plain_suffix
 from core.progress import Progress, ignore_progress, part_of
 from core.text import composed, printable
 from core.translation import gettext as _
+from corpora.formats.metadata import without_suffix
 from corpora.formats.records import SentenceRecord
 from corpora.formats.texts.lines import join_lines
 from corpora.formats.texts.paragraphs import Paragraph
 from corpora.formats.texts.tei import is_tei, read_tei
-from corpora.formats.texts.word import read_word
+from corpora.formats.texts.word import not_word, read_word
 
 _PLAIN_SUFFIXES = (".txt", ".text", "")
 _TEXT_SUFFIXES = (*_PLAIN_SUFFIXES, ".docx", ".tei", ".xml")
 _TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx")
-_SUFFIX = re.compile(r"(\.(txt|text|docx|tei|xml|gz|bz2|xz))+$", re.IGNORECASE)
 # What macOS, Windows and Word leave in a folder.
 _LITTER = re.compile(r"/(__MACOSX/|\.[^./]|~\$|(Thumbs\.db|desktop\.ini)$)")
 _ABOUT_THE_TEXTS = re.compile(r"readme|lisez.?moi|licen[cs]e", re.IGNORECASE)
@@ -57,40 +58,60 @@ def read_paragraphs(
     path: Path,
     *,
     line_breaks: str = "guess",
+    documents: set[str] | None = None,
     notes: Counter[str] | None = None,
     progress: Progress = ignore_progress,
 ) -> Iterator[SentenceRecord]:
-    """Yield each paragraph as a record of its own, for a pipeline to cut into sentences."""
-    if plain_suffix(path) == ".zip":
-        yield from _read_archive(path, line_breaks, Counter() if notes is None else notes, progress)
+    """Yield each paragraph as a record of its own, for a pipeline to cut into sentences.
+
+    `documents` has the names that earlier files have taken, and gains those of this one.
+    """
+    documents = set() if documents is None else documents
+    notes = Counter() if notes is None else notes
+    budget, found = _Budget(path), False
+    for place, file, data, part in _files(path, budget, notes, progress):
+        name = printable(composed(place))
+        document = _unused_name(name, documents)
+        folder = {"folder": name.rpartition("/")[0]} if "/" in name else {}
+        text = ""
+        for text, line, metadata in _paragraphs(data, file, line_breaks, budget, part):
+            known = {**folder, **metadata}
+            yield SentenceRecord(text, document=document, file=file, line=line, metadata=known)
+        found = found or bool(text)
+        if not text:
+            notes[_("Files left out because they hold no text")] += 1
+    if not found:
+        raise FileError(path.name, _("there is no text in it"))
+
+
+def _files(
+    path: Path, budget: "_Budget", notes: Counter[str], progress: Progress
+) -> Iterator[tuple[str, str, bytes, Progress]]:
+    """Yield each text's place among the others, its name for messages, and its content."""
+    if plain_suffix(path) != ".zip":
+        data = peek(path, limits.DOCUMENT_BYTES + 1)
+        _check_size(path.name, len(data))
+        yield path.name, path.name, data, progress
         return
-    data = peek(path, limits.DOCUMENT_BYTES + 1)
-    _check_size(path.name, len(data))
-    paragraphs = _paragraphs(data, path.name, line_breaks, _Budget(path), progress)
-    yield from _records(paragraphs, path.name, PurePosixPath(path.name))
-
-
-def _read_archive(
-    path: Path, line_breaks: str, notes: Counter[str], progress: Progress
-) -> Iterator[SentenceRecord]:
-    budget = _Budget(path)
     with _members(path) as members:
         texts = _texts_among(members, notes)
         budget.spend(texts)
         # The folder that was zipped is no part of a document's name.
         shared = len(commonprefix([member.path.parent.parts for member in texts]))  # noqa: RUF071
         for index, member in enumerate(texts):
-            file, data, part = str(member.path), member.read(), part_of(progress, index, len(texts))
+            data, part = member.read(), part_of(progress, index, len(texts))
             part(0, 0)
             if member.path.suffix.lower() in (".xml", ".tei") and not is_tei(data):
                 notes[_("XML files left out because they are not TEI")] += 1
-                continue
-            paragraphs = _paragraphs(data, file, line_breaks, budget, part)
-            record = None
-            for record in _records(paragraphs, file, PurePosixPath(*member.path.parts[shared:])):
-                yield record
-            if record is None:
-                notes[_("Files left out because they hold no text")] += 1
+            else:
+                yield "/".join(member.path.parts[shared:]), str(member.path), data, part
+
+
+def _unused_name(file: str, taken: set[str]) -> str:
+    numbered = (f"{file} ({number})" for number in count(2))
+    name = next(name for name in chain([without_suffix(file), file], numbered) if name not in taken)
+    taken.add(name)
+    return name
 
 
 def _texts_among(members: Sequence[Member], notes: Counter[str]) -> list[Member]:
@@ -111,26 +132,17 @@ def _texts_among(members: Sequence[Member], notes: Counter[str]) -> list[Member]
 def _paragraphs(
     data: bytes, file: str, line_breaks: str, budget: "_Budget", progress: Progress
 ) -> Iterator[Paragraph]:
-    if data.startswith(b"PK\x03\x04") or file.lower().endswith(".docx"):
+    if data.startswith(b"PK\x03\x04"):
         with open_archive(io.BytesIO(data), PurePosixPath(file)) as members:
             parts = [member for member in members if member.path.suffix == ".xml"]
             budget.spend(parts)
             yield from read_word(parts, file, line_breaks, progress)
+    elif data and file.lower().endswith(".docx"):
+        raise not_word(file)
     elif is_tei(data):
         yield from read_tei(data, file, progress)
     elif data:
         yield from join_lines(decode_text(file, data), file, line_breaks, progress)
-
-
-def _records(
-    paragraphs: Iterator[Paragraph], file: str, place: PurePosixPath
-) -> Iterator[SentenceRecord]:
-    name = printable(composed(str(place)))
-    folder = {"folder": name.rpartition("/")[0]} if "/" in name else {}
-    document = _SUFFIX.sub("", name) or name
-    for text, line, metadata in paragraphs:
-        known = {**folder, **metadata}
-        yield SentenceRecord(text, document=document, file=file, line=line, metadata=known)
 
 
 @contextmanager

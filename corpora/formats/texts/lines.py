@@ -12,7 +12,8 @@ from corpora.formats.texts.paragraphs import Paragraph, check_length, tidy
 LINE_BREAKS = ("guess", "end", "space")
 
 _SAMPLED_LINES = 2000
-_NARROWEST_PAGE = 50
+# A few short lines may be of one length by chance.
+_NARROWEST_PAGE, _MANY_LINES = 50, 20
 # Past this, a paragraph is handed over at its next line that ends a sentence.
 _LONG_PARAGRAPH = 10_000
 _FINAL_MARK = re.compile("[.!?…。！？؟।]")
@@ -31,8 +32,11 @@ class _Layout:
         # Not the longest, which may be an address that could not be cut.
         width = sorted(map(len, followed))[len(followed) * 9 // 10] if followed else 0
         self._full = width * 3 // 4
-        cut = sum(len(line) >= self._full and not _ENDS_SENTENCE.search(line) for line in followed)
-        self._is_wrapped = width >= _NARROWEST_PAGE and cut * 2 > len(followed)
+        full = [line for line in followed if len(line) >= self._full]
+        cut = [line for line in full if not _ENDS_SENTENCE.search(line)]
+        is_even = len(full) * 2 > len(followed)
+        is_telling = width >= _NARROWEST_PAGE or len(full) >= _MANY_LINES
+        self._is_wrapped = is_telling and is_even and len(cut) * 2 >= len(full)
 
     def runs_on(self, paragraph: str, line: str, following: str) -> bool:
         if not self._is_punctuated:

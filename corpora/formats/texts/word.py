@@ -25,7 +25,7 @@ def read_word(
 ) -> Iterator[Paragraph]:
     body = _part(parts, _BODY)
     if not body:
-        raise FileError(file, _("this is not a Word document; save it as .docx"))
+        raise not_word(file)
     metadata = _metadata(_part(parts, _PROPERTIES), file)
     text = ""
     for event in read_events(body, file, lambda path: path[-1] in _LEFT_OUT, progress):
@@ -38,6 +38,10 @@ def read_word(
             for paragraph in join_lines(text, file, line_breaks):
                 yield Paragraph(paragraph.text, None, metadata)
             text = ""
+
+
+def not_word(file: str) -> FileError:
+    return FileError(file, _("this is not a Word document; save it as .docx, with no password"))
 
 
 def _part(parts: Sequence[Member], name: re.Pattern[str]) -> bytes:
