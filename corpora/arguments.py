@@ -38,6 +38,13 @@ _SUBJECTS = ("nsubj", "csubj", "expl:subj")
 _MODIFIERS = ("obl:mod", "obl:tmod", "obl:lmod")
 # Pipelines take the dash that opens a line for its subject.
 _BULLETS = frozenset("-–—•*")
+# Who does what an infinitive says: the one who promises, but the one who is told or allowed.
+_PROMISING = frozenset({"promettre", "jurer", "garantir", "devoir", "promise"})
+_DIRECTING = frozenset(
+    {"permettre", "interdire", "demander", "ordonner", "imposer", "conseiller", "recommander"}
+)
+# French treebanks call these indirect objects, though they stand for no person.
+_ADVERBIAL_PRONOUNS = frozenset({"en", "y", "dont", "où"})
 _MOST_STEPS_TO_A_SUBJECT = 8
 
 
@@ -100,8 +107,7 @@ class _Tree:
 
     def _own(self, word: int) -> Iterator[Argument]:
         for child in self._children[word]:
-            token = self._tokens[child]
-            function = _FUNCTIONS.get(token.relation, _FUNCTIONS.get(_base(token)))
+            token, function = self._tokens[child], self._function(word, child)
             if not function or token.form in _BULLETS:
                 continue
             # In spaCy's English, a preposition governs its noun.
@@ -111,9 +117,33 @@ class _Tree:
             if markers or function != "obl" or _is_bare_oblique(token):
                 yield self._argument(function, token.relation, head, markers)
 
+    def _function(self, word: int, child: int) -> str | None:
+        token = self._tokens[child]
+        relations = {self._tokens[other].relation for other in self._children[word]}
+        if token.relation == "csubj" and relations & {"expl", "expl:subj"}:
+            return "ccomp"  # `il convient de partir`: the clause stands where a complement does.
+        if token.relation == "nsubj:pass" and "expl:pass" in relations:
+            return SUBJECT  # `cela se fait`: the pronoun already says how the verb is built.
+        if token.relation == "expl:subj" and self._repeats_subject(word, child):
+            return None
+        return _FUNCTIONS.get(token.relation, _FUNCTIONS.get(_base(token)))
+
+    def _repeats_subject(self, word: int, pronoun: int) -> bool:
+        """`Luc agit-il` is not impersonal, unlike `existe-t-il un cas` and `que reste-t-il`."""
+        subjects = self._dependents(word, "nsubj")
+        if _has(self._tokens[pronoun], "Number=Plur") or _has(self._tokens[pronoun], "Gender=Fem"):
+            return bool(subjects)
+        first_verb = min([word, *self._dependents(word, "aux", "cop")])
+        return any(
+            subject < first_verb < pronoun and not _has(self._tokens[subject], "PronType=Int")
+            for subject in subjects
+        )
+
     def _markers(self, word: int, function: str) -> list[int]:
         is_clause = function in ("ccomp", "xcomp", "csubj")
-        first = self._dependents(word, "case", *(["mark"] if is_clause else []))
+        # In `que le délai est de dix ans`, the preposition is the clause's own.
+        cases = [] if is_clause and self._dependents(word, "cop") else ["case"]
+        first = self._dependents(word, *cases, *(["mark"] if is_clause else []))
         return sorted(n for marker in first for n in (marker, *self._dependents(marker, "fixed")))
 
     def _argument(self, function: str, relation: str, word: int, markers: list[int]) -> Argument:
@@ -162,12 +192,34 @@ class _Tree:
             others = list(self._own(token.head))
             found = [other for other in others if other.is_surface_subject]
             if _base(token) == "xcomp":
-                objects = [other for other in others if other.relation in ("obj", "dobj")]
-                found = [other for other in objects if other.function == OBJECT] or found
+                controllers = self._controllers(word, self._tokens[token.head].lemma, others)
+                if controllers is not None:
+                    return next((replace(one, function=SUBJECT) for one in controllers), None)
             if found:
                 return found[0] if found[0].function != "expl" else None
             word = token.head
         return None
+
+    def _controllers(self, word: int, verb: str, others: list[Argument]) -> list[Argument] | None:
+        """The governing verb's complement that is the infinitive's subject, which may be unsaid.
+
+        None where the two verbs share their subject.
+        """
+        if verb in _PROMISING:
+            return None
+        objects = [one for one in others if one.relation in ("obj", "dobj")]
+        if objects := [one for one in objects if one.function == OBJECT]:
+            return objects
+        markers = [_marker_name(self._tokens[n]) for n in self._dependents(word, "mark")]
+        if not markers or any(one.function == REFLEXIVE for one in others):
+            return None
+        datives = [
+            replace(one, marker="", spans=one.spans[-1:])
+            for one in others
+            if (one.function == "iobj" and one.head not in _ADVERBIAL_PRONOUNS)
+            or (one.function == "obl:à" and not one.is_modifier and markers == ["de"])
+        ]
+        return datives if datives or (verb in _DIRECTING and markers == ["de"]) else None
 
     def _is_passive(self, word: int) -> bool:
         token = self._tokens[word]

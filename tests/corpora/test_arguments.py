@@ -79,6 +79,61 @@ CASES = {
         "juger",
         "nsubj=Léa",
     ),
+    "dative control": (
+        "Cela//PRON/3/nsubj nous//PRON/3/iobj permet/permettre/VERB/0/root "
+        "de//ADP/5/mark juger//VERB/3/xcomp",
+        "juger",
+        "nsubj=nous",
+    ),
+    "control by a noun with à": (
+        "Luc//PROPN/2/nsubj dit/dire/VERB/0/root à//ADP/4/case Léa//PROPN/2/obl:arg "
+        "de//ADP/6/mark juger//VERB/2/xcomp",
+        "juger",
+        "nsubj=Léa",
+    ),
+    "a controller left unsaid": (
+        "Cela//PRON/2/nsubj permet/permettre/VERB/0/root de//ADP/4/mark juger//VERB/2/xcomp",
+        "juger",
+        "",
+    ),
+    "a promise": (
+        "Luc//PROPN/3/nsubj nous//PRON/3/iobj promet/promettre/VERB/0/root "
+        "de//ADP/5/mark juger//VERB/3/xcomp",
+        "juger",
+        "nsubj=Luc",
+    ),
+    "raising": (
+        "Luc//PROPN/3/nsubj nous//PRON/3/iobj semble//VERB/0/root juger//VERB/3/xcomp",
+        "juger",
+        "nsubj=Luc",
+    ),
+    "delayed infinitive": (
+        "Il//PRON/2/expl:subj convient//VERB/0/root de//ADP/4/mark "
+        "juger//VERB/2/csubj/VerbForm=Inf",
+        "convient",
+        "expl=il ccomp=juger",
+    ),
+    "delayed clause": (
+        "Il//PRON/2/expl:subj convient//VERB/0/root que//SCONJ/7/mark tout//PRON/7/nsubj "
+        "soit//AUX/7/cop en//ADP/7/case ordre//NOUN/2/csubj",
+        "convient",
+        "expl=il ccomp=ordre",
+    ),
+    "repeated subject": (
+        "Luc//PROPN/4/nsubj a//AUX/4/aux:tense -t-il//PRON/4/expl:subj agi//VERB/0/root",
+        "agi",
+        "nsubj=Luc",
+    ),
+    "impersonal question": (
+        "Existe//VERB/0/root -t-il//PRON/1/expl:subj mieux//NOUN/1/nsubj",
+        "Existe",
+        "expl=t-il nsubj=mieux",
+    ),
+    "middle": (
+        "Cela//PRON/3/nsubj:pass se//PRON/3/expl:pass fait//VERB/0/root",
+        "fait",
+        "nsubj=cela refl=se",
+    ),
     "active after a passive": (
         "Luc//PROPN/3/nsubj:pass est//AUX/3/aux:pass vu//VERB/0/root "
         "et//CCONJ/5/cc part//VERB/3/conj",
