@@ -10,8 +10,14 @@ from rest_framework.parsers import JSONParser
 from rest_framework.response import Response
 from rest_framework.views import exception_handler
 
-from core.database import is_not_found
 from core.errors import PolysemeError
+from core.lookups import is_not_found
+
+# Services that still look up with `get` what a request named. Each should use `core.lookups.find`.
+WITHOUT_FIND = (
+    *("annotation.rules.", "annotation.labelling.", "annotation.adjudication."),
+    "annotation.quality.training",
+)
 
 
 class BoundedJSONParser(JSONParser):
@@ -30,7 +36,8 @@ class BoundedJSONParser(JSONParser):
 def handle_exception(error: Exception, context: dict[str, Any]) -> Response | None:
     if isinstance(error, PolysemeError):
         return Response({"detail": str(error)}, status=error.http_status)
-    response = exception_handler(NotFound() if is_not_found(error) else error, context)
+    missing = is_not_found(error, views=("annotation.api.", *WITHOUT_FIND))
+    response = exception_handler(NotFound() if missing else error, context)
     if response is not None:
         # A message may quote the request's lone surrogate, which JSON can spell and UTF-8 cannot.
         quoted = json.dumps(response.data, ensure_ascii=False)

@@ -8,6 +8,7 @@ from django.core.signing import BadSignature, TimestampSigner
 
 from annotation.accounts.users import can_log_in
 from annotation.models import Role
+from core.lookups import NotFoundError, find
 
 CAMPAIGN_NAME = "demo"
 
@@ -32,9 +33,9 @@ def visitor_name(role: Role) -> str:
 def visitor_account(role: Role) -> User:
     """The demo's account for this role, unless it has since become someone's own."""
     visitors = User.objects.filter(is_active=True, is_staff=False, is_superuser=False)
-    user = visitors.get(username=visitor_name(role), memberships__campaign__name=CAMPAIGN_NAME)
+    user = find(visitors, username=visitor_name(role), memberships__campaign__name=CAMPAIGN_NAME)
     if can_log_in(user):
-        raise User.DoesNotExist
+        raise NotFoundError
     return user
 
 

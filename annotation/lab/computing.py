@@ -21,6 +21,7 @@ from annotation.suggestions.vectors import VectorWriter
 from core import limits
 from core.bulk import batched
 from core.errors import ConflictError
+from core.lookups import find
 from core.progress import Progress, ignore_progress
 from senses.lab import (
     DECOMPOSITIONS,
@@ -95,7 +96,7 @@ def compute_lemmas(
 def request_computation(member: Membership, lemma_id: int | None, *, back: str) -> Job:
     """Ask a worker for one lemma or, with None, for all that the person may see."""
     lemmas = visible_lemmas(member)
-    chosen = list(lemmas) if lemma_id is None else [lemmas.get(pk=lemma_id)]
+    chosen = list(lemmas) if lemma_id is None else [find(lemmas, pk=lemma_id)]
     if not chosen:
         raise ConflictError(_("There is no lemma that you may see yet."))
     ids = [lemma.pk for _fold, batch in _batches(chosen) for lemma in batch]
