@@ -23,6 +23,8 @@ from core.translation import gettext as _
 
 _CHUNK_BYTES = 256 * 1024
 _ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+# Excel's “CSV (Macintosh)”: é, è, ç, ä, ü or à where Windows-1252 has Ž, Š, Ÿ, ˆ or no letter.
+_MAC_LETTERS = re.compile(rb"[a-z][\x8a\x8d-\x90\x9f]|[ '][\x8d-\x90][a-z]{2}|\s\x88\s")
 _MISREAD_UTF8 = re.compile("Ã[\xa0-\xbc]|â€™")
 _NOT_PLAIN = (b"\0", b"\r", codecs.BOM_UTF8)
 _COMPRESSION_SUFFIXES = (".gz", ".bz2", ".xz")
@@ -57,11 +59,12 @@ def peek(path: Path, size: int) -> bytes:
 
 def decode_text(name: str, content: bytes | bytearray) -> str:
     """Read what spreadsheets and editors save, with any line end as `\\n`."""
+    encodings = [*_ENCODINGS[:2], "mac_roman"] if _MAC_LETTERS.search(content) else _ENCODINGS
     # The library's scores mean nothing on a few short rows, so the strictest encoding wins.
     matches = charset_normalizer.from_bytes(
-        content, cp_isolation=_ENCODINGS, threshold=math.inf, preemptive_behaviour=False
+        content, cp_isolation=encodings, threshold=math.inf, preemptive_behaviour=False
     )
-    match = min(matches, key=lambda match: _ENCODINGS.index(match.encoding), default=None)
+    match = min(matches, key=lambda match: encodings.index(match.encoding), default=None)
     if match is None or "\0" in str(match):
         cause = _("this is not text in UTF-8, UTF-16 or Windows-1252; save it as UTF-8")
         raise FileError(name, cause)
@@ -131,10 +134,14 @@ def _decode_lines(chunk: bytes, name: str, first: int) -> Iterable[str]:
     return (_decode(line, name, number) for number, line in enumerate(io.BytesIO(chunk), first))
 
 
+def line_too_long(name: str, number: int) -> FileError:
+    cause = _("the line is longer than %(limit)d MB")
+    return FileError(name, cause % {"limit": limits.LINE_BYTES // limits.MEGABYTE}, number)
+
+
 def _decode(line: bytes, name: str, number: int) -> str:
     if len(line) > limits.LINE_BYTES:
-        cause = _("the line is longer than %(limit)d MB")
-        raise FileError(name, cause % {"limit": limits.LINE_BYTES // limits.MEGABYTE}, number)
+        raise line_too_long(name, number)
     if b"\0" in line:
         cause = _("it holds a null byte, so it is binary or UTF-16; save it as UTF-8 text")
         raise FileError(name, cause, number)

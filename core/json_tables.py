@@ -1,46 +1,32 @@
-"""JSON Lines as a table: one object a row, with its keys for columns."""
+"""A line of JSON Lines as a table's row: one object, with its keys for columns."""
 
 import json
-from collections.abc import Iterator, Sequence
-from pathlib import Path
+from collections.abc import Collection
+from itertools import islice
 
+from core import limits
+from core.cells import without_decimals
 from core.errors import FileError
-from core.files import read_lines
 from core.translation import gettext as _
 
 
-def read_json_table(
-    path: Path, required: Sequence[str], optional: Sequence[str]
-) -> Iterator[tuple[int, dict[str, str]]]:
-    for line, text in read_lines(path):
-        if not text.strip():
-            continue
-        row = _object(text)
-        if row is None:
-            raise FileError(path.name, _("this line is not one whole JSON object"), line)
-        if missing := [name for name in required if name not in row]:
-            cause = _("this object lacks the keys %(names)s") % {"names": ", ".join(missing)}
-            raise FileError(path.name, cause, line)
-        yield line, {name: _cell(row, name, path.name, line) for name in (*required, *optional)}
-
-
-def _object(text: str) -> dict[str, object] | None:
+def read_object(text: str, wanted: Collection[str], file: str, line: int) -> dict[str, str]:
+    """Return the values as text. One that is no text or number is a fault only if it is wanted."""
     try:
-        value = json.loads(text, parse_int=str, parse_float=str)
+        row = json.loads(text, parse_int=str, parse_float=without_decimals, parse_constant=str)
     except (ValueError, RecursionError):
-        return None
-    return value if isinstance(value, dict) else None
+        row = None
+    if not isinstance(row, dict):
+        raise FileError(file, _("this line is not one whole JSON object"), line)
+    cells = {name: "" if row[name] is None else row[name] for name in wanted if name in row}
+    for name, value in cells.items():
+        if not _is_storable(value):
+            raise FileError(file, _("“%(name)s” must be text or a number") % {"name": name}, line)
+    others = (pair for pair in row.items() if pair[0] not in cells and all(map(_is_storable, pair)))
+    return cells | dict(islice(others, limits.TABLE_COLUMNS - len(cells)))
 
 
-def _cell(row: dict[str, object], name: str, file: str, line: int) -> str:
-    value = row.get(name)
-    if value is None:
-        return ""
+def _is_storable(value: object) -> bool:
     # JSON's escapes can spell what no database stores: a null, or half of a surrogate pair.
-    if (
-        not isinstance(value, str)
-        or "\0" in value
-        or value.encode(errors="replace").decode() != value
-    ):
-        raise FileError(file, _("“%(name)s” must be text or a number") % {"name": name}, line)
-    return value if name == "text" else value.strip()
+    is_text = isinstance(value, str) and "\0" not in value
+    return is_text and str(value).encode(errors="replace").decode() == value

@@ -8,7 +8,11 @@ UNPACKED_BYTES = 40 * GIGABYTE
 LINE_BYTES = 16 * MEGABYTE
 # A table is held in memory whole; for a workbook this bounds the unpacked size.
 TABLE_BYTES = 256 * MEGABYTE
+TABLE_LINES = 10_000_000
 TABLE_TITLE_ROWS = 50
+# The header is looked for in this many lines, empty ones included.
+TABLE_TOP_LINES = 1_000
+FAULTS_TOLD = 20
 TABLE_COLUMNS = 256
 # A WebAnno project: each annotated document, and each archive inside another, is held in memory.
 ANNOTATED_FILE_BYTES = 256 * MEGABYTE

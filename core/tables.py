@@ -1,185 +1,230 @@
-"""Read CSV, TSV and xlsx tables as spreadsheets really save them, and JSON Lines."""
+"""Read CSV, TSV and xlsx tables as spreadsheets, R and pandas really save them, and JSON Lines."""
 
-import csv
-import io
-import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache, lru_cache, partial
 from itertools import islice
 from pathlib import Path
 
+from core import cells as written
 from core import limits
+from core.delimited import MISQUOTED, Line, Reading, is_filled, readings, too_many_columns
 from core.errors import FileError
-from core.files import decode_text, open_binary, plain_suffix
-from core.json_tables import read_json_table
-from core.spreadsheets import unguard_cell
-from core.text import fold
+from core.faults import each_checked
+from core.files import decode_text, line_too_long, open_binary, plain_suffix, read_lines
+from core.headers import NO_CHOICES, Choices, Header, Layout, find_header, likeliest_header
+from core.json_tables import read_object
 from core.translation import gettext as _
-from core.workbooks import is_workbook, read_sheets
+from core.workbooks import Sheet, is_workbook, read_sheets
 
-_Row = tuple[int, list[str]]
+# Offsets may point into `text`, and the spaces of a concordance tell where its words part.
+_UNSTRIPPED = ("text", "left", "right")
+_BLANK = frozenset({"", "NA"})
 
-_SEPARATORS = ",;\t|"
-_SEPARATOR_LINE = re.compile(r'\A"?sep=(.)"?[,;\t]*$', re.IGNORECASE | re.MULTILINE)
-# Stands for a row that cannot be split, which is no fault in a title above the header.
-_MISQUOTED = ['"']
-_OTHER_NAMES = {
-    "annotator": "annotateur annotatrice",
-    "comment": "commentaire",
-    "confidence": "confiance probability probabilite",
-    "end": "fin",
-    "example": "exemple examples exemples",
-    "gloss": "glose definition",
-    "label": "etiquette",
-    "lemma": "lemme",
-    "number": "numero",
-    "pos": "upos partofspeech categorie categoriegrammaticale partiedudiscours",
-    "sense": "sens",
-    "start": "debut",
-    "tags": "marques",
-    "target": "cible",
-    "text": "texte sentence phrase",
-}
 
-csv.field_size_limit(limits.LINE_BYTES)
+class Row(dict[str, str]):
+    """A row's cells by column. An absent column and a missing value, such as `NA`, read as ""."""
+
+    __slots__ = ("_cells", "_table", "line")
+
+    def __init__(self, table: "_Table", line: int, cells: list[str]) -> None:
+        super().__init__(table.blank)
+        self._table, self.line, self._cells = table, line, cells
+
+    @property
+    def file(self) -> str:
+        return self._table.file
+
+    @property
+    def layout(self) -> Layout:
+        return self._table.layout
+
+    @property
+    def others(self) -> dict[str, str]:
+        """The filled cells of the columns that were not asked for, by their headers."""
+        found = ((name, self._cells[place].strip()) for name, place in self._table.others.items())
+        missing = written.missing_values("")
+        return {name: cell for name, cell in found if cell and cell not in missing}
+
+    def has(self, column: str) -> bool:
+        return column in self._table.positions or bool(self._table.blank.get(column))
+
+    def as_written(self, column: str) -> str:
+        position = self._table.positions.get(column)
+        return "" if position is None else self._cells[position].strip()
+
+    def require(self, *columns: str) -> None:
+        for column in columns:
+            if not self[column].strip():
+                raise self.empty(column)
+
+    def empty(self, column: str) -> FileError:
+        values = {"column": column, "cell": self.as_written(column)[:40]}
+        if values["cell"]:
+            return self.fault(_("the cell “%(column)s” holds %(cell)s, which is no value") % values)
+        return self.fault(_("the cell “%(column)s” is empty") % values)
+
+    def fault(self, cause: str) -> FileError:
+        return FileError(self._table.file, cause, self.line)
 
 
 def read_table(
     path: Path, required: Sequence[str], optional: Sequence[str] = ()
-) -> Iterator[tuple[int, dict[str, str]]]:
-    """Yield each row's line and its cells by column; an absent optional column reads as "".
+) -> Iterator[tuple[int, Row]]:
+    """Yield each row with its line, from a table that has only one layout."""
+    return ((row.line, row) for row in read_rows(path, [Layout(required, optional)]))
 
-    Cells are stripped, except under `text`, which offsets may point into.
-    """
+
+def read_rows(
+    path: Path, layouts: Sequence[Layout], choices: Choices = NO_CHOICES
+) -> Iterator[Row]:
+    """Yield the rows in the first layout that fits, then raise the faults of the broken ones."""
     if plain_suffix(path) == ".jsonl":
-        yield from read_json_table(path, required, optional)
+        yield from _json_rows(path, layouts[0], choices)
         return
+    sheets = _sheets(path)
+    header, *others = find_header(path.name, _tops(sheets), layouts, choices)
+    sheet = sheets[header.sheet]
+    if others and isinstance(sheet, Sheet):
+        raise FileError(path.name, _("several sheets have these columns; keep one, or join them"))
+    lines = partial(sheet.below, header.row, never_quoted=header.layout.never_quoted)
+    yield from each_checked(_Table(path.name, header, lines).split_row, lines())
+
+
+def first_rows(path: Path, layouts: Sequence[Layout]) -> list[list[str]]:
+    """The row that is likeliest to be the header and those under it, to choose columns from."""
+    if plain_suffix(path) == ".jsonl":
+        return []
+    tops = _tops(_sheets(path))
+    found = likeliest_header(tops, layouts)
+    rows = tops[found[0]][tops[found[0]].index(found[1]) :] if found else []
+    return [cells[: limits.TABLE_COLUMNS] for _line, cells in rows]
+
+
+def _sheets(path: Path) -> Sequence[Sheet] | Sequence[Reading]:
     content = _content(path)
     if is_workbook(content):
-        tables = list(_tables(path.name, read_sheets(path.name, content), required))
-        if len(tables) > 1:
-            raise FileError(
-                path.name, _("several sheets have these columns; keep one, or join them")
-            )
-        header, rows = tables[0]
-    else:
-        readings = _readings(decode_text(path.name, content))
-        header, rows = next(_tables(path.name, readings, required))
-    yield from _records(path.name, header, rows, [*required, *optional])
+        return read_sheets(path.name, content)
+    text = decode_text(path.name, content)
+    if text.count("\n") > limits.TABLE_LINES:
+        cause = _("a table may have %(limit)d million lines at most; split it")
+        raise FileError(path.name, cause % {"limit": limits.TABLE_LINES // 10**6})
+    return readings(path.name, text)
 
 
-def _tables(
-    file: str, readings: Iterable[Iterator[_Row]], required: Sequence[str]
-) -> Iterator[tuple[_Row, Iterator[_Row]]]:
-    """Yield the header and later rows of each reading that has the columns; refuse if none has."""
-    fewest_missing = list(required)
-    for reading in readings:
-        rows = (row for row in reading if any(map(str.strip, row[1])))
-        for row in islice(rows, limits.TABLE_TITLE_ROWS + 1):
-            missing = [name for name in required if not _positions(name, row[1])]
-            fewest_missing = min(fewest_missing, missing, key=len)
-            if not missing:
-                yield row, rows
-                break
-    if fewest_missing:
-        cause = _("no header row names the columns %(required)s (missing: %(missing)s)")
-        names = {"required": ", ".join(required), "missing": ", ".join(fewest_missing)}
-        raise FileError(file, cause % names)
-
-
-def _readings(text: str) -> Iterator[Iterator[_Row]]:
-    """Split the text at each usual separator in turn: the header tells which is meant."""
-    declared = _SEPARATOR_LINE.match(text)
-    return (_split(text, separator) for separator in (declared[1] if declared else _SEPARATORS))
+def _tops(sheets: Sequence[Sheet] | Sequence[Reading]) -> list[list[Line]]:
+    tops = (islice(sheet.top(), limits.TABLE_TOP_LINES) for sheet in sheets)
+    filled = ((line for line in top if is_filled(line[1])) for top in tops)
+    return [list(islice(lines, limits.TABLE_TITLE_ROWS + 1)) for lines in filled]
 
 
 def _content(path: Path) -> bytearray:
     content = bytearray()
+    line_start = 0
     with open_binary(path) as stream:
         while chunk := stream.read(limits.MEGABYTE):
             content += chunk
             if len(content) > limits.TABLE_BYTES:
                 cause = _("a table may hold %(limit)d MB at most; split it")
                 raise FileError(path.name, cause % {"limit": limits.TABLE_BYTES // limits.MEGABYTE})
+            if (end := max(chunk.rfind(b"\n"), chunk.rfind(b"\r"))) >= 0:
+                line_start = len(content) - len(chunk) + end + 1
+            if len(content) - line_start > limits.LINE_BYTES and not is_workbook(content):
+                raise line_too_long(path.name, content.count(b"\n") + 1)
     if not content:
         raise FileError(path.name, _("the file is empty"))
     return content
 
 
-def _split(text: str, separator: str) -> Iterator[_Row]:
-    # Spreadsheets quote the cells of a TSV file; scripts leave a sentence's own quotes bare.
-    bare = separator == "\t" and not _is_well_quoted(text)
-    reader = csv.reader(
-        io.StringIO(text),
-        delimiter=separator,
-        quoting=csv.QUOTE_NONE if bare else csv.QUOTE_MINIMAL,
-        skipinitialspace=separator != "\t" and _pads_cells(text, separator),
-        strict=True,
-    )
-    while True:
-        line = reader.line_num + 1
-        try:
-            yield line, [unguard_cell(cell) for cell in next(reader)]
-        except StopIteration:
-            return
-        except csv.Error:
-            yield line, _MISQUOTED
+class _Table:
+    """Makes rows of the lines under a header."""
 
+    def __init__(self, file: str, header: Header, lines: Callable[[], Iterator[Line]]) -> None:
+        self.file, self.layout = file, header.layout
+        line, self._names = header.row
+        if is_filled(self._names[limits.TABLE_COLUMNS :]):
+            raise too_many_columns(file, line)
+        for name, places in header.positions.items():
+            if len(places) > 1:
+                raise FileError(
+                    file, _("the column “%(name)s” appears twice") % {"name": name}, line
+                )
+        self.positions = {name: places[0] for name, places in header.positions.items()}
+        self.blank = {name: header.values.get(name, "") for name in self.layout.columns}
+        named = {name.strip(): place for place, name in enumerate(self._names) if name.strip()}
+        self.others = {
+            name: place
+            for name, place in named.items()
+            # The last is how pandas calls an index that it has read back.
+            if place not in self.positions.values() and not name.startswith("Unnamed: ")
+        }
+        self._least = 1 + max([*named.values(), *self.positions.values()], default=0)
+        self._columns = [
+            (*pair, written.missing_values(pair[0])) for pair in self.positions.items()
+        ]
+        self._is_floats = cache(partial(_is_floats, lines))
 
-def _is_well_quoted(text: str) -> bool:
-    try:
-        for _cells in csv.reader(io.StringIO(text), delimiter="\t", strict=True):
-            pass
-    except csv.Error:
-        return False
-    return True
-
-
-def _pads_cells(text: str, separator: str) -> bool:
-    """Tell whether the table is typed as `a, b, c`, header included."""
-    lines = text[:10_000].split("\n")[:-1]
-    return all(separator + " " in line for line in lines if separator in line.strip(separator))
-
-
-def _positions(name: str, header: list[str]) -> list[int]:
-    """Find the columns that bear a name, or else one of its other names."""
-    keys = [re.sub(r"[\W_]", "", fold(cell[:100])) for cell in header[: limits.TABLE_COLUMNS]]
-    for names in ([name.replace("_", "")], _OTHER_NAMES.get(name, "").split()):
-        if positions := [position for position, key in enumerate(keys) if key in names]:
-            return positions
-    return []
-
-
-def _columns(file: str, header: _Row, names: list[str]) -> dict[str, int]:
-    line, cells = header
-    columns = {}
-    for name in names:
-        positions = _positions(name, cells)
-        if len(positions) > 1:
-            raise FileError(file, _("the column “%(name)s” appears twice") % {"name": name}, line)
-        if positions:
-            columns[name] = positions[0]
-    return columns
-
-
-def _records(
-    file: str, header: _Row, rows: Iterator[_Row], names: list[str]
-) -> Iterator[tuple[int, dict[str, str]]]:
-    columns = _columns(file, header, names)
-    width = len(header[1])
-    named = max(position for position, cell in enumerate(header[1], start=1) if cell.strip())
-    for line, cells in rows:
-        if cells is _MISQUOTED:
+    def split_row(self, numbered: Line) -> Row | None:
+        line, cells = numbered
+        width = len(self._names)
+        if cells is MISQUOTED:
             cause = _('a quoted cell is not closed properly; write a quote in a cell as ""')
-            raise FileError(file, cause, line)
-        if len(cells) < named or any(map(str.strip, cells[width:])):
+            raise FileError(self.file, cause, line)
+        # R fills an empty row with NA.
+        if _BLANK.issuperset(map(str.strip, cells)) or cells == self._names:
+            return None
+        if len(cells) < self._least or (len(cells) > width and is_filled(cells[width:])):
             cause = _(
                 "this row has %(found)d cells and the header has %(expected)d; "
                 "add what is missing, or put quotes around a cell that holds the separator"
             )
-            raise FileError(file, cause % {"found": len(cells), "expected": width}, line)
-        if cells == header[1]:
-            continue
-        record = dict.fromkeys(names, "")
-        for name, position in columns.items():
-            record[name] = cells[position] if name == "text" else cells[position].strip()
-        yield line, record
+            raise FileError(self.file, cause % {"found": len(cells), "expected": width}, line)
+        return self.row(line, cells)
+
+    def row(self, line: int, cells: list[str]) -> Row:
+        row = Row(self, line, cells)
+        for name, position, missing in self._columns:
+            cell = cells[position]
+            value = cell.strip()
+            if value in missing:
+                continue
+            # Most cells begin with a letter, and need no more looking at.
+            if value and value[0] in "#0123456789" and not value.isdecimal():
+                if cause := written.spoilt(name, cell if value == cell else value):
+                    raise row.fault(cause)
+                value = self._as_typed(value, position) if name in written.KEY_COLUMNS else value
+            row[name] = cell if name in _UNSTRIPPED else value
+        return row
+
+    def _as_typed(self, key: str, position: int) -> str:
+        """`1.0` is the key `1` if its whole column is so written, but not beside `1.1`."""
+        if written.is_float(key) and self._is_floats(position):
+            return written.without_decimals(key)
+        return written.without_power(key)
+
+
+def _is_floats(lines: Callable[[], Iterator[Line]], position: int) -> bool:
+    column = (cell.strip() for _line, cells in lines() for cell in cells[position : position + 1])
+    return {written.is_float(cell) for cell in column if cell[:1].isdigit()} == {True}
+
+
+def _json_rows(path: Path, layout: Layout, choices: Choices) -> Iterator[Row]:
+    keys = {name: choices.columns.get(name, name) for name in layout.columns}
+
+    @lru_cache(maxsize=100)
+    def table(names: tuple[str, ...]) -> _Table:
+        found = {name: key for name, key in keys.items() if name not in choices.values}
+        positions = {name: [names.index(key)] for name, key in found.items() if key in names}
+        header = Header(0, (0, list(names)), layout, positions, dict(choices.values), [])
+        return _Table(path.name, header, lambda: iter(()))
+
+    def row(numbered: tuple[int, str]) -> Row:
+        line, text = numbered
+        found = read_object(text, keys.values(), path.name, line)
+        made = table(tuple(found)).row(line, list(found.values()))
+        if missing := [keys[name] for name in layout.required if keys[name] and not made.has(name)]:
+            raise made.fault(
+                _("this object lacks the keys %(names)s") % {"names": ", ".join(missing)}
+            )
+        return made
+
+    return each_checked(row, (line for line in read_lines(path) if line[1].strip()))

@@ -17,6 +17,7 @@ from core.text import composed, normalise_lemma
 from core.translation import gettext as _
 from corpora.formats.checks import check_line_ends, sentence_too_long
 from corpora.formats.comments import Comments
+from corpora.formats.mending import mended
 from corpora.formats.records import NOTHING_STATED, OccurrenceRecord, SentenceRecord, Stated, Token
 from corpora.formats.reflexive import with_reflexive
 from corpora.formats.writing import WRITINGS, write_sentence
@@ -225,7 +226,12 @@ def read_sources(
     for line, raw_source in sources:
         check_line_ends(raw_source, file, line)
         source = composed(raw_source)
-        block = _Block(source, file, line)
+        try:
+            block = _Block(source, file, line)
+        except FileError:
+            # Kept as it is mended, so that every export of it is CoNLL-U.
+            source = mended(source, notes)
+            block = _Block(source, file, line)
         if "newdoc id" in block.comments or "newdoc" in block.comments:
             document = block.comments.get("newdoc id") or f"{name}-{line}"
         language = language or _own_language(block, file)

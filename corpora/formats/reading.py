@@ -7,6 +7,7 @@ from pathlib import Path
 
 from core.errors import FileError, PolysemeError
 from core.files import peek, plain_suffix
+from core.headers import NO_CHOICES, Choices
 from core.languages import checked_language
 from core.progress import Progress, ignore_progress
 from core.translation import gettext as _
@@ -33,10 +34,15 @@ _SUFFIXES = {
     **dict.fromkeys((".csv", ".tsv", ".xlsx", ".xls", ".ods", ".jsonl"), table.NAME),
     ".xml": raganato.NAME,
 }
-_CONLLU_LINE = re.compile(rb"^1(-[0-9]+)?(\t[^\t\n]*){9}$|^# sent_id =", re.MULTILINE)
+_CONLLU_LINE = re.compile(rb"^1(-[0-9]+)? *(\t[^\t\n]*){9,12}$|^# sent_id =", re.MULTILINE)
 # A wiktextract entry, which has none of a table's occurrences, or Turtle.
 _DICTIONARY = re.compile(rb'\{(?!.*"occurrence"\s*:).*"senses"\s*:\s*\[|@prefix\s')
-_TABLE_HEADER = re.compile(rb'(^|[,;\t|])[ "]*lemm[ae][ "]*([,;\t|]|\r?$)', re.MULTILINE | re.I)
+_TABLE_HEADER = re.compile(
+    rb'(^|[,;\t|\r])[ "]*lemm[ae][ "]*([,;\t|\r]|$)|[\t",](kwic|pivot|hit)[\t"]'
+    # AntConc 3 numbers its lines, and writes no header.
+    rb"|\A1\t.+\t.+\n2\t",
+    re.MULTILINE | re.IGNORECASE,
+)
 
 
 def recognise(path: Path) -> str:
@@ -58,7 +64,7 @@ def recognise(path: Path) -> str:
         raise FileError(path.name, _("this is a dictionary; import it as an inventory"))
     if head.startswith(b"<"):
         return raganato.NAME
-    if _CONLLU_LINE.search(head) and not head.startswith(b"{"):
+    if _is_conllu(head):
         return conllu.NAME
     if suffix in _SUFFIXES:
         return _SUFFIXES[suffix]
@@ -73,6 +79,12 @@ def recognise(path: Path) -> str:
     raise FileError(path.name, cause)
 
 
+def _is_conllu(head: bytes) -> bool:
+    """A table of as many columns may have a row 1 too, but under a header."""
+    first = next((line for line in head.splitlines() if line and line[:1] != b"#"), b"")
+    return bool(_CONLLU_LINE.search(head)) and not head.startswith(b"{") and not first[:1].isalpha()
+
+
 def read_corpus(
     path: Path,
     *,
@@ -81,11 +93,12 @@ def read_corpus(
     notes: Counter[str] | None = None,
     progress: Progress = ignore_progress,
     language: str = "",
+    choices: Choices = NO_CHOICES,
 ) -> Iterator[SentenceRecord]:
     """Yield a file's sentences, and count in `notes` what was left out or mended.
 
     Without `pos`, the targets are those that the file marks or, if it marks none, its verbs.
-    `language` overrides the one that the file states.
+    `language` overrides the one that the file states, and `choices` are for a table.
     """
     name = format or recognise(path)
     if name == RAW_TEXT:
@@ -94,6 +107,6 @@ def read_corpus(
     if name not in READERS:
         message = _("“%(name)s” is not a corpus format. Use one of %(names)s.")
         raise PolysemeError(message % {"name": name, "names": ", ".join([*READERS, RAW_TEXT])})
-    stated = Stated(checked_language(language))
+    stated = Stated(checked_language(language), choices)
     sentences = READERS[name](path, pos, Counter() if notes is None else notes, progress, stated)
     yield from checked_sentences(sentences, path.name)

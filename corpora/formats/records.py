@@ -4,6 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from core.headers import NO_CHOICES, Choices
+
 
 @dataclass(frozen=True, slots=True)
 class OccurrenceRecord:
@@ -51,7 +53,7 @@ class Stated:
     """What the user says of a file: its language's code and, of a table, which column is which."""
 
     language: str = ""
-    columns: Mapping[str, str] = field(default_factory=dict)
+    choices: Choices = NO_CHOICES
 
 
 NOTHING_STATED = Stated()

@@ -8,27 +8,41 @@ from itertools import groupby
 from pathlib import Path
 
 from core import limits
-from core.errors import FileError
+from core.cells import whole_number
+from core.faults import each_checked
+from core.headers import Layout
+from core.pos import VERB
 from core.progress import Progress
-from core.tables import read_table
+from core.table_words import having_pos, only_pos, row_word, split_pos
+from core.tables import Row, read_rows
 from core.text import composed, fold, normalise_lemma
 from core.translation import gettext as _
-from corpora.formats.checks import checked_pos, sentence_too_long
+from corpora.formats.checks import check_sentence, sentence_too_long
+from corpora.formats.concordances import CONCORDANCE, line_text
 from corpora.formats.records import NOTHING_STATED, OccurrenceRecord, SentenceRecord, Stated
 from corpora.formats.reflexive import with_reflexive
 
 NAME = "table"
 
-_REQUIRED = ("occurrence", "lemma", "pos", "text")
-_OPTIONAL = ("start", "end", "target")
-# A spreadsheet may write a whole number as 12.0 or 12,00.
-_OFFSET = re.compile(r"([0-9]{1,9})(?:[.,]0+)?")
+_USES = Layout(
+    ("occurrence", "lemma", "text", "span"),
+    ("pos", "document"),
+    names={"text": "context", "span": "indexestargettoken indicestargettoken"},
+    never_quoted=True,
+)
+LAYOUTS = (
+    Layout(
+        ("occurrence", "lemma", "text"),
+        ("pos", "start", "end", "target", "document"),
+        names={"occurrence": "id", "target": "form forme"},
+    ),
+    _USES,
+    CONCORDANCE,
+)
+# DWUG's and PhiTag's other columns, which say nothing of the text.
+_NOT_METADATA = re.compile(r"context_|ind(ex|ic)es_")
 
 _Span = tuple[int, int]
-
-
-class _RowError(Exception):
-    """The cause alone; the caller knows the file and the line."""
 
 
 def read(
@@ -38,9 +52,14 @@ def read(
     progress: Progress,
     stated: Stated = NOTHING_STATED,
 ) -> Iterator[SentenceRecord]:
-    rows = _rows(path, progress, stated.language)
-    wanted = (row for row in rows if pos is None or row.occurrences[0].pos in pos)
-    for _text, same_text in groupby(wanted, key=lambda row: row.text):
+    def sentence(row: Row) -> SentenceRecord | None:
+        progress(row.line, 0)
+        found = _sentence(row, only_pos(pos), stated.language, notes)
+        return found if pos is None or found.occurrences[0].pos in pos else None
+
+    rows = having_pos(read_rows(path, LAYOUTS, stated.choices), only_pos(pos), [CONCORDANCE])
+    sentences = each_checked(sentence, rows)
+    for _place, same_text in groupby(sentences, key=lambda row: (row.document, row.text)):
         yield from _merged(same_text)
 
 
@@ -54,68 +73,71 @@ def _merged(rows: Iterator[SentenceRecord]) -> Iterator[SentenceRecord]:
             sentence = row
         else:
             occurrences = sorted([*sentence.occurrences, new], key=lambda found: found.start)
-            sentence = replace(sentence, occurrences=tuple(occurrences))
+            agreed = {k: v for k, v in sentence.metadata.items() if row.metadata.get(k) == v}
+            sentence = replace(sentence, occurrences=tuple(occurrences), metadata=agreed)
     yield sentence
 
 
-def _rows(path: Path, progress: Progress, language: str) -> Iterator[SentenceRecord]:
-    for line, row in read_table(path, _REQUIRED, _OPTIONAL):
-        progress(line, 0)
-        if len(row["text"]) > limits.SENTENCE_CHARACTERS:
-            raise sentence_too_long(path.name, line)
-        try:
-            _check_filled(row)
-            text = composed(row["text"]).strip()
-            start, end = _span(row, text)
-        except _RowError as error:
-            raise FileError(path.name, str(error), line) from None
-        pos = checked_pos(row["pos"], path.name, line)
-        occurrence = OccurrenceRecord(
-            normalise_lemma(row["lemma"]),
-            pos,
-            start,
-            end,
-            key=composed(row["occurrence"]),
-        )
-        yield SentenceRecord(
+def _sentence(row: Row, pos: str, language: str, notes: Counter[str]) -> SentenceRecord:
+    if (
+        sum(len(row.get(part, "")) for part in ("text", "left", "right"))
+        > limits.SENTENCE_CHARACTERS
+    ):
+        raise sentence_too_long(row.file, row.line)
+    if row.has("occurrence"):
+        row.require("occurrence")
+    if not (pos or row.has("pos") or split_pos(row["lemma"]).pos):
+        notes[_("Lines taken for verbs, since the concordance names no part of speech")] += 1
+    word = row_word(row, pos or VERB)
+    text, span = line_text(row, language) if row.layout is CONCORDANCE else _text_and_span(row)
+    target = OccurrenceRecord(*word, *span, key=composed(row["occurrence"]))
+    return check_sentence(
+        SentenceRecord(
             text,
-            (with_reflexive(occurrence, text, language),),
-            file=path.name,
-            line=line,
+            (with_reflexive(target, text, language),),
+            document=composed(row["document"])[: limits.KEY_CHARACTERS],
+            file=row.file,
+            line=row.line,
             language=language,
+            metadata={k: v for k, v in row.others.items() if not _NOT_METADATA.match(k)},
         )
+    )
 
 
-def _check_filled(row: dict[str, str]) -> None:
-    for column in _REQUIRED:
-        if not row[column].strip():
-            raise _RowError(_("the cell “%(column)s” is empty") % {"column": column})
-
-
-def _span(row: dict[str, str], text: str) -> _Span:
+def _text_and_span(row: Row) -> tuple[str, _Span]:
+    row.require("text")
+    text = composed(row["text"]).strip()
+    if row.layout is _USES:
+        return text, _span_of_use(row, text)
     if row["start"] or row["end"]:
-        return _span_by_offsets(row, text)
+        return text, _span_by_offsets(row, text, _offset(row, "start"), _offset(row, "end"))
     if row["target"]:
-        return _span_by_word(composed(row["target"]), text)
-    raise _RowError(_("give either “start” and “end”, or the word itself under “target”"))
+        return text, _span_by_word(row, text)
+    raise row.fault(_("give either “start” and “end”, or the word itself under “target”"))
 
 
-def _offset(row: dict[str, str], column: str) -> int:
-    match = _OFFSET.fullmatch(row[column])
-    if not match:
+def _offset(row: Row, column: str) -> int:
+    if (number := whole_number(row[column])) is None:
         cause = _("“%(column)s” must be a whole number, not “%(value)s”")
-        raise _RowError(cause % {"column": column, "value": row[column][:40]})
-    return int(match[1])
+        raise row.fault(cause % {"column": column, "value": row.as_written(column)[:40]})
+    return number
 
 
-def _span_by_offsets(row: dict[str, str], text: str) -> _Span:
-    start, end = _offset(row, "start"), _offset(row, "end")
+def _span_of_use(row: Row, text: str) -> _Span:
+    match = re.fullmatch("([0-9]{1,9}):([0-9]{1,9})", row["span"])
+    if not match:
+        cause = _("“%(value)s” is not the target's start and end, such as 4:8")
+        raise row.fault(cause % {"value": row["span"][:40]})
+    return _span_by_offsets(row, text, int(match[1]), int(match[2]))
+
+
+def _span_by_offsets(row: Row, text: str, start: int, end: int) -> _Span:
     if not start < end <= len(row["text"]):
         cause = _("%(start)d to %(end)d is not a span of this text of %(length)d characters")
-        raise _RowError(cause % {"start": start, "end": end, "length": len(row["text"])})
+        raise row.fault(cause % {"start": start, "end": end, "length": len(row["text"])})
     # Accents may have been decomposed, or the cell padded, before or after the offsets were taken.
     readings = {_locate(counted, start, end) for counted in (row["text"], text)}
-    spans = [span for span in readings if span and _is_target(text, span, row["target"])]
+    spans = [span for span in readings if span and _is_target(text, span, row.get("target", ""))]
     if len(spans) > 1:
         stem = fold(row["lemma"])[:2]
         spans = [span for span in spans if fold(text[slice(*span)]).startswith(stem)]
@@ -124,7 +146,7 @@ def _span_by_offsets(row: dict[str, str], text: str) -> _Span:
             "%(start)d to %(end)d marks “%(marked)s”, which is not the whole target word; "
             "count characters from 0, with the end excluded, or give the word under “target”"
         )
-        raise _RowError(cause % {"start": start, "end": end, "marked": row["text"][start:end][:80]})
+        raise row.fault(cause % {"start": start, "end": end, "marked": row["text"][start:end][:80]})
     return spans[0]
 
 
@@ -152,7 +174,8 @@ def _is_whole(text: str, span: _Span) -> bool:
     return not any(all(char.lower() != char.upper() for char in pair) for pair in pairs)
 
 
-def _span_by_word(target: str, text: str) -> _Span:
+def _span_by_word(row: Row, text: str) -> _Span:
+    target = row["target"]
     words = [re.escape(word).replace("'", "['’ʼ]") for word in normalise_lemma(target).split()]
     pattern = r"\s+".join(words)
     for flags in (re.NOFLAG, re.IGNORECASE):
@@ -165,4 +188,4 @@ def _span_by_word(target: str, text: str) -> _Span:
         cause = _("“%(target)s” is %(count)d times in the text; say which with “start” and “end”")
     else:
         cause = _("“%(target)s” is not a word of the text")
-    raise _RowError(cause % {"target": target[:80], "count": len(spans)})
+    raise row.fault(cause % {"target": target[:80], "count": len(spans)})

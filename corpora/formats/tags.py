@@ -10,9 +10,11 @@ from typing import NamedTuple
 from urllib.parse import unquote
 
 from core.errors import FileError
+from core.faults import check_each
+from core.headers import Layout
 from core.pos import UD_TAGS
 from core.progress import Progress, ignore_progress
-from core.tables import read_table
+from core.tables import Row, read_rows
 from core.text import composed
 from core.translation import gettext as _
 from corpora.formats import conllu, raganato, table
@@ -23,6 +25,7 @@ from corpora.formats.tokens import find_occurrences
 
 # In order of preference, since a tagger's table may carry a gold column too.
 _TAG_COLUMNS = ("predicted_sense", "tag", "sense", "label")
+_TAGGED = Layout(["occurrence"], [*_TAG_COLUMNS, "confidence"], {"occurrence": "id"})
 
 
 class TagRecord(NamedTuple):
@@ -84,12 +87,17 @@ def _key_tags(path: Path, notes: Counter[str]) -> Iterator[tuple[str, TagRecord]
 
 def _table_tags(path: Path, progress: Progress) -> dict[str, TagRecord]:
     by_column: dict[str, dict[str, TagRecord]] = {column: {} for column in _TAG_COLUMNS}
-    for line, row in read_table(path, ["occurrence"], [*_TAG_COLUMNS, "confidence"]):
-        progress(line, 0)
-        confidence = _confidence(row["confidence"], path.name, line)
+
+    def keep(row: Row) -> None:
+        progress(row.line, 0)
+        confidence = _confidence(row["confidence"], path.name, row.line)
         for column in filter(row.get, _TAG_COLUMNS):
-            tag = TagRecord(sys.intern(composed(row[column])), confidence, path.name, line)
-            by_column[column][composed(row["occurrence"])] = tag
+            sense = sys.intern(composed(row[column]))
+            by_column[column][composed(row["occurrence"])] = TagRecord(
+                sense, confidence, path.name, row.line
+            )
+
+    check_each(keep, read_rows(path, [_TAGGED]))
     if tags := next(filter(None, by_column.values()), None):
         return tags
     cause = _("no row has a tag; put the senses' keys in a column named one of %(names)s")

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
+from core.headers import NO_CHOICES, Choices
 from core.languages import language_code
 from core.lemmas import lemma_key
 from core.pos import VERB, universal_pos
@@ -13,11 +14,15 @@ from core.translation import gettext as _
 
 @dataclass(frozen=True)
 class Selection:
-    """A language code, parts of speech and lemmas. What is left empty lets everything through."""
+    """A language code, parts of speech and lemmas. What is left empty lets everything through.
+
+    `choices` say which of a table's columns is which.
+    """
 
     language: str = ""
     pos: tuple[str, ...] = ()
     lemmas: tuple[str, ...] = ()
+    choices: Choices = NO_CHOICES
 
     def admits(self, headword: str, pos: str | None, language: str, notes: Counter[str]) -> bool:
         """Tell whether an entry is wanted; if it is not, count it under the reason."""

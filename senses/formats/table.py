@@ -1,29 +1,49 @@
 """A table of one's own senses: one row a sense, and one more for each further example."""
 
 import re
-from collections import Counter
-from collections.abc import Iterator
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from core import limits
 from core.errors import FileError
-from core.lemmas import base_lemma
-from core.pos import UD_TAGS, universal_pos
+from core.faults import RowsError, check_each
+from core.headers import Layout
+from core.languages import language_code
+from core.lemmas import Word, base_lemma
+from core.pos import written_pos
 from core.progress import Progress
-from core.tables import read_table
-from core.text import normalise_lemma
+from core.table_words import having_pos, only_pos, row_word
+from core.tables import Row, read_rows, read_table
 from core.translation import gettext as _
 from senses.formats.drafts import Draft, tidy
 from senses.formats.records import EntryRecord
 from senses.formats.selection import Selection
 from senses.formats.targets import TargetFinder
 
-_REQUIRED = ("sense", "lemma", "pos", "gloss")
-_OPTIONAL = ("example", "source", "tags", "number")
+LAYOUTS = (
+    Layout(
+        ("sense", "lemma", "gloss"),
+        ("pos", "example", "source", "tags", "number"),
+        names={
+            "sense": "senseid sensekey identifiersense key cle id identifiant number numero",
+            "lemma": "headword vedette",
+            "gloss": "descriptionsense",
+        },
+    ),
+)
+
 _EXTRA_ANSWERS = ("OTHER_POS", "MISSING_SENSE")
 _BARE_NUMBER = re.compile(r"\d{1,3}(?:[a-z]|\.\d+)?")
 _NUMBER_IN_KEY = re.compile(rf"__ws_([0-9a-z.]+)_.*|({_BARE_NUMBER.pattern})")
+# A key that counts a lemma's senses, after a stem or not: `sense2`, `S1a`, `II.3`, `b`.
+_COUNTER = re.compile(
+    r"(\D{0,12}?)(?:\d{1,3}|\b[IVX]{1,5}\b|\b[A-Za-z]\b)(?:[.,-]?(?:\d{1,3}|[A-Za-z])){0,3}[.)]?"
+)
 _MARKED = re.compile(r"\*\*([^*]+)\*\*")
+_PRONOMINAL_POS = re.compile(r"\bv(erbe?)?\.? ?(pr|r[eé]fl)", re.IGNORECASE)
 
 
 @dataclass
@@ -37,63 +57,103 @@ def read_sense_table(
     path: Path, selection: Selection, notes: Counter[str], progress: Progress
 ) -> Iterator[EntryRecord]:
     """Gather rows into entries; the rows of a lemma need not follow each other."""
-    entries: dict[tuple[str, str], _Entry] = {}
-    for line, row in read_table(path, _REQUIRED, _OPTIONAL):
+    entries: dict[Word, _Entry] = {}
+    language = language_code(selection.language)
+    default_pos = only_pos(selection.pos) or _pos_of_uses(path)
+
+    def keep(row: Row) -> None:
         progress(0, 0)
-        if row["sense"] in _EXTRA_ANSWERS:
+        if row["sense"].upper() in _EXTRA_ANSWERS:
             notes[_("rows for OTHER_POS or MISSING_SENSE, which every lemma offers")] += 1
-            continue
-        pos = _check(path.name, line, row)
-        headword = normalise_lemma(row["lemma"])
-        entry = entries.setdefault((headword, pos), _Entry(line))
-        draft = _draft(path.name, line, row, entry)
+            return
+        row.require("sense")
+        word = row_word(row, default_pos)
+        draft = _draft(row, entries.setdefault(word, _Entry(row.line)))
         draft.tags += re.split("[,;]", row["tags"])
-        finder = TargetFinder(base_lemma(headword, pos, selection.language), selection.language)
+        draft.tags += ["pronominal"] if _PRONOMINAL_POS.match(row["pos"]) else []
+        finder = TargetFinder(base_lemma(*word, language), language)
         mark = _MARKED.search(row["example"])
         bold = [(mark.start(), mark.start() + len(mark[1]))] if mark else []
         draft.add_example(finder, _MARKED.sub(r"\1", row["example"]), bold, row["source"], notes)
-    uses = Counter(key for entry in entries.values() for key in entry.drafts)
-    restarts = any(count > 1 and _BARE_NUMBER.fullmatch(key) for key, count in uses.items())
-    for done, ((headword, pos), entry) in enumerate(entries.items(), start=1):
-        if selection.admits(headword, pos, selection.language, notes):
-            yield _record(path.name, headword, pos, selection.language, entry, restarts)
+
+    rows = _filled_down(read_rows(path, LAYOUTS, selection.choices))
+    check_each(keep, having_pos(rows, default_pos))
+    restarting = _restarting_stems(entries)
+    for done, (word, entry) in enumerate(entries.items(), start=1):
+        if selection.admits(*word, language, notes):
+            yield _record(path.name, word, language, entry, restarting)
         progress(done, len(entries))
 
 
-def _check(file: str, line: int, row: dict[str, str]) -> str:
-    for column in ("sense", "lemma", "pos"):
-        if not row[column]:
-            raise FileError(file, _("the cell under “%(name)s” is empty") % {"name": column}, line)
-    pos = universal_pos(row["pos"].rstrip("."))
-    if pos is None:
-        cause = _("“%(pos)s” is not a part of speech; use one of %(tags)s")
-        raise FileError(file, cause % {"pos": row["pos"][:40], "tags": ", ".join(UD_TAGS)}, line)
-    return pos
+def _filled_down(rows: Iterable[Row]) -> Iterator[Row]:
+    """Read a table that names each lemma once, as merged cells do once they are saved as CSV.
+
+    Where a lemma is written out for two senses in a row, an empty cell is a mistake.
+    """
+    above: Mapping[str, str] = {}
+    repeats = False
+    gaps: list[FileError] = []
+    for row in rows:
+        if above and row["lemma"] == above["lemma"]:
+            repeats = repeats or row["sense"] not in ("", above["sense"])
+        elif above and not row["lemma"] and not row.as_written("lemma"):
+            gaps += [row.empty("lemma")] if len(gaps) <= limits.FAULTS_TOLD else []
+            row.update({name: row[name] or above[name] for name in ("lemma", "pos")})
+        if above and row["lemma"] == above["lemma"] and row["example"] and not row["gloss"]:
+            row["sense"] = row["sense"] or above["sense"]
+        yield (above := row)
+    if repeats and gaps:
+        raise RowsError(gaps)
 
 
-def _draft(file: str, line: int, row: dict[str, str], entry: _Entry) -> Draft:
+def _pos_of_uses(path: Path) -> str:
+    """DWUG tells a word's part of speech only in the table of uses beside that of its senses."""
+    beside = [path.with_name(name) for name in ("uses.csv", "uses.tsv") if path.stem == "senses"]
+    for uses in filter(Path.is_file, beside):
+        with suppress(FileError):
+            return only_pos(
+                {written_pos(row["pos"]) or "" for _n, row in read_table(uses, ["pos"])}
+            )
+    return ""
+
+
+def _draft(row: Row, entry: _Entry) -> Draft:
     key, gloss = tidy(row["sense"]), tidy(row["gloss"])
     if key not in entry.drafts:
-        if not gloss:
-            raise FileError(file, _("the cell under “%(name)s” is empty") % {"name": "gloss"}, line)
+        row.require("gloss")
         entry.drafts[key] = Draft(gloss)
         match = _NUMBER_IN_KEY.fullmatch(key)
         entry.numbers[key] = row["number"] or (match[1] or match[2] if match else "")
     elif gloss not in ("", entry.drafts[key].gloss):
         cause = _("the sense %(key)s already has another gloss; give each sense its own key")
-        raise FileError(file, cause % {"key": key}, line)
+        raise row.fault(cause % {"key": key})
     return entry.drafts[key]
 
 
+def _stem(key: str) -> str | None:
+    return match[1] if (match := _COUNTER.fullmatch(key)) else None
+
+
+def _restarting_stems(entries: Mapping[Word, _Entry]) -> set[str | None]:
+    """The stems of keys that start again at each lemma, unlike those of a synset that is shared."""
+    glosses = defaultdict(list)
+    for entry in entries.values():
+        for key, draft in entry.drafts.items():
+            glosses[key].append(draft.gloss)
+    repeated = {key: set(found) for key, found in glosses.items() if len(found) > 1}
+    restarting = (key for key in repeated if len(repeated[key]) > 1 or _BARE_NUMBER.fullmatch(key))
+    return set(map(_stem, restarting)) - {None}
+
+
 def _record(
-    file: str, headword: str, pos: str, language: str, entry: _Entry, restarts: bool
+    file: str, word: Word, language: str, entry: _Entry, restarting: set[str | None]
 ) -> EntryRecord:
-    """Where the table restarts at 1 for each lemma, its numbers need the lemma to become keys."""
+    """A key that starts again at each lemma needs the lemma to name one sense."""
+    headword, pos = word
     lemma = base_lemma(headword, pos, language)
     senses = []
     for rank, (name, draft) in enumerate(entry.drafts.items(), start=1):
-        qualified = f"{headword.replace(' ', '_')}.{pos}.{name}"
-        key = qualified if restarts and _BARE_NUMBER.fullmatch(name) else name
+        key = f"{headword.replace(' ', '_')}.{pos}.{name}" if _stem(name) in restarting else name
         number = entry.numbers[name] or str(rank)
         senses.append(draft.record(key, number, parent="", pronominal=lemma != headword))
     return EntryRecord(lemma, pos, tuple(senses), headword, language, file=file, line=entry.line)

@@ -28,7 +28,8 @@ def read_versions(path: Path, notes: Counter[str], progress: Progress) -> Iterat
     if not path.is_dir() and not peek(path, 4).startswith(b"PK"):
         data = peek(path, limits.ANNOTATED_FILE_BYTES + 1)
         _check_size(path.name, len(data))
-        yield Version(path.name, "", _author(PurePosixPath(path.name)), read_tsv(path.name, data))
+        author, content = _author(PurePosixPath(path.name)), read_tsv(path.name, data)
+        yield Version(path.name, "", author, content, path.resolve().parent.name, is_named=True)
         return
     walk = _Walk(path.name, progress)
     if path.is_dir():
@@ -41,6 +42,10 @@ def read_versions(path: Path, notes: Counter[str], progress: Progress) -> Iterat
 
 def _author(path: PurePosixPath) -> str:
     return _RANDOM_DIGITS.sub("", path.stem)
+
+
+def _folder(path: PurePosixPath) -> str:
+    return next((name for name in path.parts[-2::-1] if not name.lower().endswith(".zip")), "")
 
 
 def _check_size(file: str, size: int) -> None:
@@ -82,7 +87,7 @@ class _Walk:
             elif suffix in (".tsv", ".xmi"):
                 content = self._content(member, type_systems.get(member.path.parent))
                 self._read.add(_place(member.path))
-                yield Version(str(member.path), *_place(member.path), content)
+                yield Version(str(member.path), *_place(member.path), content, _folder(member.path))
 
     def _count(self, members: Sequence[Member], depth: int) -> None:
         self._members += len(members)

@@ -33,12 +33,22 @@ class Content:
     passages: list[Passage] = field(default_factory=list)
     unplaced: list[str] = field(default_factory=list)
 
+    @property
+    def text(self) -> tuple[str, ...]:
+        return tuple(passage.text for passage in self.passages)
+
 
 @dataclass(frozen=True, slots=True)
 class Version:
-    """`document` is empty for a file that came alone, outside any project."""
+    """`document` is empty for a file that came alone, outside any project.
+
+    `folder` is the name of the one that holds it. The file `is_named` if the user named it, and
+    not a folder or an archive.
+    """
 
     file: str
     document: str
     author: str
     content: Content
+    folder: str = ""
+    is_named: bool = False

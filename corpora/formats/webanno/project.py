@@ -12,7 +12,7 @@ from core.text import composed, normalise_lemma
 from core.translation import gettext as _
 from corpora.formats.checks import check_sentence
 from corpora.formats.records import SentenceRecord
-from corpora.formats.webanno.archive import read_versions
+from corpora.formats.webanno.authors import read_project
 from corpora.formats.webanno.documents import CURATOR, INITIAL, Passage, Span, Version
 
 _LEMMA_LAYER = "de.tudarmstadt.ukp.dkpro.core.api.segmentation.type.Lemma"
@@ -51,9 +51,8 @@ def read_layer(
 ) -> list[AnnotatedSentence]:
     """Return every sentence. `as_gold` takes files that came alone for the curator's."""
     overlay = _Overlay(layer, feature, notes)
-    for path in paths:
-        for version in read_versions(path, notes, progress):
-            overlay.add(version, CURATOR if as_gold and not version.document else version.author)
+    for version in read_project(paths, notes, progress):
+        overlay.add(version, CURATOR if as_gold and not version.document else version.author)
     return list(overlay.sentences.values())
 
 
@@ -82,7 +81,7 @@ class _Overlay:
 
     def _name_by_text(self, version: Version) -> str:
         """Give lone files with the same text the same document."""
-        text = tuple(passage.text for passage in version.content.passages)
+        text = version.content.text
         return self._documents_by_text.setdefault(text, f"d{len(self._documents_by_text):03d}")
 
     def _add_spans(self, annotated: AnnotatedSentence, passage: Passage, author: str) -> None:

@@ -10,7 +10,7 @@ from core.errors import PolysemeError
 from core.progress import Progress, ignore_progress
 from core.text import fold
 from core.translation import gettext as _
-from corpora.formats.webanno.archive import read_versions
+from corpora.formats.webanno.authors import read_project
 from corpora.formats.webanno.documents import CURATOR, INITIAL, Version
 
 
@@ -78,7 +78,7 @@ def survey_project(
     features: dict[tuple[str, str], FeatureSummary] = {}
     authors: Counter[str] = Counter()
     documents = set()
-    versions = (found for path in paths for found in read_versions(path, notes, progress))
+    versions = read_project(paths, notes, progress)
     for version in islice(versions, most_files):
         authors[version.author] += 1
         documents.add(version.document)
