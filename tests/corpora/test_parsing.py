@@ -11,7 +11,7 @@ from corpora.models import Corpus
 from corpora.parsing import parse_paragraphs, parse_sentences
 from corpora.pipelines import installed_pipelines
 from tests.builders import command
-from tests.corpora.documents import tei_file
+from tests.corpora.documents import tei_file, word_file
 from tests.corpora.samples import marked, write, zipped
 
 PIPELINE = "fr_core_news_sm"
@@ -40,13 +40,14 @@ def test_a_language_is_enough_and_each_text_keeps_its_name_and_header(db, tmp_pa
     header = "<fileDesc><titleStmt><title>Le gel</title></titleStmt></fileDesc>"
     files = {
         "a.txt": "Le chat dort\nLe juge se prononce\nElle décide de partir".encode("utf-16"),
+        "c.docx": word_file("Il pleut."),
         "b.xml": tei_file("<p>Le lac gèle.</p><p>Nous partons.</p>", header),
     }
     path = write(tmp_path, "t.zip", zipped(files))
     report = command("import_corpus", path, "--name", "raw", "--language", "français")
     assert (report["language"], report["pipeline"]) == ("fr", PIPELINE)
     sentences = Corpus.named("raw").sentences.order_by("position")
-    expected = [("a", {})] * 3 + [("b", {"title": "Le gel"})] * 2
+    expected = [("a", {})] * 3 + [("b", {"title": "Le gel"})] * 2 + [("c", {})]
     assert [(sentence.document, sentence.metadata) for sentence in sentences] == expected
     exported = write(tmp_path, "out.conllu", "\n\n".join(s.source for s in sentences))
     assert [(record.document, record.metadata) for record in read_corpus(exported)] == expected

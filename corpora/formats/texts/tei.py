@@ -21,6 +21,9 @@ _LEFT_OUT = frozenset(
 )
 # Of two readings, the one that a parser knows is the corrected, expanded or modern one.
 _OTHER_READINGS = frozenset({"abbr", "orig", "sic"})
+# Where a text's date is, from the best: its writing, its first edition, this digital one.
+_DATES = ("creation", "sourceDesc", "publicationStmt")
+_NO_DATE = (len(_DATES), "", "")
 _SPACES = re.compile(r"\s+")
 
 
@@ -85,7 +88,7 @@ class _Header:
         self.metadata: dict[str, str] = {}
         self._open: Event | None = None
         self._name = self._text = self._scheme = ""
-        self._has_creation = False
+        self._date = _NO_DATE
 
     def take(self, event: Event) -> None:
         if self._open is None:
@@ -100,7 +103,7 @@ class _Header:
 
     def _start(self, event: Event) -> None:
         if event.path[-1] == "teiHeader":
-            self.metadata, self._has_creation = {}, False
+            self.metadata, self._date = {}, _NO_DATE
         elif event.path[-1] == "keywords":
             self._scheme = event.attributes.get("scheme", "") + event.attributes.get("ana", "")
         elif name := self._field(event.path, event.attributes):
@@ -115,9 +118,7 @@ class _Header:
                 return attributes.get("type") or untyped
             case ("textClass", "catRef" | "classCode"):
                 return "category"
-        # Any other date is that of the digital edition.
-        is_of_text = not {"creation", "sourceDesc"}.isdisjoint(path)
-        return "date" if path[-1] == "date" and is_of_text else ""
+        return "date" if path[-1] == "date" and not set(_DATES).isdisjoint(path) else ""
 
     def _keep(self, start: Event) -> None:
         coded = start.attributes.get("when") or start.attributes.get("target", "").lstrip("#")
@@ -125,12 +126,10 @@ class _Header:
         earlier = self.metadata.get(self._name)
         if not value or len(self.metadata) > limits.METADATA_FIELDS:
             return
-        if self._name == "date" and "creation" in start.path and not self._has_creation:
-            self._has_creation = True
-        elif self._name == "date" and earlier:
-            # Among a work's editions, the first.
-            first = min(earlier, value, key=lambda date: year_of(date) or "~")
-            value = earlier if self._has_creation else first
+        if self._name == "date":
+            rank = next(rank for rank, place in enumerate(_DATES) if place in start.path)
+            self._date = min(self._date, (rank, year_of(value) or "~", value))
+            value = self._date[2]
         elif earlier:
             value = earlier if self._name == "title" else f"{earlier}; {value}"
         self.metadata[self._name] = value[: limits.METADATA_CHARACTERS]

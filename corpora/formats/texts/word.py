@@ -23,11 +23,12 @@ _CHARACTERS = {"tab": " ", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
 def read_word(
     parts: Sequence[Member], file: str, line_breaks: str, progress: Progress
 ) -> Iterator[Paragraph]:
+    """A paragraph's rank stands for its line."""
     body = _part(parts, _BODY)
     if not body:
         raise not_word(file)
     metadata = _metadata(_part(parts, _PROPERTIES), file)
-    text = ""
+    text, number = "", 1
     for event in read_events(body, file, lambda path: path[-1] in _LEFT_OUT, progress):
         name = event.path[-1]
         if event.kind == TEXT and name == "t":
@@ -36,8 +37,8 @@ def read_word(
             text += _CHARACTERS.get(name, "")
         elif event.kind == END and name == "p":
             for paragraph in join_lines(text, file, line_breaks):
-                yield Paragraph(paragraph.text, None, metadata)
-            text = ""
+                yield Paragraph(paragraph.text, number, metadata)
+            text, number = "", number + 1
 
 
 def not_word(file: str) -> FileError:
