@@ -1,6 +1,7 @@
 """What R, pandas and spreadsheets make of the values that people type."""
 
 import re
+import unicodedata
 from decimal import Decimal
 
 from core.translation import gettext as _
@@ -11,6 +12,8 @@ _MISSING_OR_WORDS = _MISSING | {"nan", "null", "None", "n/a"}
 _MISSING_IN = {
     **dict.fromkeys(("lemma", "target", "text", "left", "right"), _MISSING),
     "annotator": _MISSING - {"NA"},
+    # A confidence that is not a number is a tagger's failure, which the user should hear of.
+    "confidence": _MISSING - {"NaN"},
 }
 _FORMULA_ERRORS = frozenset(
     "#NAME? #NOM? #VALUE! #VALEUR! #WERT! #REF! #BEZUG! #DIV/0! #NUM! #NOMBRE! #NULL!".split()  # noqa: SIM905
@@ -27,11 +30,10 @@ _DATE = re.compile(
     rf"|\d\d?(-|\. ?| )({_MONTH})\.?([- ]\d{{2,4}})?)([ T][\d:]{{4,8}})?|\d\d:\d\d:00",
     re.IGNORECASE,
 )
-_ROUNDED = re.compile(r"\d([.,]\d+)?E\+\d\d")
-_WHOLE_FLOAT = re.compile(r"(\d{1,18})[.,]0+")
-# R writes 100000 so.
-_POWER = re.compile(r"[1-9]e\+[01]\d")
-_GROUPED = re.compile(r"[1-9]\d{0,2}([ ,'’\xa0\u202f]\d{3})+")
+_POWER = re.compile(r"[1-9](?:[.,](\d{1,18}))?([eE])\+([01]\d)")
+# With three zeros, the mark may be that of thousands.
+_WHOLE_FLOAT = re.compile(r"(\d{1,18})[.,](?!000$)0+")
+_GROUPED = re.compile(r"[1-9]\d{0,2}([ .,'’\xa0\u202f]\d{3})+")
 
 
 class DateCell(str):
@@ -59,7 +61,7 @@ def spoilt(column: str, cell: str) -> str:
             "format the column as text, and type it again"
         )
         return cause % values
-    if _ROUNDED.fullmatch(cell):
+    if _POWER.fullmatch(plain_number(cell)):
         cause = _(
             "a spreadsheet has rounded the cell “%(column)s” to %(cell)s; "
             "format the column as text, and type it again"
@@ -73,8 +75,14 @@ def is_float(cell: str) -> bool:
     return bool(_WHOLE_FLOAT.fullmatch(cell))
 
 
-def without_power(cell: str) -> str:
-    return str(int(Decimal(cell))) if _POWER.fullmatch(cell) else cell
+def plain_number(cell: str) -> str:
+    """Write out `1e+05` and `１２`. R loses no digit to a power of ten, but a spreadsheet may."""
+    if cell.isdecimal():
+        return unicodedata.normalize("NFKC", cell)
+    match = _POWER.fullmatch(cell)
+    if not match or (match[2] == "E" and len(match[1] or "") < int(match[3])):
+        return cell
+    return without_decimals(f"{Decimal(cell.replace(',', '.')):f}")
 
 
 def without_decimals(cell: str) -> str:
@@ -84,12 +92,12 @@ def without_decimals(cell: str) -> str:
 
 def as_number(key: str) -> str:
     """Return what is equal for a key and for what a program that took it for a number wrote."""
-    key = without_decimals(key)
-    return key.lstrip("0") or "0" if key.isdecimal() else key
+    number = whole_number(key)
+    return key if number is None else str(number)
 
 
 def whole_number(cell: str) -> int | None:
-    """Read `1234`, `1234.0`, `1 234` or `1e+03`."""
-    digits = re.sub(r"\D", "", cell) if _GROUPED.fullmatch(cell) else without_decimals(cell)
-    digits = without_power(digits)
+    """Read `1234`, `1234.0`, `1 234` or `1.234e+03`."""
+    is_grouped = _GROUPED.fullmatch(cell)
+    digits = re.sub(r"\D", "", cell) if is_grouped else plain_number(without_decimals(cell))
     return int(digits) if digits.isdecimal() and len(digits) < 19 else None

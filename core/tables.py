@@ -1,5 +1,6 @@
 """Read CSV, TSV and xlsx tables as spreadsheets, R and pandas really save them, and JSON Lines."""
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache, lru_cache, partial
 from itertools import islice
@@ -18,6 +19,8 @@ from core.workbooks import Sheet, is_workbook, read_sheets
 
 # Offsets may point into `text`, and the spaces of a concordance tell where its words part.
 _UNSTRIPPED = ("text", "left", "right")
+# Most cells begin with a letter or are plain digits, and need no more looking at.
+_UNUSUAL = re.compile(r"(?![0-9]+$)[#\d]").match
 _BLANK = frozenset({"", "NA"})
 
 
@@ -187,8 +190,7 @@ class _Table:
             value = cell.strip()
             if value in missing:
                 continue
-            # Most cells begin with a letter, and need no more looking at.
-            if value and value[0] in "#0123456789" and not value.isdecimal():
+            if _UNUSUAL(value):
                 if cause := written.spoilt(name, cell if value == cell else value):
                     raise row.fault(cause)
                 value = self._as_typed(value, position) if name in written.KEY_COLUMNS else value
@@ -199,7 +201,7 @@ class _Table:
         """`1.0` is the key `1` if its whole column is so written, but not beside `1.1`."""
         if written.is_float(key) and self._is_floats(position):
             return written.without_decimals(key)
-        return written.without_power(key)
+        return written.plain_number(key)
 
 
 def _is_floats(lines: Callable[[], Iterator[Line]], position: int) -> bool:
