@@ -12,6 +12,7 @@ from django.utils.translation import gettext as _
 
 from core.bulk import batched, growing_batches, insert_rows
 from core.errors import FileError, PolysemeError
+from core.headers import NO_CHOICES, Choices
 from core.languages import checked_language
 from core.pos import VERB
 from core.progress import Progress, ignore_progress, part_of
@@ -71,6 +72,7 @@ def import_corpus(
     pos: Collection[str] | None = None,
     pipeline: str = "",
     line_breaks: str = "guess",
+    choices: Choices = NO_CHOICES,
     progress: Progress = ignore_progress,
 ) -> dict[str, Any]:
     """Save a new corpus from all of the files, or nothing, and return the report."""
@@ -95,7 +97,13 @@ def import_corpus(
                 yield from parse(paragraphs, pipeline, pos=pos, notes=notes, language=language)
             else:
                 yield from read_corpus(
-                    path, format=name, pos=pos, notes=notes, progress=part, language=language
+                    path,
+                    format=name,
+                    pos=pos,
+                    notes=notes,
+                    progress=part,
+                    language=language,
+                    choices=choices,
                 )
 
     corpus.indexed_pos = sorted(pos or [VERB])

@@ -1,6 +1,7 @@
 """The `polyseme` command."""
 
 import gc
+import io
 import os
 import sys
 from collections.abc import Iterator
@@ -31,6 +32,7 @@ _MIGRATION_LOCK = int.from_bytes(b"polyseme")
 
 def main() -> None:
     """Run a command, first creating or upgrading the database if it needs one."""
+    _read_and_write_accents()
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "polyseme.settings")
     arguments = sys.argv[1:]
     try:
@@ -49,6 +51,14 @@ def main() -> None:
         sys.exit(str(error))
     except KeyboardInterrupt:
         sys.exit(130)
+
+
+def _read_and_write_accents() -> None:
+    """In an ASCII locale, Python can spell no accent in an argument, a file's name or a report."""
+    if sys.getfilesystemencoding() == "ascii" and os.environ.get("PYTHONUTF8") != "1":
+        os.execve(sys.executable, sys.orig_argv, {**os.environ, "PYTHONUTF8": "1"})
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
 
 
 def _usage() -> str:

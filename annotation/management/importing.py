@@ -1,8 +1,10 @@
 """What the commands that import corpora and labels share."""
 
 from argparse import ArgumentParser, ArgumentTypeError
+from typing import Any
 
 from annotation.management.base import Result, comma_separated
+from core.headers import Choices
 from core.pos import UD_TAGS, universal_pos
 from senses.models import Inventory
 
@@ -17,6 +19,28 @@ def part_of_speech(name: str) -> str:
 def add_name_and_inventory(parser: ArgumentParser) -> None:
     parser.add_argument("--name", required=True, help="the name of the corpus and the campaign")
     parser.add_argument("--inventory", help="holds the senses (default: one made from the answers)")
+
+
+def add_table_choices(parser: ArgumentParser) -> None:
+    pairs: dict[str, Any] = {"action": "append", "type": _pair, "default": []}
+    parser.add_argument(
+        "--column", metavar="NAME=HEADER", help="such as lemma=Vedette, or lemma=3", **pairs
+    )
+    parser.add_argument(
+        "--fill", metavar="NAME=VALUE", help="for every row, such as lemma=geler", **pairs
+    )
+    parser.add_argument("--no-header", action="store_true", help="the table's first row is data")
+
+
+def table_choices(options: dict[str, Any]) -> Choices:
+    return Choices(dict(options["column"]), dict(options["fill"]), not options["no_header"])
+
+
+def _pair(text: str) -> tuple[str, str]:
+    name, equals, value = text.partition("=")
+    if not equals:
+        raise ArgumentTypeError(f"write a column's name, then =, as in lemma={text}")
+    return name.strip().lower(), value.strip()
 
 
 def named_inventory(name: str | None) -> Inventory | None:

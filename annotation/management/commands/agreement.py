@@ -1,18 +1,21 @@
 from argparse import ArgumentParser
 from collections import Counter
 from collections.abc import Iterator
+from functools import cache
 from pathlib import Path
 from typing import Any
 
 from annotation.agreement import COEFFICIENTS, Agreement, Figures, LabelRow, LabelTable
 from annotation.management.base import PolysemeCommand, Result
-from annotation.management.importing import with_notes
+from annotation.management.importing import add_table_choices, table_choices, with_notes
 from annotation.management.tables import aligned, estimate_text
 from annotation.models import Campaign
 from annotation.reports.archive import write_report
 from annotation.reports.study import Study, campaign_study
 from core.drafts import replacing
 from core.errors import PolysemeError
+from core.headers import Choices
+from core.lemmas import lemma_key
 from corpora.formats import read_labels
 
 
@@ -36,6 +39,7 @@ class Command(PolysemeCommand):
             metavar="FILE",
             help="also write the report: FILE.html, or FILE.zip with its tables and charts",
         )
+        add_table_choices(parser)
 
     def run(self, **options: Any) -> Result:
         name, path, coarse = options["campaign"], options["file"], options["level"] == "coarse"
@@ -48,7 +52,7 @@ class Command(PolysemeCommand):
             raise PolysemeError("The name given to --report must end in .html or .zip.")
         notes: Counter[str] = Counter()
         if path:
-            study = _file_study(path, notes)
+            study = _file_study(path, table_choices(options), notes)
         else:
             campaign = Campaign.named(name)
             if target and campaign.is_audit:
@@ -76,14 +80,20 @@ class Command(PolysemeCommand):
         return with_notes("\n".join(lines), result)
 
 
-def _file_study(path: Path, notes: Counter[str]) -> Study:
+def _file_study(path: Path, choices: Choices, notes: Counter[str]) -> Study:
     read = 0
+    spellings: dict[str, str] = {}
+
+    @cache
+    def lemma(typed: str) -> str:
+        """Its first spelling. No part of speech is known, and `se` may be what sets it apart."""
+        return spellings.setdefault(lemma_key(typed, ""), typed)
 
     def rows() -> Iterator[LabelRow]:
         nonlocal read
-        for record in read_labels(path, notes):
+        for record in read_labels(path, notes, choices):
             read += 1
-            yield record.occurrence, record.lemma, record.annotator, record.label
+            yield record.occurrence, lemma(record.lemma), record.annotator, record.label
 
     table = LabelTable.from_rows(rows())
     if repeated := read - len(table.item):

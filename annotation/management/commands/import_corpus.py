@@ -3,7 +3,12 @@ from pathlib import Path
 from typing import Any
 
 from annotation.management.base import PolysemeCommand, Result, progress_bar
-from annotation.management.importing import parts_of_speech, with_notes
+from annotation.management.importing import (
+    add_table_choices,
+    parts_of_speech,
+    table_choices,
+    with_notes,
+)
 from corpora.formats import READERS
 from corpora.formats.reading import RAW_TEXT
 from corpora.importing import import_corpus
@@ -26,14 +31,17 @@ class Command(PolysemeCommand):
         parser.add_argument("--pipeline", default="", help="for raw text: a spaCy name or folder")
         parser.add_argument("--source", default="", help="who made it, for the dataset card")
         parser.add_argument("--licence", default="", help="its licence, for the dataset card")
+        add_table_choices(parser)
 
     def run(self, **options: Any) -> Result:
         corpus = Corpus(
             **{field: options[field] for field in ("name", "language", "source", "licence")}
         )
-        choices = {name: options[name] for name in ("format", "pos", "pipeline")}
+        given = {name: options[name] for name in ("format", "pos", "pipeline")}
         with progress_bar("Reading") as progress:
-            return import_corpus(corpus, options["files"], **choices, progress=progress)
+            return import_corpus(
+                corpus, options["files"], **given, choices=table_choices(options), progress=progress
+            )
 
     def describe(self, result: Result) -> str:
         summary = (

@@ -6,6 +6,7 @@ from typing import Any
 from django.conf import settings
 
 from annotation.management.base import PolysemeCommand, Result, comma_separated, progress_bar
+from annotation.management.importing import add_table_choices, table_choices
 from core.errors import PolysemeError
 from core.pos import UD_TAGS, VERB, universal_pos
 from senses.formats import READERS, Selection
@@ -30,6 +31,7 @@ class Command(PolysemeCommand):
         add("--url", default="", help="the link to give with the credit")
         add("--fetch", type=comma_separated, help="get these verbs from French Wiktionary: a,b")
         add("--contact", help="with --fetch, your email or web address, which Wiktionary asks for")
+        add_table_choices(parser)
 
     def run(self, **options: Any) -> Result:
         if bool(options["files"]) == bool(options["fetch"]):
@@ -47,7 +49,9 @@ class Command(PolysemeCommand):
                 inventory,
                 options["files"],
                 format=options["format"],
-                selection=Selection(language, pos, tuple(options["lemmas"])),
+                selection=Selection(
+                    language, pos, tuple(options["lemmas"]), table_choices(options)
+                ),
                 progress=progress,
             )
 
