@@ -84,14 +84,20 @@ def side_tables_in(archive: Path) -> Iterator[tuple[str, list[SideRow] | None]]:
 
 def match_rows(rows: Sequence[SideRow], documents: Sequence[str]) -> Matching:
     """A row may add a file's suffix, and may give more or fewer of the folders above it."""
-    by_stem = defaultdict(list)
+    keys = {_key(document) for document in documents}
+    exact, whole, ending = defaultdict(list), defaultdict(list), defaultdict(list)
     for row in rows:
-        by_stem[_parts(row.document)[-1]].append(row)
+        if _key(row.document) in keys:
+            exact[_key(row.document)].append(row)
+            continue
+        whole[_endings(row.document)[0]].append(row)
+        for path in _endings(row.document):
+            ending[path].append(row)
     matched, used = {}, set()
     for document in documents:
-        fits = [(_fit(row.document, document), row) for row in by_stem[_parts(document)[-1]]]
-        best = max((fit for fit, _row in fits), default=0)
-        chosen = [row for fit, row in fits if fit == best > 0]
+        path, *shorter = _endings(document)
+        best_first = exact[_key(document)], whole[path], ending[path], *map(whole.get, shorter)
+        chosen = next(filter(None, best_first), [])
         if len(chosen) == 1:
             matched[document] = chosen[0].metadata
             used.add(chosen[0].document)
@@ -105,13 +111,7 @@ def _key(name: str) -> str:
     return composed(name).replace("\\", "/").casefold()
 
 
-def _parts(name: str) -> list[str]:
-    return without_suffix(_key(name)).split("/")
-
-
-def _fit(named: str, document: str) -> int:
-    """Return how many parts of their paths two names share, or 0 if they differ in one."""
-    pairs = list(zip(reversed(_parts(named)), reversed(_parts(document)), strict=False))
-    if any(one != other for one, other in pairs):
-        return 0
-    return len(pairs) + (_key(named) == _key(document))
+def _endings(name: str) -> list[str]:
+    """Return `a/b`, then `b`, for `A/b.txt`."""
+    parts = without_suffix(_key(name)).split("/")
+    return ["/".join(parts[start:]) for start in range(len(parts))]

@@ -64,9 +64,9 @@ def join_lines(
     def runs_on(paragraph: str, line: str, following: str) -> bool:
         if not following or (len(paragraph) > _LONG_PARAGRAPH and _ENDS_SENTENCE.search(line)):
             return False
-        if line_breaks == "guess":
-            return layout.runs_on(paragraph, line, following)
-        return line_breaks == "space"
+        if line_breaks in ("end", "space"):
+            return line_breaks == "space"
+        return layout.runs_on(paragraph, line, following)
 
     paragraph, previous, first = "", "", 0
     for number, line in enumerate(map(tidy, stream), 1):
