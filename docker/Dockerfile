@@ -3,7 +3,7 @@ FROM python:3.11-slim-bookworm
 
 ENV PIP_NO_CACHE_DIR=1 PIP_ROOT_USER_ACTION=ignore PYTHONUNBUFFERED=1
 
-# With no index, torch is the CUDA build, which is several gigabytes larger than the CPU's.
+# The index chooses torch's build. With none it is CUDA 13's, several gigabytes larger than the CPU's.
 ARG TORCH_INDEX=""
 RUN --mount=source=requirements.txt,target=/requirements.txt \
     pip install ${TORCH_INDEX:+--index-url "$TORCH_INDEX"} \

@@ -76,7 +76,7 @@ services:
       <<: *build
       args:
         <<: *build-arguments
-        TORCH_INDEX: ""
+        TORCH_INDEX: ${GPU_TORCH_INDEX:-}
     command: [polyseme, worker, --gpu]
     healthcheck:
       <<: *health

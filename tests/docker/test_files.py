@@ -80,3 +80,9 @@ def test_the_builder_is_sent_what_the_wheel_needs_and_nothing_else():
     needed = {*packages, project["project"]["readme"], "pyproject.toml", "requirements.txt"}
     assert "*" in rules
     assert {rule[1:] for rule in rules if rule.startswith("!")} == needed
+
+
+def test_the_gpu_worker_has_its_own_choice_of_torch():
+    services = compose_services(new_secrets() | {"TORCH_INDEX": "cpu", "GPU_TORCH_INDEX": "old"})
+    builds = [services[name]["build"]["args"]["TORCH_INDEX"] for name in ("web", "gpu-worker")]
+    assert builds == ["cpu", "old"]
