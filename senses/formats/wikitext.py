@@ -69,7 +69,7 @@ def read_wikitext(
     if len(peek(path, limits.WIKI_PAGE_BYTES + 1)) > limits.WIKI_PAGE_BYTES:
         cause = _("a wiki page may hold %(limit)d MB at most")
         raise FileError(path.name, cause % {"limit": limits.WIKI_PAGE_BYTES // limits.MEGABYTE})
-    text = "\n".join(line for _number, line in read_lines(path, progress))
+    text = "\n".join(line for _number, line in read_lines(path, progress)).replace("\r", "\n")
     bold = (_BOLD_HEADWORD.match(section.form_line) for section in _sections(text))
     title = next((match[2] for match in bold if match), path.name.partition(".")[0])
     for entry in page_entries(title, text, selection, notes):

@@ -82,7 +82,8 @@ def _entry(
     record: _Json, ranks: Counter[str], notes: Counter[str], file: str, line: int
 ) -> Iterator[EntryRecord]:
     headword, pos = tidy(record["word"]), universal_pos(record["pos"]) or ""
-    language, edition = tidy(record.get("lang_code") or ""), _edition(record)
+    language = tidy(record.get("lang_code") or "").lower()
+    edition = _edition(record, language)
     lemma = base_lemma(headword, pos, language)
     finder = TargetFinder(
         lemma, language, (form.get("form", "") for form in _list(record, "forms"))
@@ -154,11 +155,11 @@ def _constructions(sense: _Json) -> list[str]:
     return [label for label in labels if _CONSTRUCTION.search(label)]
 
 
-def _edition(record: _Json) -> str:
+def _edition(record: _Json, language: str) -> str:
     """A record does not name its edition, but its headings are in the edition's language."""
     if "head_templates" in record:
         return "en"
-    if named := edition_naming(record.get("lang_code") or "", record.get("lang") or ""):
+    if named := edition_naming(language, tidy(record.get("lang") or "")):
         return named
     return "fr" if record.get("pos_title", "").startswith(_FRENCH_HEADINGS) else ""
 

@@ -192,7 +192,7 @@ def test_a_derived_word_is_no_inflected_form(tmp_path, gloss, tags, kept):
     ("code", "name", "edition"),
     [
         ("de", "Deutsch", "de"),
-        ("es", "Español", "es"),
+        ("es", "Espan\u0303ol", "es"),
         ("it", "Italiano", "it"),
         ("pl", "język polski", "pl"),
         ("ru", "Русский", "ru"),
