@@ -102,15 +102,15 @@ def inventory_report(
 
 
 def _check_keys(inventory: Inventory, records: list[EntryRecord]) -> None:
-    seen: set[str] = set()
-    for keys in batched(sense.key for record in records for sense in record.senses):
-        seen.update(inventory.senses.filter(key__in=keys).values_list("key", flat=True))
+    """A key names one sense of a lemma, over all its entries. Other lemmas may share it."""
+    entries = inventory.entries.filter(lemma__in={record.lemma for record in records})
+    seen = set(entries.values_list("lemma", "pos", "senses__key"))
     for record in records:
         for sense in record.senses:
-            if sense.key in seen:
+            if (name := (record.lemma, record.pos, sense.key)) in seen:
                 cause = _("the sense key %(key)s is used twice") % {"key": sense.key}
                 raise FileError(record.file, cause, record.line)
-            seen.add(sense.key)
+            seen.add(name)
 
 
 @transaction.atomic

@@ -50,7 +50,10 @@ class SenseQuerySet(models.QuerySet["Sense"]):
 
 
 class Sense(models.Model):
-    """A sense. Its key never changes and, once retired, is never given to another."""
+    """A sense. Its key never changes and, once retired, is never given to another of its lemma.
+
+    Several lemmas may have the same key, as the words of a synset do.
+    """
 
     inventory = models.ForeignKey(Inventory, models.CASCADE, related_name="senses", db_index=False)
     entry = models.ForeignKey(Entry, models.CASCADE, related_name="senses")
@@ -71,4 +74,6 @@ class Sense(models.Model):
     objects = SenseQuerySet.as_manager()
 
     class Meta:
-        constraints = [models.UniqueConstraint(fields=["inventory", "key"], name="one_sense_a_key")]
+        constraints = [
+            models.UniqueConstraint(fields=["inventory", "key", "entry"], name="one_sense_a_key")
+        ]

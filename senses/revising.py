@@ -53,18 +53,20 @@ def write_senses(inventory_id: int, word: Word, senses: Senses) -> None:
             inventory_id=inventory_id, lemma=word[0], pos=word[1], headword=word[0]
         )
     ]
-    Sense.objects.filter(entry__in=entries).update(retired=True)
+    stored = Sense.objects.filter(entry__in=entries)
+    stored.update(retired=True)
+    homes = {sense.key: sense.entry for sense in stored.select_related("entry")}
     Sense.objects.bulk_create(
         [
             Sense(
-                **{**asdict(sense), "entry": entries[sense.entry]},
+                **{**asdict(sense), "entry": homes.get(sense.key) or entries[sense.entry]},
                 inventory_id=inventory_id,
                 position=position,
             )
             for position, sense in enumerate(senses)
         ],
         update_conflicts=True,
-        unique_fields=["inventory", "key"],
+        unique_fields=["inventory", "key", "entry"],
         update_fields=[name for name in (*_PLAIN_FIELDS, *_JSON_FIELDS) if name != "key"],
     )
 

@@ -19,6 +19,7 @@ from core.table_words import having_pos, only_pos, row_word
 from core.tables import Row, read_rows, read_table
 from core.translation import gettext as _
 from senses.formats.drafts import Draft, tidy
+from senses.formats.keys import counter_stem
 from senses.formats.records import EntryRecord
 from senses.formats.selection import Selection
 from senses.formats.targets import TargetFinder
@@ -38,10 +39,6 @@ LAYOUTS = (
 _EXTRA_ANSWERS = ("OTHER_POS", "MISSING_SENSE")
 _BARE_NUMBER = re.compile(r"\d{1,3}(?:[a-z]|\.\d+)?")
 _NUMBER_IN_KEY = re.compile(rf"__ws_([0-9a-z.]+)_.*|({_BARE_NUMBER.pattern})")
-# A key that counts a lemma's senses, after a stem or not: `sense2`, `S1a`, `II.3`, `b`.
-_COUNTER = re.compile(
-    r"(\D{0,12}?)(?:\d{1,3}|\b[IVX]{1,5}\b|\b[A-Za-z]\b)(?:[.,-]?(?:\d{1,3}|[A-Za-z])){0,3}[.)]?"
-)
 _MARKED = re.compile(r"\*\*([^*]+)\*\*")
 _PRONOMINAL_POS = re.compile(r"\bv(erbe?)?\.? ?(pr|r[eé]fl)", re.IGNORECASE)
 
@@ -130,10 +127,6 @@ def _draft(row: Row, entry: _Entry) -> Draft:
     return entry.drafts[key]
 
 
-def _stem(key: str) -> str | None:
-    return match[1] if (match := _COUNTER.fullmatch(key)) else None
-
-
 def _restarting_stems(entries: Mapping[Word, _Entry]) -> set[str | None]:
     """The stems of keys that start again at each lemma, unlike those of a synset that is shared."""
     glosses = defaultdict(list)
@@ -142,7 +135,7 @@ def _restarting_stems(entries: Mapping[Word, _Entry]) -> set[str | None]:
             glosses[key].append(draft.gloss)
     repeated = {key: set(found) for key, found in glosses.items() if len(found) > 1}
     restarting = (key for key in repeated if len(repeated[key]) > 1 or _BARE_NUMBER.fullmatch(key))
-    return set(map(_stem, restarting)) - {None}
+    return set(map(counter_stem, restarting)) - {None}
 
 
 def _record(
@@ -153,7 +146,11 @@ def _record(
     lemma = base_lemma(headword, pos, language)
     senses = []
     for rank, (name, draft) in enumerate(entry.drafts.items(), start=1):
-        key = f"{headword.replace(' ', '_')}.{pos}.{name}" if _stem(name) in restarting else name
+        key = (
+            f"{headword.replace(' ', '_')}.{pos}.{name}"
+            if counter_stem(name) in restarting
+            else name
+        )
         number = entry.numbers[name] or str(rank)
         senses.append(draft.record(key, number, parent="", pronominal=lemma != headword))
     return EntryRecord(lemma, pos, tuple(senses), headword, language, file=file, line=entry.line)

@@ -57,6 +57,15 @@ def test_an_unknown_edition_keeps_the_licence_and_says_that_links_are_missing(tm
     assert "does not tell its edition" in next(iter(report["left_out"]))
 
 
+def test_lemmas_may_share_a_key_whatever_their_glosses(tmp_path):
+    table = tmp_path / "senses.csv"
+    table.write_text(
+        "sense,lemma,pos,gloss\nbn:00000007n,vélo,N,Cycle.\nbn:00000007n,bécane,N,Vélo.\n"
+    )
+    command("import_inventory", table, "--name", "synsets")
+    assert list(Sense.objects.values_list("key", flat=True)) == ["bn:00000007n"] * 2
+
+
 def test_a_table_is_given_no_licence():
     report = command("import_inventory", public_data("wsbest/senses.csv"), "--name", "own")
     assert (report["senses"], report["licence"]) == (121, "")
