@@ -59,6 +59,9 @@ TRAINING_ITEMS = 500
 CHECKS_A_LEMMA = 100
 # Moving to a newer dump takes a field for each sense whose gloss has changed.
 FORM_FIELDS = 10_000
+# A form that is sent again gets its first result, and waits for it if need be.
+FORM_RESULT_MINUTES = 30
+FORM_WAIT_SECONDS = 20
 # A manager's test of an encoder takes this much of a campaign's gold.
 EVALUATED_LEMMAS = 100
 EVALUATED_ITEMS_A_LEMMA = 60

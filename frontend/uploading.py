@@ -22,6 +22,7 @@ from core import limits
 from core.errors import PolysemeError
 from core.progress import Progress
 from frontend.access import visitor
+from frontend.seen import confirmed
 
 T = TypeVar("T")
 
@@ -67,13 +68,14 @@ def preview_step(
     again: str,
     campaign: Campaign | None = None,
 ) -> HttpResponse:
-    """Show what `look` makes of the files; once its form is valid, start the job."""
+    """Show what `look` makes of the files; once that is confirmed, start the job."""
     upload = visitor(request).uploads.get(pk=upload_id)
     try:
         context = look(upload_paths(upload.pk))
     except PolysemeError as error:
         context = {"error": str(error)}
-    if "form" in context and context["form"].is_valid():
+    pressed = "form" in context and context["form"].is_valid()
+    if confirmed(request, pressed, [context, campaign and campaign.senses_version]):
         chosen = context["form"].cleaned_data
         parameters = {**chosen, "upload": str(upload.pk), "back": request.get_full_path()}
         job = enqueue(job_kind, parameters, requested_by=visitor(request), campaign=campaign)

@@ -5,6 +5,7 @@ from annotation.models.arguments import ArgumentResult
 from annotation.models.audits import Audit
 from annotation.models.campaigns import Campaign, CampaignLemma, Event, Membership, Role
 from annotation.models.flags import Flag
+from annotation.models.forms import SentForm
 from annotation.models.items import Assignment, Claim, Decision, Item, Label
 from annotation.models.jobs import Job, Queue, Worker
 from annotation.models.lab import LabResult
@@ -42,6 +43,7 @@ __all__ = [
     "Role",
     "Ruling",
     "SenseGroup",
+    "SentForm",
     "Upload",
     "Vector",
     "VectorSet",

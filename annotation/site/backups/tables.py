@@ -21,6 +21,7 @@ TRANSIENT = {
     # A login that has ended must not come back.
     "django_session",
     "annotation_loginattempt",
+    "annotation_sentform",
     "annotation_worker",
 }
 

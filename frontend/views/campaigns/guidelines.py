@@ -12,6 +12,7 @@ from annotation.campaigns.guidelines import render_guidelines, set_guidelines
 from annotation.models import Membership, Role
 from core import limits
 from frontend.access import campaign_page
+from frontend.seen import overtaken, warn
 
 
 class GuidelinesForm(forms.Form):
@@ -30,7 +31,10 @@ def guidelines(request: HttpRequest, member: Membership, pk: int | None = None) 
     lemma = None if pk is None else campaign.lemmas.get(pk=pk)
     markdown = (lemma or campaign).guidelines
     form = GuidelinesForm(request.POST or None, initial={"guidelines": markdown})
-    if form.is_valid():
+    changed = overtaken(request, {"guidelines": markdown})
+    if changed:
+        warn(request, _("The guidelines as they now stand are shown beside yours."))
+    elif form.is_valid():
         markdown = form.cleaned_data["guidelines"]
         if "preview" not in request.POST:
             set_guidelines(campaign, lemma, markdown, actor=member.user)
@@ -38,6 +42,7 @@ def guidelines(request: HttpRequest, member: Membership, pk: int | None = None) 
             return redirect(request.path)
     context = {
         "form": form,
+        "unsaved": form.is_valid() and not changed,
         "lemma": lemma,
         "lemmas": campaign.lemmas.order_by("name"),
         "preview": render_guidelines(markdown),

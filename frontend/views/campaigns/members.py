@@ -25,6 +25,7 @@ from annotation.labelling import team
 from annotation.models import Membership, Role
 from core.errors import PolysemeError
 from frontend.access import campaign_page
+from frontend.seen import overtaken, stamp, warn
 
 _MOST_NAMES = 200
 
@@ -82,7 +83,11 @@ def member_invitation(request: HttpRequest, member: Membership, pk: int) -> Http
 @campaign_page(Role.MANAGER)
 def member_roles(request: HttpRequest, member: Membership, pk: int) -> HttpResponse:
     roles = [Role(role) for role in _changes(request)["roles"]]
-    changed = set_roles(member.campaign.members.get(pk=pk), roles, actor=member.user)
+    person = member.campaign.members.get(pk=pk)
+    if overtaken(request, {"roles": person.roles}) and set(roles) != set(person.roles):
+        warn(request, _("Someone has changed the roles of %s.") % person.user.username)
+        return redirect("members", member.campaign.name)
+    changed = set_roles(person, roles, actor=member.user)
     messages.success(request, _("The roles of %s are saved.") % changed.user.username)
     if changed == member and not changed.is_manager:
         return redirect("home")
@@ -141,6 +146,7 @@ def _page(
         {
             **work.get(person.user_id, {}),
             "member": person,
+            "replaces": stamp({"roles": person.roles}),
             "may_invite": team.may_invite_again(member, person.user),
         }
         for person in people

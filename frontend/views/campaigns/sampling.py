@@ -7,6 +7,7 @@ from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect
 from django.template.response import TemplateResponse
 from django.urls import path
+from django.utils.translation import gettext as _
 
 from annotation.campaigns.lifecycle import draw_more, require_not_closed
 from annotation.campaigns.sampling import PRESETS, Draw, draw_sample
@@ -14,6 +15,7 @@ from annotation.jobs.queueing import enqueue
 from annotation.models import Campaign, Membership, Revision, Role
 from corpora.models import Corpus
 from frontend.access import campaign_page, library_page, visitor
+from frontend.seen import confirmed
 from frontend.views.campaigns.forms import NewCampaignForm, RulesForm, SamplingForm
 from senses.models import Inventory
 
@@ -33,7 +35,8 @@ def new_campaign(request: HttpRequest) -> HttpResponse:
     }
     if form.is_valid():
         data = form.cleaned_data
-        if "start" in request.POST:
+        draw = draw_sample(data["inventory"], data["corpora"], data["sampling"])
+        if _confirmed(request, form, draw):
             parameters = {
                 **_draw_parameters(request, data),
                 "name": data["name"],
@@ -42,7 +45,7 @@ def new_campaign(request: HttpRequest) -> HttpResponse:
             }
             job = enqueue("create_campaign", parameters, requested_by=visitor(request))
             return redirect("job", job.pk)
-        context |= _preview(draw_sample(data["inventory"], data["corpora"], data["sampling"]))
+        context |= _preview(draw)
     return TemplateResponse(request, "frontend/campaigns/new.html", context)
 
 
@@ -54,11 +57,12 @@ def top_up(request: HttpRequest, member: Membership) -> HttpResponse:
     context: dict[str, Any] = {"form": form}
     if form.is_valid():
         data = form.cleaned_data
-        if "start" in request.POST:
+        draw = draw_more(campaign, data["corpora"], data["sampling"])
+        if _confirmed(request, form, draw):
             parameters = {**_draw_parameters(request, data), "draws": len(campaign.draws)}
             job = enqueue("top_up", parameters, requested_by=member.user, campaign=campaign)
             return redirect("job", job.pk)
-        context |= _preview(draw_more(campaign, data["corpora"], data["sampling"]))
+        context |= _preview(draw)
     return TemplateResponse(request, "frontend/campaigns/top_up.html", context)
 
 
@@ -87,6 +91,16 @@ def _submitted(request: HttpRequest) -> QueryDict | None:
         for name in values.keys() - {"lemmas", "seed"}:
             data[name] = str(values[name] or "")
     return data
+
+
+def _confirmed(request: HttpRequest, form: SamplingForm, draw: Draw) -> bool:
+    return confirmed(
+        request,
+        "start" in request.POST,
+        [(lemma.senses, [pick.occurrence_id for pick in lemma.picks]) for lemma in draw.lemmas],
+        values=[field for field in form if field.name not in ("name", *RulesForm.base_fields)],
+        figures=[(_("Items"), draw.items), (_("Lemmas"), len(draw.lemmas))],
+    )
 
 
 def _draw_parameters(request: HttpRequest, data: dict[str, Any]) -> dict[str, Any]:

@@ -23,6 +23,7 @@ from core.pos import OPEN_CLASSES
 from core.progress import Progress
 from frontend.access import library_page, visitor
 from frontend.fields import LemmasField, NameField
+from frontend.seen import confirmed
 from frontend.uploading import first_records, upload_step
 from senses import formats as inventory_formats
 from senses.models import Inventory
@@ -68,7 +69,10 @@ def inventory_upload(request: HttpRequest) -> HttpResponse:
 def inventory_preview(request: HttpRequest, upload_id: UUID) -> HttpResponse:
     paths = upload_paths(visitor(request).uploads.get(pk=upload_id).pk)
     form = _InventoryForm(request.POST or None, initial={"name": name_for(paths)})
-    if form.is_valid() and "start" in request.POST:
+    pressed = form.is_valid() and "start" in request.POST
+    if confirmed(
+        request, pressed, None, values=[form[name] for name in ("language", "pos", "lemmas")]
+    ):
         return start_import(request, "import_inventory", upload_id, form)
     selection = selection_from(getattr(form, "cleaned_data", {}))
 

@@ -17,9 +17,10 @@ from annotation.revisions.applying import apply_revision, exercises_cut_off, pre
 from annotation.revisions.jobs import request_revision
 from core import limits
 from core.errors import PolysemeError
-from frontend.views.revisions.summaries import summary
+from frontend.seen import confirmed
+from frontend.views.revisions.summaries import costs, summary
 
-_OWN_FIELDS = ("csrfmiddlewaretoken", "step", "version", "reason")
+_OWN_FIELDS = ("csrfmiddlewaretoken", "previewed", "visit", "step", "version", "reason")
 
 
 class _Confirmation(forms.Form):
@@ -62,22 +63,30 @@ def preview_step(
     back = reverse("senses", args=[name])
     if draft.lemma_id:
         back = reverse("senses-lemma", args=[name, draft.lemma_id])
-    confirmed, confirmation = request.POST.get("step") == "apply", _Confirmation(request.POST)
-    outdated = confirmed and request.POST.get("version") != str(version)
-    if confirmed and not outdated and confirmation.is_valid():
+    sent = request.POST or request.GET
+    typed = [(k, v) for k, values in sent.lists() if k not in _OWN_FIELDS for v in values]
+    pressed, confirmation = request.POST.get("step") == "apply", _Confirmation(request.POST)
+    outdated = pressed and request.POST.get("version") != str(version)
+    effect = preview_revision(member, draft)
+    shown = [draft.number, draft.before, draft.after, draft.successors]
+    agreed = confirmed(request, pressed and not outdated, shown, figures=costs(effect))
+    if agreed and confirmation.is_valid():
         return _put_in_force(request, member, draft, confirmation.cleaned_data["reason"], back)
-    if outdated or not confirmed:
+    since = member.campaign.revisions.none()
+    if outdated and confirmation.is_valid():
+        since = member.campaign.revisions.filter(number__gt=confirmation.cleaned_data["version"])
+    if not agreed:
         reason = request.POST.get("reason")
         confirmation = _Confirmation(initial={"version": version, "reason": reason})
-    typed = request.POST or request.GET
     context = {
-        **summary(draft, preview_revision(member, draft)),
+        **summary(draft, effect),
         "exercises": exercises_cut_off(draft),
         "lemma": draft.lemma,
         "form": confirmation,
-        "typed": [(k, v) for k, values in typed.lists() if k not in _OWN_FIELDS for v in values],
+        "typed": typed,
         "editable": form is not None,
         "outdated": outdated,
+        "records": [summary(revision, None) for revision in since],
         "back": back,
     }
     return TemplateResponse(request, "frontend/revisions/preview.html", context)

@@ -63,6 +63,15 @@ def link_counts(revision: Revision) -> dict[str, int]:
     return {"linked": len(revision.successors) - kept - retired, "kept": kept, "retired": retired}
 
 
+def costs(effect: Mapping[str, int] | None) -> list[tuple[Any, int]]:
+    """The figures that a manager agrees to. What is only carried over grows as people work."""
+    if effect is None:
+        return []
+    return [
+        (title, effect.get(n, 0)) for n, title in _FIGURES.items() if not n.endswith("_carried")
+    ]
+
+
 def summary(revision: Revision, effect: Mapping[str, int] | None) -> dict[str, Any]:
     """`effect` is None for someone who may not see it."""
     counts = effect or {}
