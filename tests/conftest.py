@@ -12,7 +12,11 @@ from annotation.models import Role
 from tests.builders import make_campaign
 from tests.sites import running_site
 
-pytest_plugins = ["tests.browser.fixtures", "tests.annotation.suggestions.fakes"]
+pytest_plugins = [
+    "tests.browser.fixtures",
+    "tests.annotation.suggestions.fakes",
+    "tests.corpora.local_releases",
+]
 
 settings.register_profile(
     "seeded",

@@ -1,11 +1,12 @@
 """What is known of a text: fields such as its title, genre or date, whatever file told them."""
 
+import datetime
 import re
 from collections.abc import Mapping
 from functools import lru_cache
 
 from core import limits
-from core.text import composed, fold, printable
+from core.text import composed, fold
 
 DOCUMENT = "document"
 
@@ -24,6 +25,7 @@ _NOT_METADATA = re.compile(
     r"prediction|reponse|sense?|tag)s?(?![a-z]).*|document|position|sent id|"
 )
 _SUFFIX = re.compile(r"(?<=.)(\.(txt|text|docx|tei|data|xml|conllu?|gz|bz2|xz))+$", re.IGNORECASE)
+_UNSTORABLE = re.compile(r"[\x00-\x1f\x7f\ud800-\udfff]")
 _YEAR = re.compile(r"(?<![0-9])[0-9]{4}(?=(?:[0-9]{4})?(?![0-9]))")
 
 
@@ -56,6 +58,9 @@ def without_suffix(file: str) -> str:
 
 
 def year_of(date: str) -> str:
+    if re.fullmatch("[0-9]{5}", date):
+        # A spreadsheet's date that has lost its format is a number of days.
+        return str((datetime.date(1899, 12, 30) + datetime.timedelta(int(date))).year)
     match = _YEAR.search(date)
     return match[0] if match else ""
 
@@ -66,5 +71,4 @@ def _is_kept(typed: str) -> bool:
 
 
 def _tidy(text: str) -> str:
-    text = text[: limits.METADATA_CHARACTERS]
-    return " ".join(composed(text if text.isprintable() else printable(text)).split())
+    return " ".join(composed(_UNSTORABLE.sub(" ", text[: limits.METADATA_CHARACTERS])).split())

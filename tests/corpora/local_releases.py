@@ -8,6 +8,8 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 from importlib.util import find_spec
 from pathlib import Path
 
+import pytest
+
 from corpora.pipelines import spacy_series
 from tests.services import serving
 
@@ -72,3 +74,10 @@ class _Handler(BaseHTTPRequestHandler):
 
 def local_releases():
     return serving(LocalReleases())
+
+
+@pytest.fixture
+def makers(settings, tmp_path):
+    with local_releases() as server:
+        settings.SPACY_MIRROR, settings.PIPELINES = server.url, tmp_path / "pipelines"
+        yield server

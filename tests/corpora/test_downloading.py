@@ -8,17 +8,9 @@ from core import limits
 from core.errors import PolysemeError
 from corpora.downloading import download_pipeline
 from corpora.pipelines import check_pipeline, downloads_folder, pipeline_for
-from tests.corpora.local_releases import local_releases
 
 NAME = "de_core_news_md"
 FILES = {"config.cfg": "[nlp]", "parser/model": "w" * 600_000}
-
-
-@pytest.fixture
-def makers(settings, tmp_path):
-    with local_releases() as server:
-        settings.SPACY_MIRROR, settings.PIPELINES = server.url, tmp_path / "pipelines"
-        yield server
 
 
 def kept():

@@ -107,9 +107,9 @@ def test_a_row_finds_its_document_with_or_without_folders_and_suffix():
     assert (matching.without_row, matching.without_document) == (["d"], ["x/d", "y/d"])
 
 
-@pytest.mark.parametrize("date", ["1857", "1857-03-12", "12/03/1857", "18570312", "vers 1857"])
+@pytest.mark.parametrize("date", ["1999", "1999-03-12", "12/03/1999", "19990312", "36162"])
 def test_a_date_tells_its_year_and_decade(date):
-    assert all_fields("", {"date": date}) == {"date": date, "year": "1857", "decade": "1850"}
+    assert all_fields("", {"date": date}) == {"date": date, "year": "1999", "decade": "1990"}
 
 
 def test_metadata_is_bounded_and_printable():
