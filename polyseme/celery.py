@@ -3,8 +3,10 @@
 import os
 
 from celery import Celery
+from kombu.transport import TRANSPORT_ALIASES
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "polyseme.settings")
+TRANSPORT_ALIASES["filesystem"] = "polyseme.broker:Transport"
 
 app = Celery("polyseme", include=["annotation.worker"])
 app.config_from_object("django.conf:settings", namespace="CELERY")

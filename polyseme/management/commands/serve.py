@@ -1,9 +1,7 @@
 import signal
-import subprocess
 import sys
 from argparse import ArgumentParser
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import AbstractContextManager, ExitStack
 from typing import Any
 
 from django.conf import settings
@@ -18,6 +16,7 @@ from core import limits
 from core.errors import PolysemeError
 from polyseme.application import web_application
 from polyseme.home import DEFAULT_PORT, local_url, remember_port
+from polyseme.supervisor import supervised
 
 
 class Command(BaseCommand):
@@ -80,14 +79,6 @@ def _listen(port: int) -> Any:
         ) from error
 
 
-@contextmanager
-def _worker(queue: str) -> Iterator[None]:
+def _worker(queue: str) -> AbstractContextManager[None]:
     command = [sys.executable, "-P", "-m", "polyseme", "worker", "--queue", queue]
-    # In its own session, so that Ctrl-C reaches this process alone, which then stops it.
-    with subprocess.Popen(
-        [*command, "--exit-with-parent"], stdin=subprocess.PIPE, start_new_session=True
-    ) as process:
-        try:
-            yield
-        finally:
-            process.kill()
+    return supervised(f"The worker of “{queue}”", [*command, "--exit-with-parent"])

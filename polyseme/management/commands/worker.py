@@ -2,9 +2,11 @@ import os
 import socket
 import sys
 import threading
+import warnings
 from argparse import SUPPRESS, ArgumentParser
 from typing import Any
 
+from celery.exceptions import SecurityWarning
 from django.core.management import BaseCommand, CommandError
 from kombu.exceptions import OperationalError
 
@@ -45,6 +47,8 @@ class Command(BaseCommand):
             threading.Thread(target=_exit_when_input_closes, daemon=True).start()
         # Django's checks would import every page, of which a worker needs none.
         os.environ["CELERY_SKIP_CHECKS"] = "1"
+        # As root, a dozen lines that would bury `serve`'s link. A message holds only a job's id.
+        warnings.simplefilter("ignore", SecurityWarning)
         # The solo pool, because CUDA cannot start in a forked child.
         app.Worker(
             hostname=f"{os.getpid()}@{socket.gethostname()}",
