@@ -17,10 +17,12 @@ from annotation.jobs.uploads import delete_old_uploads
 from annotation.models import Job, Queue, Worker
 from annotation.models.jobs import LEASE
 from annotation.site.operation.host import worker_facts
+from annotation.site.operation.leftovers import request_sweep
 from annotation.suggestions import request_due_preparations
 from core.database import OUTAGES
 
 _HEARTBEAT_SECONDS = 3
+_SECONDS_BETWEEN_SWEEPS = 600
 _KEEP_RECORDS_FOR = timedelta(hours=1)
 
 _logger = logging.getLogger(__name__)
@@ -39,7 +41,7 @@ def _start_heartbeat(sender: str, instance: Any, **_: Any) -> None:
 
 
 def _beat(name: str, queues: list[str], facts: dict[str, str]) -> None:
-    unsent_for = timedelta(0)
+    unsent_for, next_sweep = timedelta(0), 0.0
     while True:
         try:
             renew_leases()
@@ -52,6 +54,9 @@ def _beat(name: str, queues: list[str], facts: dict[str, str]) -> None:
             if Queue.MODELS in queues:
                 request_due_preparations()
             _forget_old_records()
+            if Queue.DEFAULT in queues and time.monotonic() >= next_sweep:
+                request_sweep()
+                next_sweep = time.monotonic() + _SECONDS_BETWEEN_SWEEPS
         except OUTAGES as error:
             _logger.warning("The database did not take a heartbeat: %s", error)
             connection.close()

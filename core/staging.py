@@ -1,7 +1,7 @@
 """Named collections that are written in batches, yet appear whole or not at all."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any, ClassVar, Self, TypeVar
 
 from django.db import IntegrityError, models, transaction
@@ -9,8 +9,14 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from core import limits
-from core.errors import PolysemeError
+from core.database import OUTAGES
+from core.errors import ConflictError, PolysemeError
+from core.locks import lock_if_free
 from core.text import composed
+
+
+class NameInUseError(ConflictError):
+    """Another process is writing or deleting a collection of this name."""
 
 
 class _ReadyManager(models.Manager):
@@ -19,7 +25,10 @@ class _ReadyManager(models.Manager):
 
 
 class Staged(models.Model):
-    """A collection that `objects` hides until all its rows are written."""
+    """A collection that `objects` hides until all its rows are written.
+
+    Whoever works on a hidden one has its name `reserved`. With the name free, it is a leftover.
+    """
 
     name = models.CharField(max_length=limits.NAME_CHARACTERS)
     ready = models.BooleanField(default=False)
@@ -65,6 +74,34 @@ class Staged(models.Model):
             raise _name_taken(name)
         return name
 
+    @classmethod
+    @contextmanager
+    def reserved(cls, name: str) -> Iterator[None]:
+        with lock_if_free(f"{cls._meta.label} {name}") as taken:
+            if not taken:
+                message = _("“%(name)s” is being imported or deleted right now. Wait for the end.")
+                raise NameInUseError(message % {"name": name})
+            yield
+
+    @classmethod
+    def leftovers(cls) -> list[Self]:
+        """The hidden ones that nobody works on: their process was killed, or had no room."""
+        found: list[Self] = []
+        for hidden in cls._base_manager.filter(ready=False):
+            with suppress(NameInUseError), cls.reserved(hidden.name):
+                found += cls._base_manager.filter(pk=hidden.pk, ready=False)
+        return found
+
+    @classmethod
+    def clear_leftovers(cls, name: str) -> int:
+        """Discard those of this name, and count them."""
+        name, found = _tidy(name), []
+        with suppress(NameInUseError), cls.reserved(name):
+            found = list(cls._base_manager.filter(name=name, ready=False))
+            for leftover in found:
+                leftover.discard()
+        return len(found)
+
     def discard(self) -> None:
         """Delete the collection with its rows."""
         self.delete()
@@ -77,23 +114,25 @@ S = TypeVar("S", bound=Staged)
 def staging(collection: S) -> Iterator[S]:
     """Save the collection hidden; reveal it if the block succeeds, and discard it if not."""
     collection.name = collection.check_new_name(collection.name)
-    # What a killed process left of an earlier try.
-    for leftover in type(collection)._base_manager.filter(name=collection.name, ready=False):
-        leftover.discard()
-    collection.save()
-    try:
-        yield collection
-        _reveal(collection)
-    except BaseException:
-        collection.discard()
-        raise
+    with collection.reserved(collection.name):
+        collection.clear_leftovers(collection.name)
+        collection.save()
+        try:
+            yield collection
+            _reveal(collection)
+        except BaseException:
+            # What cannot be discarded now is swept later, and the first error is the one to tell.
+            with suppress(*OUTAGES):
+                collection.discard()
+            raise
 
 
 def _reveal(collection: Staged) -> None:
     collection.ready = True
     try:
         with transaction.atomic():
-            collection.save()
+            # Were its row gone, a plain save would publish an empty one in its place.
+            collection.save(force_update=True)
     except IntegrityError as error:
         raise _name_taken(collection.name) from error
 

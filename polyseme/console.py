@@ -20,6 +20,8 @@ from django.db import OperationalError, connection
 from django.db.migrations.executor import MigrationExecutor
 from filelock import FileLock
 
+from core.disk import is_disk_full
+
 _NEED_NO_TABLES = {
     *("help", "version", "check", "spectacular", "makemessages", "compilemessages"),
     *("makemigrations", "migrate", "showmigrations", "sqlmigrate"),
@@ -45,12 +47,16 @@ def main() -> None:
         # What start-up made lives to the end; a long import need not scan it at each collection.
         gc.freeze()
         execute_from_command_line(["polyseme", *arguments])
-    except OperationalError as error:
-        sys.exit(f"The database cannot be used: {error}")
-    except (ImproperlyConfigured, OSError) as error:
-        sys.exit(str(error))
     except KeyboardInterrupt:
         sys.exit(130)
+    except Exception as error:
+        if is_disk_full(error):
+            sys.exit(f"The disk is full ({error}). Make room, and run the command again.")
+        if isinstance(error, OperationalError):
+            sys.exit(f"The database cannot be used: {error}")
+        if isinstance(error, ImproperlyConfigured | OSError):
+            sys.exit(str(error))
+        raise
 
 
 def _read_and_write_accents() -> None:

@@ -30,6 +30,12 @@ def obstacle(subject: Deletable) -> str | None:
 
 def delete_unused(subject: Deletable) -> None:
     """Hide it at once, then delete its rows in batches."""
+    with subject.reserved(subject.name):
+        _hide(subject)
+        subject.discard()
+
+
+def _hide(subject: Deletable) -> None:
     with transaction.atomic():
         row = type(subject)._base_manager.filter(pk=subject.pk)
         list(row.select_for_update(no_key=True))
@@ -38,7 +44,6 @@ def delete_unused(subject: Deletable) -> None:
             subject.members.all().delete()
         _require_deletable(subject)
         row.update(ready=False)
-    subject.discard()
 
 
 def request_deletion(subject: Deletable, *, actor: User, back: str) -> Job:

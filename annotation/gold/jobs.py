@@ -16,6 +16,7 @@ from annotation.gold.releases import freeze, readable_releases
 from annotation.jobs.running import progress_of
 from annotation.models import Job, Membership, Role
 from annotation.rules.policies import memberships_of, require_role, visible_lemmas
+from core.disk import store_file
 
 _ARCHIVE_LIFETIME = timedelta(days=2)
 
@@ -46,7 +47,7 @@ def run_export(job: Job) -> dict[str, Any]:
     with TemporaryFile() as file:
         name, summary = export_to_archive(export, file, progress_of(job))
         default_storage.delete(archive_name(job))
-        default_storage.save(archive_name(job), File(file))
+        store_file(archive_name(job), File(file))
     return summary.as_json() | {"name": name, "reasons": explain_left_out(summary.left_out)}
 
 

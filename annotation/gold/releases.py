@@ -12,7 +12,7 @@ from typing import IO
 from django.contrib.auth.models import User
 from django.core.files import File
 from django.core.files.storage import default_storage
-from django.db import IntegrityError, transaction
+from django.db import DatabaseError, IntegrityError, transaction
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
@@ -25,6 +25,7 @@ from annotation.models import Campaign, Item, Membership, Release, Role
 from annotation.rules.event_log import log_event
 from annotation.rules.policies import open_lemmas, require_role
 from core import limits
+from core.disk import store_file
 from core.errors import ForbiddenError, PolysemeError
 from core.progress import Progress, ignore_progress
 from core.text import composed
@@ -79,16 +80,18 @@ def freeze(
         _write_file(release, file, lambda done, _total: progress(done, steps))
         _describe(release, file, lambda done, _total: progress(steps // 2 + done, steps))
         release.sha256 = _sha256(file)
-        release.file = default_storage.save(f"releases/{release.sha256}.jsonl.gz", File(file))
+        release.file = store_file(f"releases/{release.sha256}.jsonl.gz", File(file))
     try:
         with transaction.atomic():
             release.save()
             log_event(campaign, actor, "release_frozen", release=name, sha256=release.sha256)
-    except IntegrityError as error:
+    except DatabaseError as error:
         # A storage that overwrites gives two equal releases the same file.
         if not Release.objects.filter(file=release.file).exists():
             default_storage.delete(release.file)
-        raise _name_taken(name) from error
+        if isinstance(error, IntegrityError):
+            raise _name_taken(name) from error
+        raise
     return release
 
 

@@ -59,13 +59,14 @@ def check_names(name: str, inventory: Inventory | None) -> str:
 @contextmanager
 def staging_together(name: str) -> Iterator[ExitStack]:
     """A stack for staging a campaign and its sources, which are all revealed in one commit."""
-    # A killed import may have left a campaign, which keeps its corpus from being cleared away.
-    for leftover in Campaign._base_manager.filter(name=name, ready=False):
-        leftover.discard()
-    with ExitStack() as staged:
-        yield staged
-        with transaction.atomic():
-            staged.close()
+    # Until that commit, which comes after each `staging` has ended.
+    with Campaign.reserved(name), Corpus.reserved(name), Inventory.reserved(name):
+        # A killed import may have left a campaign, which keeps its corpus from being cleared away.
+        Campaign.clear_leftovers(name)
+        with ExitStack() as staged:
+            yield staged
+            with transaction.atomic():
+                staged.close()
 
 
 def assemble(

@@ -52,6 +52,9 @@ KINDS: dict[str, Kind] = {
     "create_campaign": Kind(_("Starting a campaign"), "annotation.campaigns.jobs.create_campaign"),
     "create_audit": Kind(_("Starting an audit"), "annotation.audits.jobs.run_creation"),
     "delete": Kind(_("Deletion"), "annotation.campaigns.deleting.run_deletion"),
+    "sweep": Kind(
+        _("Clearing away unfinished imports"), "annotation.site.operation.leftovers.run_sweep"
+    ),
     "disambiguate": Kind(
         _("Tagging a corpus"), "annotation.suggestions.tagging_job.run_tagging", Queue.MODELS
     ),

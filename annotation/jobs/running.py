@@ -2,6 +2,7 @@
 
 import logging
 import time
+import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import timedelta
@@ -17,17 +18,19 @@ from annotation.jobs.queueing import wake_worker
 from annotation.models import Job
 from annotation.models.jobs import LEASE, JobQuerySet
 from core.database import OUTAGES
+from core.disk import disk_full_message, is_disk_full
 from core.errors import PolysemeError
 from core.progress import Progress
-from core.staging import Staged
+from core.staging import NameInUseError, Staged
 
 S = TypeVar("S", bound=Staged)
 
 _MOST_ATTEMPTS = 5
+_WAIT_FOR_A_NAME = timedelta(seconds=10)
 _SECONDS_BETWEEN_REPORTS = 0.5
 
 _logger = logging.getLogger(__name__)
-_held: set[int] = set()
+_held: set[uuid.UUID | None] = set()
 
 
 class JobCancelledError(Exception):
@@ -78,17 +81,19 @@ def made_earlier(job: Job, model: type[S]) -> S | None:
 
 def renew_leases() -> None:
     """Keep hold of the jobs that this process is running."""
-    # `attempts` is 0 once a chunk has ended, and the job must then stay available.
-    held = Job.objects.filter(pk__in=list(_held), attempts__gt=0)
+    held = Job.objects.unfinished().filter(holder__in=list(_held))
     held.update(available_at=timezone.now() + LEASE)
 
 
 def _take(job_id: int) -> Job | None:
-    row = Job.objects.filter(pk=job_id)
+    row, holder = Job.objects.filter(pk=job_id), uuid.uuid4()
     taken = row.due().update(
-        status=Job.Status.RUNNING, available_at=timezone.now() + LEASE, attempts=F("attempts") + 1
+        status=Job.Status.RUNNING,
+        available_at=timezone.now() + LEASE,
+        attempts=F("attempts") + 1,
+        holder=holder,
     )
-    return row.get() if taken else None
+    return row.filter(holder=holder).first() if taken else None
 
 
 def _run(job: Job) -> str:
@@ -101,18 +106,31 @@ def _run(job: Job) -> str:
     except RetryLaterError as error:
         _hand_back(job, error=str(error), available_at=timezone.now() + error.delay)
         return "postponed"
-    except PolysemeError as error:
-        _finish(job, status=Job.Status.FAILED, error=str(error))
-        return "refused"
-    except OUTAGES:
-        raise
-    except Exception:
-        _logger.exception("Job %s failed", job.pk, extra={"job": job.pk, "kind": job.kind})
-        message = _("An unexpected error stopped this job. The worker's log has the details.")
-        _finish(job, status=Job.Status.FAILED, error=message)
-        return "failed"
+    except NameInUseError as error:
+        # Perhaps by this job's last worker, which has yet to learn that it must stop.
+        later = timezone.now() + _WAIT_FOR_A_NAME
+        _hand_back(job, attempts=job.attempts - 1, error=str(error), available_at=later)
+        return "postponed"
+    except Exception as error:
+        return _fail(job, error)
     _conclude_chunk(job, report)
     return "continued" if report is None else "done"
+
+
+def _fail(job: Job, error: Exception) -> str:
+    if is_disk_full(error):
+        _logger.error("Job %s failed: the disk is full", job.pk)
+        outcome, message = "refused", disk_full_message()
+    elif isinstance(error, PolysemeError):
+        outcome, message = "refused", str(error)
+    elif isinstance(error, OUTAGES):
+        raise error
+    else:
+        _logger.exception("Job %s failed", job.pk, extra={"job": job.pk, "kind": job.kind})
+        outcome = "failed"
+        message = _("An unexpected error stopped this job. The worker's log has the details.")
+    _finish(job, status=Job.Status.FAILED, error=message)
+    return outcome
 
 
 def _log_chunk(job: Job, outcome: str, seconds: float) -> None:
@@ -122,16 +140,16 @@ def _log_chunk(job: Job, outcome: str, seconds: float) -> None:
 
 def _still_ours(job: Job) -> JobQuerySet:
     # A worker that was only cut off may come back to a job that another has taken since.
-    return Job.objects.filter(pk=job.pk, attempts=job.attempts)
+    return Job.objects.filter(pk=job.pk, holder=job.holder)
 
 
 @contextmanager
 def _holding(job: Job) -> Iterator[None]:
-    _held.add(job.pk)
+    _held.add(job.holder)
     try:
         yield
     finally:
-        _held.discard(job.pk)
+        _held.discard(job.holder)
 
 
 def _call_handler(job: Job) -> dict[str, Any] | None:
@@ -149,8 +167,9 @@ def _conclude_chunk(job: Job, report: dict[str, Any] | None) -> None:
         _finish(job, status=Job.Status.DONE, error="", report=report)
 
 
-def _hand_back(job: Job, **changes: Any) -> None:
-    _still_ours(job).update(state=job.state, done=job.done, total=job.total, attempts=0, **changes)
+def _hand_back(job: Job, attempts: int = 0, **changes: Any) -> None:
+    reached = {"state": job.state, "done": job.done, "total": job.total}
+    _still_ours(job).update(attempts=attempts, holder=None, **reached, **changes)
 
 
 def _finish(job: Job, **changes: Any) -> None:

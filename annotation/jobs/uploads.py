@@ -23,15 +23,19 @@ UPLOAD_LIFETIME = timedelta(days=2)
 
 
 def save_upload(owner: User, files: Sequence[UploadedFile]) -> Upload:
-    # The row comes first, so that files cut short are cleared away with it.
+    # The row comes first, so that files cut short by a kill are cleared away with it.
     upload = Upload.objects.create(owner=owner)
-    for file in files:
-        name = f"{_folder(upload)}/{_name(file)}"
-        if name in upload.files:
-            # Object stores overwrite a file, where a folder's storage finds another name.
-            name = f"{_folder(upload)}/{len(upload.files) + 1}-{_name(file)}"
-        upload.files.append(default_storage.save(name, file))
-    upload.save(update_fields=["files"])
+    try:
+        for file in files:
+            name = f"{_folder(upload)}/{_name(file)}"
+            if name in upload.files:
+                # Object stores overwrite a file, where a folder's storage finds another name.
+                name = f"{_folder(upload)}/{len(upload.files) + 1}-{_name(file)}"
+            upload.files.append(default_storage.save(name, file))
+        upload.save(update_fields=["files"])
+    except Exception:
+        delete_upload(upload)
+        raise
     return upload
 
 

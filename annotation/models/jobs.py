@@ -57,6 +57,8 @@ class Job(models.Model):
     dismissed = models.BooleanField(default=False)
     # A worker holds the job by pushing this into the future.
     available_at = models.DateTimeField(default=timezone.now)
+    # Drawn at each start, so that a worker taken for dead can never pass for its successor.
+    holder = models.UUIDField(null=True)
     sent_at = models.DateTimeField(default=timezone.now)
     # Starts since a chunk last ended: more than one means that a worker died on it.
     attempts = models.PositiveSmallIntegerField(default=0)

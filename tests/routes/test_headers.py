@@ -30,7 +30,7 @@ def test_every_route_keeps_to_the_policy(world, ann, boss):
 
 def test_errors_and_static_files_keep_to_the_policy(db, monkeypatch):
     client = Client(enforce_csrf_checks=True, raise_request_exception=False)
-    monkeypatch.setattr("frontend.views.site.health.Campaign", None)
+    monkeypatch.setattr("frontend.views.site.health.queue_states", None)
     answers = {
         200: client.get("/static/frontend/icon.svg"),
         301: client.get("/login"),

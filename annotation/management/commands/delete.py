@@ -15,7 +15,10 @@ class Command(PolysemeCommand):
         parser.add_argument("--yes", action="store_true", help="confirm: it cannot be undone")
 
     def run(self, **options: Any) -> Result:
-        subject = KINDS[options["kind"]].named(options["name"])
+        model, name = KINDS[options["kind"]], options["name"]
+        if options["yes"] and model.clear_leftovers(name) and not model.objects.filter(name=name):
+            return {"kind": options["kind"], "deleted": name}
+        subject = model.named(name)
         if not options["yes"]:
             raise PolysemeError(obstacle(subject) or "This cannot be undone. Add --yes to go on.")
         delete_unused(subject)

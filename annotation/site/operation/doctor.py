@@ -21,6 +21,7 @@ def examine() -> dict[str, Finding]:
     found["storage"] = site_checks.check_storage()
     found["releases"] = after(site_checks.check_releases, "database", "migrations", "storage")
     found["workers"] = after(site_checks.check_workers, "database", "migrations")
+    found["leftovers"] = after(site_checks.check_leftovers, "database", "migrations")
     found["torch"] = model_checks.check_torch()
     readable = found["migrations"].status == Level.OK
     found["encoder"] = model_checks.check_encoders(

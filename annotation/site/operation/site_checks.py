@@ -21,6 +21,7 @@ from annotation.site.backups.schema import (
     unknown_migrations,
 )
 from annotation.site.operation.findings import Finding, Level
+from annotation.site.operation.leftovers import leftovers
 from annotation.site.operation.services import ask_broker, ask_database, database_place
 from annotation.site.operation.status import queue_states, worker_states
 from core.limits import GIGABYTE, MEGABYTE
@@ -115,6 +116,13 @@ def check_workers() -> Finding:
         found = "; ".join(f"none for “{each.name}” (jobs waiting: {each.waiting})" for each in idle)
         return Finding(Level.WARNING, found, "Run `polyseme serve` or `polyseme worker`.")
     return Finding(Level.OK, ", ".join(f"{w.host} ({w.gpu or 'CPU'})" for w in alive))
+
+
+def check_leftovers() -> Finding:
+    if found := [f"{each._meta.model_name} “{each.name}”" for each in leftovers()]:
+        remedy = "A worker clears them away; so does `polyseme delete KIND NAME --yes`, in order."
+        return Finding(Level.WARNING, f"hidden and unfinished: {', '.join(found)}", remedy)
+    return Finding(Level.OK, "none")
 
 
 def check_tls() -> Finding:

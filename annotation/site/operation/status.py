@@ -64,7 +64,7 @@ def worker_states() -> list[WorkerState]:
 def queue_states() -> list[QueueState]:
     """From the jobs' rows: the broker's messages only wake workers, and may be lost or doubled."""
     # A job between two chunks, or whose worker died, is waiting too.
-    held = Q(status=Job.Status.RUNNING, attempts__gt=0, available_at__gt=timezone.now())
+    held = Q(status=Job.Status.RUNNING, holder__isnull=False, available_at__gt=timezone.now())
     states = []
     for queue in Queue.values:
         kinds = [name for name, kind in KINDS.items() if kind.queue == queue]

@@ -1,5 +1,6 @@
 """The site's workers, queues, services and failed jobs, for its administrator."""
 
+from django.conf import settings
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
@@ -11,6 +12,7 @@ from django.views.decorators.http import require_POST
 from annotation.jobs.queueing import dismiss, retry
 from annotation.models import Job
 from annotation.site.operation import services, status
+from core.disk import has_room
 from frontend.access import administrator_page, visitor
 
 
@@ -22,6 +24,7 @@ def status_page(request: HttpRequest) -> HttpResponse:
         "keys_differ": any(worker.alive and not worker.has_our_key for worker in workers),
         "queues": status.queue_states(),
         "database": services.ask_database(),
+        "disk_full": not has_room(settings.HOME),
         "broker": services.ask_broker(),
         "failed": status.failed_jobs(visitor(request)),
         "postponed": status.postponed_jobs(visitor(request)),

@@ -3,13 +3,12 @@ from datetime import timedelta
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import OperationalError
-from django.db.models import F
 from django.utils import timezone
 
-from annotation.jobs import queueing
+from annotation.jobs import queueing, running
 from annotation.jobs.kinds import KINDS, Kind
 from annotation.jobs.queueing import cancel, enqueue, resend_due_jobs
-from annotation.jobs.running import RetryLaterError, progress_of, run_chunk
+from annotation.jobs.running import RetryLaterError, progress_of, renew_leases, run_chunk
 from annotation.jobs.uploads import delete_old_uploads, save_upload, upload_paths
 from annotation.models import Job, Upload, Worker
 from core.errors import PolysemeError
@@ -35,10 +34,21 @@ def go_wrong(job):
 
 
 def get_overtaken(job):
-    Job.objects.update(attempts=F("attempts") + 1)
-    if job.parameters["reports"]:
+    """While the first worker is cut off, a second ends one chunk and starts the next."""
+    if job.attempts > 1:
+        job.state["by"] = "the second"
+        return None
+    Job.objects.update(available_at=timezone.now())
+    run_chunk(job.pk)
+    running._take(job.pk)
+    lease = Job.objects.get().available_at
+    renew_leases()
+    assert Job.objects.get().available_at == lease
+    if job.parameters["ending"] == "progress":
         progress_of(job)(1, 2)
-    raise PolysemeError("Its rows were cleared away by the second worker.")
+    if job.parameters["ending"] == "refusal":
+        raise PolysemeError("Its rows were cleared away by the second worker.")
+    return None if job.parameters["ending"] == "chunk" else {"by": "the first"}
 
 
 @pytest.fixture(autouse=True)
@@ -82,10 +92,14 @@ def test_a_dead_workers_job_is_sent_again_once_its_lease_is_over(monkeypatch):
     assert after_running(job).status == "done"
 
 
-@pytest.mark.parametrize("reports", [True, False])
-def test_a_worker_that_was_taken_for_dead_leaves_the_job_to_the_next(reports):
-    job = after_running(enqueue("get_overtaken", {"reports": reports}, requested_by=None))
-    assert (job.status, job.attempts, job.done, job.error) == ("running", 2, 0, "")
+@pytest.mark.parametrize("ending", ["progress", "refusal", "chunk", "report"])
+def test_a_worker_that_was_taken_for_dead_leaves_the_job_to_the_next(ending, caplog):
+    job = enqueue("get_overtaken", {"ending": ending}, requested_by=None)
+    run_chunk(job.pk)
+    job.refresh_from_db()
+    assert (job.status, job.attempts, job.done, job.error) == ("running", 1, 0, "")
+    assert (job.state, job.report) == ({"by": "the second"}, {})
+    assert "Traceback" not in caplog.text
 
 
 def test_a_job_does_not_fail_with_the_database():

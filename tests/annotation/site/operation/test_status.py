@@ -1,4 +1,5 @@
 from datetime import timedelta
+from uuid import uuid4
 
 import pytest
 from django.contrib.auth.models import User
@@ -52,7 +53,7 @@ def test_a_queues_backlog_counts_the_jobs_that_no_worker_holds(administrator):
     later, oldest = timezone.now() + timedelta(seconds=20), ago(hours=3)
     Job.objects.create(kind="export", created_at=ago(minutes=1))
     Job.objects.create(kind="freeze", status="running", attempts=1, created_at=oldest)
-    Job.objects.create(kind="freeze", status="running", attempts=1, available_at=later)
+    Job.objects.create(kind="freeze", status="running", holder=uuid4(), available_at=later)
     Job.objects.create(kind="export", status="done", created_at=ago(days=9))
     Job.objects.create(kind="prepare_suggestions", error="No such model.", available_at=later)
     default, models = queue_states()
