@@ -25,6 +25,8 @@ _PRONOMINAL = {
 _PREFIXING = frozenset({"af", "de", "hu", "nl"})
 # How dictionaries and treebanks mark the joint: `statt|finden`, `statt#finden`, `op_bellen`.
 _JOINT = re.compile(r"(?<=\w)[|#+·](?=\w)")
+# The last three are invisible, and come with text that is pasted.
+_AS_TYPED = str.maketrans({"_": " ", "œ": "oe", "‑": "-", "\xad": "", "\u200b": "", "\ufeff": ""})
 
 
 class Word(NamedTuple):
@@ -42,7 +44,7 @@ def base_lemma(headword: str, pos: str, language: str) -> str:
 def lemma_key(lemma: str, pos: str = VERB, language: str = "") -> str:
     """Return what is equal for all spellings of a lemma. `language` is a code."""
     # Not `casefold`, which would make one word of `Maße` and `Masse`.
-    key = normalise_lemma(lemma.replace("_", " ")).lower().replace("œ", "oe").replace("' ", "'")
+    key = normalise_lemma(lemma.lower().translate(_AS_TYPED)).replace("' ", "'")
     if pos != VERB:
         return key
     key = _JOINT.sub("", _without_pronoun(key, language or FRENCH))
@@ -93,7 +95,7 @@ class LemmaIndex:
         prefixed, spaced = with_prefix(lemma, particle), f"{lemma} {particle}"
         if prefixes_particles(self._language):
             return [prefixed]
-        return [spaced, lemma] if self._language else [prefixed, spaced, lemma]
+        return [spaced, lemma] if self._language else [spaced, prefixed, lemma]
 
     def _find(self, lemma: str, pos: str) -> Word | None:
         if (word := Word(normalise_lemma(lemma), pos)) in self._words:

@@ -160,6 +160,8 @@ class _Table:
             # The last is how pandas calls an index that it has read back.
             if place not in self.positions.values() and not name.startswith("Unnamed: ")
         }
+        # R and pandas number even an empty row, in a first column that has no name.
+        self._first = min([*named.values(), *self.positions.values(), 1])
         self._least = 1 + max([*named.values(), *self.positions.values()], default=0)
         self._columns = [
             (*pair, written.missing_values(pair[0])) for pair in self.positions.items()
@@ -173,7 +175,7 @@ class _Table:
             cause = _('a quoted cell is not closed properly; write a quote in a cell as ""')
             raise FileError(self.file, cause, line)
         # R fills an empty row with NA.
-        if _BLANK.issuperset(map(str.strip, cells)) or cells == self._names:
+        if _BLANK.issuperset(map(str.strip, cells[self._first :])) or cells == self._names:
             return None
         if len(cells) < self._least or (len(cells) > width and is_filled(cells[width:])):
             cause = _(

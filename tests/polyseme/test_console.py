@@ -48,3 +48,12 @@ def test_the_schema_is_valid_and_lists_the_routes(db, tmp_path):
     routes = "claims", "progress", "disputes", "agreement"
     assert {f"/api/v1/campaigns/{{name}}/{route}/" for route in routes} <= set(paths)
     assert {"/api/v1/assignments/{id}/label/", "/api/v1/items/{id}/decision/"} <= set(paths)
+
+
+def test_accents_are_read_and_written_in_an_ascii_locale(site):
+    table = site.home.parent / "été.tsv"
+    table.write_text("Gauche\tMot\tDroite\nIl\tgèle\t.\n", "utf-8")
+    site.environment |= {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    columns = ("--column", "target=Mot", "--fill", "lemma=geler")
+    result = site.run("import_corpus", table, "--name", "été", *columns)
+    assert (result.stderr, result.stdout[:16]) == ("", "été: 1 sentences")

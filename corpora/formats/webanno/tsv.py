@@ -113,7 +113,7 @@ class _Reader:
         code_points = {unit: index for index, unit in enumerate(units)}
         shift = None
         for number, line in rows:
-            cells = line.split("\t")
+            cells = line.rstrip(" ").split("\t")
             begin, end = self._offsets(cells, number)
             if shift is None:
                 shift = begin - units[len(text) - len(text.lstrip())]

@@ -112,3 +112,22 @@ def test_a_dictionary_is_told_from_a_table_that_lists_senses(tmp_path):
         recognise(path)
     path.write_text('{"senses": ["1"], "occurrence": "1", "lemma": "aboutir", "text": "Aboutir"}\n')
     assert recognise(path) == "table"
+
+
+def test_labels_as_r_and_pandas_write_them(tmp_path):
+    notes = Counter()
+    content = '"id","lemma","annotator","label"\n1,"x","A",1.0\n1,"x","B",NA\n1,"x","C",1\n'
+    labels = read_labels(write(tmp_path, "l.csv", content), notes)
+    assert [(label.annotator, label.label) for label in labels] == [("A", "1"), ("C", "1")]
+    assert notes == {"Rows left out because their label is NA, a missing value": 1}
+
+
+def test_every_bad_row_is_told_whatever_is_wrong_with_it(tmp_path):
+    rows = "1,lire,V,Il dort.,,,lit\n2,lire\n3,lire,V,Il lit.,NA,NA,lit\n4,lire,?,Il lit.,3,6,\n"
+    with pytest.raises(FileError, match=r"line 2: .*\n.*line 3: .*\n.*line 5: [^\n]*$"):
+        read(tmp_path, "a.csv", HEADER + rows)
+
+
+def test_a_table_of_ten_columns_is_not_conllu(tmp_path):
+    content = CLEAN.replace("\n", ",,,\n").replace(",", "\t")
+    assert recognise(write(tmp_path, "a.tsv", content)) == "table"

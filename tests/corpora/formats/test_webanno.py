@@ -164,3 +164,25 @@ def test_any_escaped_value_is_read_back(value):
     escaped = "".join(char if char in "a😀" else "\\" + char for char in value)
     content = read_tsv("a.tsv", _tsv(escaped).encode())
     assert [span.values["value"] for span in content.passages[1].spans] == [value]
+
+
+@pytest.mark.parametrize(
+    ("names", "given", "authors"),
+    [
+        (["ann/doc1", "bea/doc1", "ann/doc2", "bea/doc2"], ["."], {"ann", "bea"}),
+        (["ann/doc1", "bea/doc1"], ["ann", "bea"], {"ann", "bea"}),
+        (["ann/doc1", "bea/doc1"], ["ann/doc1.tsv", "bea/doc1.tsv"], {"ann", "bea"}),
+        (["ann/doc1", "ann/doc2"], ["ann"], {"ann"}),
+        (["doc1/ann", "doc1/bea", "doc2/ann"], ["."], {"ann", "bea"}),
+        (["doc1/ann", "doc2/ann"], ["."], {"ann"}),
+        (["doc1/ann"], ["doc1/ann.tsv"], {"ann"}),
+    ],
+)
+def test_a_folder_or_a_file_names_its_annotator(tmp_path, names, given, authors):
+    for name in names:
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        first = "Un" if "doc1" in name else "Deux"
+        write(tmp_path, f"{name}.tsv", webanno_tsv([first, ("gèle", "geler", "g1")]))
+    marks = _marks([tmp_path / path for path in given])
+    assert {author for _word, labels, _decision in marks for author in labels} == authors
+    assert sum(len(labels) for _word, labels, _decision in marks) == len(names)

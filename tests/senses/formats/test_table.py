@@ -83,3 +83,40 @@ def test_rows_for_the_extra_answers_do_not_become_senses(tmp_path):
 def test_a_corpus_is_not_taken_for_a_table():
     with pytest.raises(FileError, match="import it as a corpus"):
         list(read_inventory(public_data("sequoia/fr_sequoia-ud-dev.conllu")))
+
+
+@pytest.mark.parametrize("keys", [("sense1", "sense2"), ("I", "II.1"), ("a", "b"), ("S_1", "S_2a")])
+def test_any_keys_that_count_a_lemmas_senses_may_restart(tmp_path, keys):
+    rows = f"{keys[0]},banc,N,a\n{keys[1]},banc,N,b\n{keys[0]},tour,N,c\n"
+    entries = read(tmp_path, "id,lemma,pos,gloss\n" + rows)
+    expected = [f"banc.NOUN.{keys[0]}", f"banc.NOUN.{keys[1]}", f"tour.NOUN.{keys[0]}"]
+    assert [sense.key for entry in entries for sense in entry.senses] == expected
+
+
+def test_a_table_may_name_each_lemma_once(tmp_path):
+    header = "sense,lemma,pos,gloss,example\n"
+    merged = "a1,fuir,V,a,Il fuit.\n,,,,Elle fuit.\na2,,,b,\nb1,banc,N,c,\nb2,,N,d,\n"
+    whole = (
+        "a1,fuir,V,a,Il fuit.\na1,fuir,V,,Elle fuit.\na2,fuir,V,b,\nb1,banc,N,c,\nb2,banc,N,d,\n"
+    )
+    assert read(tmp_path, header + merged) == read(tmp_path, header + whole)
+
+
+@pytest.mark.parametrize(
+    ("written", "pos", "pronominal"),
+    [
+        *((verb, "VERB", False) for verb in ("v. tr.", "v.t.", "vi", "Verbe transitif", "VVFIN")),
+        ("v. pron.", "VERB", True),
+        ("loc. verb.", "VERB", False),
+        *((noun, "NOUN", False) for noun in ("n. m.", "nf", "nom féminin", "NN")),
+        ("n. pr.", "PROPN", False),
+    ],
+)
+def test_a_part_of_speech_may_be_a_dictionarys_or_a_taggers(tmp_path, written, pos, pronominal):
+    [entry] = read(tmp_path, f"sense,lemma,pos,gloss\n1,x,{written},y\n")
+    assert (entry.pos, entry.senses[0].pronominal) == (pos, pronominal)
+
+
+def test_a_table_with_no_part_of_speech_is_refused_once(tmp_path):
+    with pytest.raises(FileError, match=r"^[^\n]*missing: pos[^\n]*$"):
+        read(tmp_path, "sense,lemma,gloss\n1,x,y\n2,x,z\n")
