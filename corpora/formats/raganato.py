@@ -8,7 +8,6 @@ import json
 from collections import Counter
 from collections.abc import Collection, Iterator
 from pathlib import Path
-from xml.parsers import expat
 
 from core import limits
 from core.errors import FileError
@@ -17,6 +16,7 @@ from core.languages import language_code
 from core.progress import Progress, ignore_progress
 from core.text import composed, normalise_lemma
 from core.translation import gettext as _
+from core.xml_files import XmlParser
 from corpora.formats.checks import check_line_ends, checked_pos, sentence_too_long
 from corpora.formats.records import NOTHING_STATED, OccurrenceRecord, SentenceRecord, Stated, Token
 from corpora.formats.reflexive import with_reflexive
@@ -34,11 +34,12 @@ _PARENTS = {
 }
 
 
-class _Parser:
+class _Parser(XmlParser):
     """Collects sentences from the pieces of a file, as they are fed to it."""
 
     def __init__(self, file: str, pos: Collection[str] | None, language: str) -> None:
-        self._file, self._pos = file, pos
+        super().__init__(file)
+        self._pos = pos
         self._finished: list[SentenceRecord] = []
         self._open = [""]
         self._language, self._document, self._form = language, "", ""
@@ -47,12 +48,6 @@ class _Parser:
         self._attributes: list[dict[str, str]] = []
         self._targets: dict[int, str] = {}
         self._bytes_in_sentence = 0
-        self._expat = expat.ParserCreate()
-        self._expat.buffer_text = True
-        self._expat.StartElementHandler = self._start
-        self._expat.EndElementHandler = self._end
-        self._expat.CharacterDataHandler = self._characters
-        self._expat.EntityDeclHandler = self._expat.SkippedEntityHandler = self._refuse_entity
 
     def feed(self, data: bytes) -> list[SentenceRecord]:
         """Parse the next piece, empty at the end, and return the sentences that it completes."""
@@ -60,21 +55,8 @@ class _Parser:
         self._bytes_in_sentence += len(data)
         if self._bytes_in_sentence > limits.LINE_BYTES:
             raise sentence_too_long(self._file, self._expat.CurrentLineNumber)
-        try:
-            self._expat.Parse(data, not data)
-        except expat.ExpatError as error:
-            cause = _("the XML is broken: %(cause)s") % {"cause": expat.ErrorString(error.code)}
-            raise FileError(self._file, cause, error.lineno) from None
-        except (LookupError, ValueError):
-            raise self._error(_("the XML's encoding cannot be read; save it as UTF-8")) from None
+        self._parse(data)
         return self._finished
-
-    def _error(self, cause: str) -> FileError:
-        return FileError(self._file, cause, self._expat.CurrentLineNumber)
-
-    def _refuse_entity(self, name: str, *details: object) -> None:
-        cause = _("the XML entity “%(name)s” is not expanded; write its text out instead")
-        raise self._error(cause % {"name": name})
 
     def _start(self, name: str, attributes: dict[str, str]) -> None:
         if self._open[-1] not in _PARENTS.get(name, ()):

@@ -2,12 +2,11 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from typing import NamedTuple
-from xml.parsers import expat
 
 from core import limits
-from core.errors import FileError
 from core.progress import Progress
 from core.translation import gettext as _
+from core.xml_files import XmlParser
 
 START, TEXT, END = "start", "text", "end"
 
@@ -24,37 +23,19 @@ class Event(NamedTuple):
     attributes: Mapping[str, str] = {}
 
 
-class _Parser:
+class _Parser(XmlParser):
     def __init__(self, file: str, is_left_out: Callable[[tuple[str, ...]], bool]) -> None:
-        self._file, self._is_left_out = file, is_left_out
+        super().__init__(file)
+        self._is_left_out = is_left_out
         self._events: list[Event] = []
         self._path: tuple[str, ...] = ()
         # The depth of the open element that is left out, with all that it holds.
         self._left_out_at = 0
-        self._expat = expat.ParserCreate()
-        self._expat.buffer_text = True
-        self._expat.StartElementHandler = self._start
-        self._expat.EndElementHandler = self._end
-        self._expat.CharacterDataHandler = lambda text: self._add(TEXT, text, {})
-        self._expat.EntityDeclHandler = self._expat.SkippedEntityHandler = self._refuse_entity
 
     def feed(self, data: bytes) -> list[Event]:
         self._events = []
-        try:
-            self._expat.Parse(data, not data)
-        except expat.ExpatError as error:
-            cause = _("the XML is broken: %(cause)s") % {"cause": expat.ErrorString(error.code)}
-            raise FileError(self._file, cause, error.lineno) from None
-        except (LookupError, ValueError):
-            raise self._error(_("the XML's encoding cannot be read; save it as UTF-8")) from None
+        self._parse(data)
         return self._events
-
-    def _error(self, cause: str) -> FileError:
-        return FileError(self._file, cause, self._expat.CurrentLineNumber)
-
-    def _refuse_entity(self, name: str, *details: object) -> None:
-        cause = _("the XML entity “%(name)s” is not expanded; write its text out instead")
-        raise self._error(cause % {"name": name})
 
     def _add(self, kind: str, text: str, attributes: Mapping[str, str]) -> None:
         if not self._left_out_at:
@@ -68,6 +49,9 @@ class _Parser:
         if not self._left_out_at and self._is_left_out(self._path):
             self._left_out_at = len(self._path)
         self._add(START, "", attributes)
+
+    def _characters(self, text: str) -> None:
+        self._add(TEXT, text, {})
 
     def _end(self, name: str) -> None:
         self._add(END, "", {})
