@@ -5,7 +5,7 @@ import io
 import os
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 
 import django
 from django.conf import settings
@@ -90,10 +90,9 @@ def _one_at_a_time() -> Iterator[None]:
         with FileLock(settings.HOME / "migrate.lock"):
             yield
         return
-    with connection.cursor() as cursor:
-        cursor.execute("SELECT pg_advisory_lock(%s)", [_MIGRATION_LOCK])
-    try:
+    # In a transaction of its own: behind a pooler, a session's lock would outlive this process.
+    with closing(connection.copy()) as guard:
+        guard.set_autocommit(False)
+        guard.cursor().execute("SELECT pg_advisory_xact_lock(%s)", [_MIGRATION_LOCK])
         yield
-    finally:
-        # The lock ends with its session, whatever state a failure has left that in.
-        connection.close()
+    connection.close()

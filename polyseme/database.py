@@ -5,6 +5,8 @@ from typing import Any
 
 import dj_database_url
 from django.core.exceptions import ImproperlyConfigured
+from django.db.backends.signals import connection_created
+from django.dispatch import receiver
 
 _SQLITE = {
     # A deferred transaction that reads and then writes fails at once under contention.
@@ -20,10 +22,17 @@ _POSTGRESQL = {
 }
 # One plan for each prepared statement, through the indexes. None is compiled to machine code,
 # which can take 300 ms for a query of one.
-_PLANNING = "-c plan_cache_mode=force_generic_plan -c random_page_cost=1.1 -c jit=off"
+_PLANNING = {"plan_cache_mode": "force_generic_plan", "random_page_cost": "1.1", "jit": "off"}
+# What DATABASE_URL has set under `options` stands.
+_SET_PLANNING = (
+    "SELECT set_config(name, value, false) FROM pg_settings"
+    " JOIN unnest(%s::text[], %s::text[]) AS wanted(name, value) USING (name)"
+    " WHERE source <> 'client'"
+)
 
 
-def database_settings(home: Path, url: str | None) -> dict[str, Any]:
+def database_settings(home: Path, url: str | None, *, stateless: bool = False) -> dict[str, Any]:
+    """`stateless` keeps nothing between transactions, which a pooler may give to other sessions."""
     database: dict[str, Any] = {
         "ENGINE": "django.db.backends.sqlite3",
         "NAME": home / "polyseme.sqlite3",
@@ -38,6 +47,15 @@ def database_settings(home: Path, url: str | None) -> dict[str, Any]:
     elif not database["ENGINE"].endswith("postgresql"):
         raise ImproperlyConfigured("DATABASE_URL must begin with postgres:// or sqlite://.")
     else:
-        given = database.get("OPTIONS", {})
-        options = {**_POSTGRESQL, **given, "options": f"{_PLANNING} {given.get('options', '')}"}
+        options = {**_POSTGRESQL, **database.get("OPTIONS", {})}
+        database["DISABLE_SERVER_SIDE_CURSORS"] = stateless
     return {**database, "OPTIONS": options, "CONN_MAX_AGE": 3600, "CONN_HEALTH_CHECKS": True}
+
+
+@receiver(connection_created)
+def _set_planning(connection: Any, **details: Any) -> None:
+    """Once connected, since PgBouncer refuses a connection that opens with these settings."""
+    is_stateless = connection.settings_dict.get("DISABLE_SERVER_SIDE_CURSORS")
+    if connection.vendor == "postgresql" and not is_stateless:
+        values = list(_PLANNING), list(_PLANNING.values())
+        connection.connection.execute(_SET_PLANNING, values)

@@ -84,9 +84,11 @@ TEMPLATES = [
     }
 ]
 
-DATABASES = {"default": database_settings(HOME, os.environ.get("DATABASE_URL"))}
-DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 PLAIN_QUERIES = os.environ.get("POLYSEME_PLAIN_QUERIES") == "1"
+DATABASES = {
+    "default": database_settings(HOME, os.environ.get("DATABASE_URL"), stateless=PLAIN_QUERIES)
+}
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 CELERY_BROKER_URL = os.environ.get("CELERY_BROKER_URL") or "filesystem://"
 if CELERY_BROKER_URL == "filesystem://":

@@ -117,8 +117,7 @@ class _Redis(Service):
 def running_postgres(*settings, user="postgres", password=""):
     """Yield a server with a `url` and a `port`. Settings read like "fsync=off"."""
     programs = postgres_programs()
-    # PostgreSQL refuses to run as root.
-    owner = {"user": "nobody"} if os.geteuid() == 0 else {}
+    owner = _owner()
     with _folder() as folder:
         if owner:
             shutil.chown(folder, **owner)
@@ -148,6 +147,31 @@ def running_redis(command=("redis-server", "--save", "")):
         server.port, server.url = port, f"redis://127.0.0.1:{port}/0"
         with _running(server):
             yield server
+
+
+@contextmanager
+def running_pgbouncer(postgres, mode):
+    """Yield a pooler with a `url`, in front of a server that trusts its user `postgres`."""
+    program = shutil.which("pgbouncer", path=f"{os.environ['PATH']}:/usr/sbin")
+    if not program:
+        pytest.skip("PgBouncer is not installed")
+    with _folder() as folder:
+        port = free_port()
+        folder.chmod(0o755)
+        (folder / "pgbouncer.ini").write_text(
+            f"[databases]\n* = host=127.0.0.1 port={postgres.port} user=postgres\n[pgbouncer]\n"
+            f"listen_addr = 127.0.0.1\nlisten_port = {port}\nunix_socket_dir =\nauth_type = any\n"
+            f"pool_mode = {mode}\nserver_round_robin = 1\n"
+        )
+        server = _Postgres([program, "pgbouncer.ini"], folder, **_owner())
+        server.url = f"postgres://postgres@127.0.0.1:{port}/postgres"
+        with _running(server):
+            yield server
+
+
+def _owner():
+    # Neither PostgreSQL nor PgBouncer runs as root.
+    return {"user": "nobody"} if os.geteuid() == 0 else {}
 
 
 def postgres_programs():
