@@ -8,6 +8,12 @@ from django.db import DataError
 
 T_co = TypeVar("T_co", covariant=True)
 
+# Services that still look up with `get` what a request named. Each should use `find`.
+_WITHOUT_FIND = (
+    *("annotation.rules.", "annotation.labelling.", "annotation.adjudication."),
+    "annotation.quality.training",
+)
+
 
 class NotFoundError(ObjectDoesNotExist):
     """What the request named does not exist, or is not this person's to see."""
@@ -25,14 +31,15 @@ def find(rows: _Rows[T_co], /, *arguments: Any, **lookup: Any) -> T_co:
         raise NotFoundError from error
 
 
-def is_not_found(error: Exception, *, views: str | tuple[str, ...]) -> bool:
+def is_not_found(error: Exception, *, views: str) -> bool:
     """Whether the answer is a 404. `views` is their package.
 
     A view is thin, so what it `get`s itself is what the request named; a service says so with
     `find`. Any other missing row, such as a relation's, is a bug.
     """
     if isinstance(error, ObjectDoesNotExist):
-        return isinstance(error, NotFoundError) or _caller_of_get(error).startswith(views)
+        callers = views, *_WITHOUT_FIND
+        return isinstance(error, NotFoundError) or _caller_of_get(error).startswith(callers)
     # Each database refuses a value that the other looks for in vain. Forms and serializers keep
     # both out of writes, so the refusal is read here and not foreseen on every request.
     return (isinstance(error, DataError) and "NUL (0x00)" in str(error)) or (

@@ -4,7 +4,6 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils.deprecation import MiddlewareMixin
 
-from annotation.api.errors import WITHOUT_FIND
 from core.errors import PolysemeError
 from core.lookups import is_not_found
 
@@ -13,7 +12,7 @@ class RefusalMiddleware(MiddlewareMixin):
     """A row outside the person's scope is not found; a domain error is shown in its words."""
 
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
-        if is_not_found(error, views=("frontend.", *WITHOUT_FIND)):
+        if is_not_found(error, views="frontend."):
             return render(request, "404.html", status=404)
         if isinstance(error, PolysemeError):
             context = {"reason": str(error)}

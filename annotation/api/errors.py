@@ -13,12 +13,6 @@ from rest_framework.views import exception_handler
 from core.errors import PolysemeError
 from core.lookups import is_not_found
 
-# Services that still look up with `get` what a request named. Each should use `core.lookups.find`.
-WITHOUT_FIND = (
-    *("annotation.rules.", "annotation.labelling.", "annotation.adjudication."),
-    "annotation.quality.training",
-)
-
 
 class BoundedJSONParser(JSONParser):
     """Refuses a body that is too large or too deeply nested to be an honest request."""
@@ -36,7 +30,7 @@ class BoundedJSONParser(JSONParser):
 def handle_exception(error: Exception, context: dict[str, Any]) -> Response | None:
     if isinstance(error, PolysemeError):
         return Response({"detail": str(error)}, status=error.http_status)
-    missing = is_not_found(error, views=("annotation.api.", *WITHOUT_FIND))
+    missing = is_not_found(error, views="annotation.api.")
     response = exception_handler(NotFound() if missing else error, context)
     if response is not None:
         # A message may quote the request's lone surrogate, which JSON can spell and UTF-8 cannot.
