@@ -3,6 +3,7 @@
 from django import forms
 from django.contrib import messages
 from django.core.paginator import Paginator
+from django.db.models import Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.template.response import TemplateResponse
@@ -38,6 +39,13 @@ class RulesForm(forms.Form):
     )
 
 
+def _place_among_adjudicators(member: Membership) -> dict[str, int]:
+    """Where the person starts in a list. Managers, who decide less often, come last."""
+    team = member.campaign.members.filter(Q(is_adjudicator=True) | Q(is_manager=True))
+    ids = list(team.order_by("-is_adjudicator", "pk").values_list("pk", flat=True))
+    return {"place": ids.index(member.pk), "adjudicators": len(ids)}
+
+
 @never_cache
 @campaign_page(Role.ADJUDICATOR)
 def lemmas(request: HttpRequest, member: Membership) -> HttpResponse:
@@ -70,6 +78,7 @@ def screen(request: HttpRequest, member: Membership, pk: int) -> HttpResponse:
         "lemma": lemma.pk,
         "pile": pile.value,
         "limit": limits.DISPUTE_COUNT,
+        **_place_among_adjudicators(member),
     }
     context = {
         "lemma": lemma,

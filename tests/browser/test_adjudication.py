@@ -8,27 +8,11 @@ from annotation.models import Campaign, Item, Role, Ruling
 from annotation.quality.exercises import set_training
 from annotation.quality.figures import annotator_figures
 from tests.annotation.adjudication.acts import disagree, finish, rule
+from tests.browser.adjudication import open_screen, outcomes, press
 from tests.browser.chromium import assert_accessible
 from tests.browser.workspace import expect_saved
 from tests.builders import claim, command, key, label, label_all, member
 from tests.data import public_data
-
-
-def press(page, keys):
-    for name in keys.split():
-        page.keyboard.press(name)
-
-
-def open_screen(page, item, query=""):
-    page.goto(f"/campaigns/verbs/adjudicate/{item.lemma_id}/{query}")
-    expect(page.locator("#item")).to_be_visible()
-    return page
-
-
-def outcomes(items):
-    """Each item's gold as sense numbers, or its status if it has none."""
-    fresh = Item.objects.filter(pk__in=[item.pk for item in items]).order_by("pk")
-    return [[int(k[5]) for k in i.decision.answers] if i.decision else i.status for i in fresh]
 
 
 def test_the_disputes_of_wsbest_are_decided_by_keyboard(page_for, judge):
@@ -126,6 +110,22 @@ def test_a_group_is_decided_and_undone_at_once(page_for, campaign, ann, bea, jud
     assert outcomes(items) == ["disputed", [2], "disputed", [2], [2]]
 
 
+def test_a_group_holds_one_decision_and_a_reason_outlasts_an_undo(
+    page_for, campaign, ann, bea, judge
+):
+    items = disagree(campaign, ann, bea)[:5]
+    for item, number in zip(items, (1, 1, 1, 2, 2), strict=True):
+        rule(judge, item, number)
+    page = open_screen(page_for(judge), items[0], "?pile=decided")
+    expect(page.locator("#groups li")).to_have_text(["1 · 2 → 1 3", "1 · 2 → 2 2"])
+    page.keyboard.type("nNo complement\nw")
+    expect(page.locator("#group-items li")).to_contain_text(["Gold: 1."] * 3)
+    press(page, "3 z")
+    expect_saved(page)
+    page.reload()
+    expect(page.get_by_placeholder("Reason")).to_have_value("No complement")
+
+
 def test_verdicts_outlast_a_lost_network_and_a_refused_one_returns(
     page_for, campaign, ann, bea, judge
 ):
@@ -162,6 +162,25 @@ def test_enter_confirms_a_sampled_or_a_flagged_item(page_for, campaign, ann, bea
     confirmed = campaign.items.filter(decision__adjudicator=judge, needs_review=False)
     assert outcomes(confirmed) == [[1], [2]]
     assert confirmed.get(pk=flagged.pk).decision.reason == "Figurative"
+
+
+def test_a_practice_round_praises_no_failure_and_names_an_expired_login(
+    page_for, campaign, ann, bea, judge, boss, stranger
+):
+    rule(judge, disagree(campaign, ann, bea)[0], 3)
+    set_training(member(campaign, boss), member(campaign, boss), size=1, pass_mark=0)
+    add_member(campaign, stranger, Role.ANNOTATOR, actor=None)
+    page = page_for(stranger)
+    page.goto("/campaigns/verbs/label/training/")
+    page.get_by_role("button", name="Practise").click()
+    press(page, "1")
+    page.get_by_role("button", name="Next").click()
+    expect(page.locator("#rest-title")).to_have_text("The practice round is over")
+
+    page.context.clear_cookies()
+    page.get_by_role("button", name="Practise").click()
+    press(page, "1")
+    expect(page.locator("#problem")).to_have_text("Your login has expired. Log in")
 
 
 def test_a_newcomer_trains_and_the_manager_sees_it(

@@ -15,6 +15,7 @@ from tests.browser.workspace import (
     expect_saved,
     open_workspace,
     sentence,
+    status,
     stored,
 )
 from tests.builders import claim, client_for, key, make_campaign
@@ -43,10 +44,6 @@ def campaign(staffed, transactional_db):
 @pytest.fixture
 def page(page_for, campaign, ann):
     return open_workspace(page_for(ann))
-
-
-def status(page):
-    return page.locator("#outbox-status")
 
 
 def on_writes(page, handler):

@@ -53,15 +53,15 @@ def test_lines_are_aligned_sorted_and_grouped(page):
 def test_one_key_labels_several_lines_and_one_undoes_it(page, ann):
     def answers():
         expect_saved(page)
-        return sorted(ann.assignments.values_list("label__answer", "label__comment"))
+        return sorted(ann.assignments.values_list("label__answer", "label__comment"), key=str)
 
     for stroke in ("2", "ArrowDown", "Shift+ArrowDown"):
         page.keyboard.press(stroke)
     assert_accessible(page)
-    page.keyboard.type("2 3")
-    assert answers() == [(key("filer", 2), "Vite.")] * 2 + [(key("filer", 3), "")]
+    page.keyboard.type("2")
+    assert answers() == [(key("filer", 2), "Vite.")] * 2 + [(None, None)]
     page.keyboard.press("z")
-    assert answers() == [(key("filer", 1), "Vite.")] * 2 + [(key("filer", 3), "")]
+    assert answers() == [(key("filer", 1), "Vite.")] * 2 + [(None, None)]
 
 
 def test_declaring_a_lemma_finished_leaves_it_read_only(page, campaign, ann):

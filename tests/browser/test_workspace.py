@@ -110,7 +110,7 @@ def test_special_answers_skips_and_flags_by_keyboard_alone(page_for, staffed, an
     assert_accessible(page)
     page.keyboard.type("3nfaire aboutir\n")
 
-    expect(page.locator("#rest-title")).to_have_text("All done")
+    expect(page.locator("#rest-title")).to_have_text("Only what you skipped is left")
     labels = Label.objects.order_by("pk")
     assert list(labels.values_list("answer", "unsure", "proposed_gloss")) == [
         ("MISSING_SENSE", True, "Finir en pointe"),

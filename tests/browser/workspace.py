@@ -39,8 +39,12 @@ def answer(page, *keys):
     return text
 
 
+def status(page):
+    return page.locator("#outbox-status")
+
+
 def expect_saved(page):
-    expect(page.locator("#outbox-status")).to_have_text("All saved")
+    expect(status(page)).to_have_text("All saved")
 
 
 def stored(user):

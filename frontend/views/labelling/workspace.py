@@ -7,7 +7,7 @@ from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.template.response import TemplateResponse
-from django.urls import path
+from django.urls import path, reverse
 from django.views.decorators.cache import never_cache
 
 from annotation.labelling.exercises import must_train
@@ -27,8 +27,14 @@ def _script_context(campaign: Campaign, **more: Any) -> dict[str, Any]:
         "suggestions": campaign.suggestions,
         "language": campaign.inventory.language,
         "claimLimit": limits.CLAIM_COUNT,
+        "ownLabels": reverse("label-lemmas", args=[campaign.name]),
     }
-    return {"script_data": script_data, "comment_limit": limits.COMMENT_CHARACTERS, **more}
+    return {
+        "script_data": script_data,
+        "comment_limit": limits.COMMENT_CHARACTERS,
+        "flag_reasons": Flag.Reason.choices,
+        **more,
+    }
 
 
 # A page restored by the Back button would hold items that have since been labelled.
@@ -37,7 +43,7 @@ def _script_context(campaign: Campaign, **more: Any) -> dict[str, Any]:
 def label(request: HttpRequest, member: Membership) -> HttpResponse:
     if must_train(member):
         return redirect("label-training", member.campaign.name)
-    context = _script_context(member.campaign, flag_reasons=Flag.Reason.choices)
+    context = _script_context(member.campaign)
     return TemplateResponse(request, "frontend/workspace/label.html", context)
 
 

@@ -1,5 +1,7 @@
 /** Calls to the REST API, on behalf of the person for whom the page was made. */
 
+import { say } from "./dom.js";
+
 const ROOT = "/api/v1/";
 const TIMEOUT_MS = 20_000;
 
@@ -10,10 +12,14 @@ export class ApiError extends Error {
   /**
    * @param {number} status 0 when the API gave no answer
    * @param {string} message the server's own words, if any
+   * @param {Record<string, any>} [answer] all that it sent
    */
-  constructor(status, message = "") {
-    super(message);
+  constructor(status, message = "", answer) {
+    // The API's words for these are meant for programs.
+    const own = { 0: "api-unreachable", 401: "api-logged-out", 404: "api-gone", 500: "api-failed" }[status];
+    super(own ? say(own) : message);
     this.status = status;
+    this.answer = answer;
   }
 
   /** Whether the same call may succeed later as it is. */
@@ -63,17 +69,17 @@ async function attempt(method, path, body) {
   if (response.status === 204) return null;
   // A page from a proxy or a captive portal is no acknowledgement, whatever its status.
   const answer = await response.json().catch(() => {
-    throw new ApiError(0);
+    throw new ApiError(response.status === 500 ? 500 : 0);
   });
   if (response.ok) return answer;
-  throw new ApiError(response.status, answer.detail ?? Object.values(answer).flat().join(" "));
+  throw new ApiError(response.status, answer.detail ?? Object.values(answer).flat().join(" "), answer);
 }
 
 /**
  * @param {string} url
  * @param {RequestInit} options
  */
-function reach(url, options) {
+export function reach(url, options) {
   return fetch(url, { ...options, signal: AbortSignal.timeout(TIMEOUT_MS) }).catch(() => {
     throw new ApiError(0);
   });

@@ -38,6 +38,19 @@ export function button(className, action, ...children) {
   return made;
 }
 
+/** @param {string} id of a toggle button */
+export function isPressed(id) {
+  return byId(id).ariaPressed === "true";
+}
+
+/**
+ * @param {string} id of a toggle button
+ * @param {boolean} on
+ */
+export function press(id, on = !isPressed(id)) {
+  byId(id).ariaPressed = String(on);
+}
+
 /** @type {Map<string, string>} */
 const strings = new Map();
 for (const template of document.querySelectorAll("template")) {

@@ -6,6 +6,9 @@
  * shortcut may use a digit or one of those letters.
  */
 
+import { reach } from "./api.js";
+import { byId } from "./dom.js";
+
 const DIGITS = [..."1234567890"];
 const TENS = [..."ABCDE"];
 const SENSE_KEYS = ["", ...TENS].flatMap((ten) => DIGITS.map((digit) => ten + digit));
@@ -69,7 +72,8 @@ function setTen(letter) {
   const senses = letter ? available(`[data-key^="${letter}"].sense`) : [];
   for (const node of senses) node.classList.add("armed");
   for (const end of [senses.at(-1), senses[0]]) end?.scrollIntoView({ block: "nearest" });
-  ten = senses.length ? letter : "";
+  // Even if no sense starts with it, or the digit that follows would choose another sense.
+  ten = letter;
 }
 
 /** @param {KeyboardEvent} event */
@@ -101,7 +105,59 @@ export function switchShortcuts(on) {
   localStorage.setItem(SWITCHED_OFF, on ? "" : "yes");
 }
 
+/**
+ * Shift and Enter still start a line.
+ * @param {HTMLTextAreaElement} field
+ * @param {(field: HTMLTextAreaElement) => void} action
+ */
+export function onEnter(field, action) {
+  field.addEventListener("keydown", (event) => {
+    if (event.key !== "Enter" || event.shiftKey || event.isComposing) return;
+    event.preventDefault();
+    action(field);
+  });
+}
+
+/**
+ * Enter or Esc leaves the field, so that the next key is a shortcut again.
+ * @param {HTMLTextAreaElement} field
+ */
+export function leaveOnEnter(field) {
+  onEnter(field, () => field.blur());
+  field.addEventListener("keydown", (event) => event.key === "Escape" && !event.isComposing && field.blur());
+}
+
+/** @param {MouseEvent} event */
+function steadyClick(event) {
+  const button = /** @type {Element} */ (event.target).closest("button");
+  if (!button || !event.detail) return;
+  // Focus left behind by the mouse would take the next Enter, and look like a choice.
+  button.blur();
+  if (event.detail === 1) return;
+  // The second click of a double click would act on the next sentence.
+  event.preventDefault();
+  event.stopPropagation();
+}
+
+/**
+ * Without a server, a link would trade the loaded sentences for the browser's error page.
+ * @param {MouseEvent} event
+ */
+async function leaveIfReachable(event) {
+  const link = /** @type {Element} */ (event.target).closest("a");
+  if (!link || event.ctrlKey || event.metaKey || event.shiftKey) return;
+  if (link.origin !== location.origin || link.target) return;
+  event.preventDefault();
+  const response = await reach("/healthz", { cache: "no-store" }).catch(() => null);
+  if (response && response.status < 500) location.assign(link.href);
+  else byId("outbox-stay").hidden = false;
+}
+
 export function listenToKeys() {
   document.addEventListener("keydown", press);
   document.addEventListener("pointerdown", () => setTen(""));
+  byId("main").addEventListener("click", steadyClick, { capture: true });
+  byId("main").addEventListener("click", leaveIfReachable);
+  for (const type of ["keydown", "pointerdown"])
+    document.addEventListener(type, () => (byId("outbox-stay").hidden = true), { capture: true });
 }

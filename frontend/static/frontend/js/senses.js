@@ -25,6 +25,15 @@ function fold(text) {
 }
 
 /**
+ * Whether two lists offer the same, though a revision of another lemma came between them.
+ * @param {Sense[][]} lists
+ */
+export function sameSenses(...lists) {
+  const [one, other] = lists.map((list) => JSON.stringify(list.map(({ version, entry, ...sense }) => sense)));
+  return one === other;
+}
+
+/**
  * A sense's tags and gloss, after its number if the key cap does not already show that.
  * @param {Sense} sense
  * @param {string} key
@@ -81,11 +90,7 @@ export class AnswerList {
   constructor(choose) {
     this.#root.addEventListener("click", (event) => {
       const choice = /** @type {Element} */ (event.target).closest("button[data-label]");
-      // The second click of a double click would answer for the next sentence.
-      if (!(choice instanceof HTMLElement) || event.detail > 1) return;
-      // Focus left behind by the mouse would look like a choice made in advance.
-      if (event.detail) choice.blur();
-      choose(choice.dataset.label ?? "");
+      if (choice instanceof HTMLElement) choose(choice.dataset.label ?? "");
     });
   }
 

@@ -1,6 +1,6 @@
 /** @import {Passage} from "./types.js" */
 
-import { byId, element } from "./dom.js";
+import { element } from "./dom.js";
 
 /**
  * A passage as nodes: its target in `<mark>`, its reflexive pronoun in `.reflexive`.
@@ -46,10 +46,4 @@ export function excerpt(passage) {
   const [before, after] = [left.split(" "), right.split(" ")];
   const head = (before.length > 5 ? "… " : "") + before.slice(-5).join(" ");
   return head + target + after.slice(0, 5).join(" ") + (after.length > 5 ? " …" : "");
-}
-
-/** Scroll a sentence that is too long for its stage, so that the target is in the middle. */
-export function centreTarget() {
-  const [stage, mark] = [byId("stage"), byId("sentence").querySelector("mark")];
-  if (mark) stage.scrollTop = mark.offsetTop + (mark.offsetHeight - stage.clientHeight) / 2;
 }

@@ -22,10 +22,9 @@ import "./help.js";
 import { ApiError, request } from "./api.js";
 import { byId, element, pageData, say } from "./dom.js";
 import { SenseList } from "./senses.js";
-import { markedText } from "./sentence.js";
+import { showSentence } from "./stage.js";
 
 const CAMPAIGN = `campaigns/${encodeURIComponent(pageData("campaign-name"))}/`;
-const LONG_SENTENCE = 150;
 const percent = new Intl.NumberFormat(document.documentElement.lang, { style: "percent" });
 const list = new SenseList(answer);
 
@@ -48,7 +47,8 @@ async function ask(method, path, body) {
     return found;
   } catch (error) {
     if (!(error instanceof ApiError)) throw error;
-    byId("problem").textContent = error.message || say("unreachable");
+    byId("problem-text").textContent = error.message;
+    byId("problem-login").hidden = error.status !== 401;
     byId("problem").hidden = false;
   }
 }
@@ -62,7 +62,8 @@ function showPanel(panel) {
 function showRest() {
   const { due, total, answered, right, pass_mark, next } = training;
   const ended = total > 0 && answered === total;
-  const state = due ? (ended ? "failed" : "due") : ended ? "passed" : "free";
+  const passed = pass_mark && 100 * right >= pass_mark * total;
+  const state = !ended ? (due ? "due" : "free") : due ? "failed" : passed ? "passed" : "practised";
   byId("lemma").textContent = byId("progress-bar").ariaLabel;
   byId("rest-title").textContent = say(`${state}-title`);
   byId("rest-text").textContent = say(`${state}-text`, { total, right, mark: percent.format((pass_mark ?? 0) / 100) });
@@ -82,16 +83,13 @@ function showProgress(done) {
 function showNext() {
   asked = training.next;
   if (!asked) return showRest();
-  const sentence = byId("sentence");
-  sentence.replaceChildren(...markedText(asked.occurrence));
-  sentence.dataset.length = asked.occurrence.text.length > LONG_SENTENCE ? "long" : "short";
+  showSentence(asked.occurrence);
   byId("lemma").textContent = asked.lemma.name;
   byId("feedback").replaceChildren();
   byId("go-on").hidden = true;
   list.show(asked.senses);
   showProgress(training.answered % training.total);
   showPanel("item");
-  sentence.querySelector("mark")?.scrollIntoView({ block: "nearest" });
   loadGuidelines(asked.lemma.id);
 }
 

@@ -11,15 +11,6 @@ import { markedText, splitAtTarget } from "../sentence.js";
 const PRECEDENT_WORDS = 9;
 const percent = new Intl.NumberFormat(document.documentElement.lang, { style: "percent" });
 
-/**
- * A label's number, or a fixed answer's name.
- * @param {Dispute} dispute
- * @param {string} label
- */
-export function shortName({ senses }, label) {
-  return fixedAnswers.get(label)?.name ?? senses.find(({ key }) => key === label)?.number ?? label;
-}
-
 /** @param {Vote} vote */
 export function remarks({ annotator, comment, proposed_gloss }) {
   const said = [comment, proposed_gloss && `${proposed_gloss} (${say("proposed")})`].filter(Boolean);

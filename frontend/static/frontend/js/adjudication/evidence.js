@@ -8,16 +8,18 @@ import { byId, element, say } from "../dom.js";
 
 const time = new Intl.DateTimeFormat(document.documentElement.lang, { dateStyle: "medium", timeStyle: "short" });
 
-/** @type {Map<number, Promise<Evidence | undefined>>} */
+/** By item and state. @type {Map<string, Promise<Evidence | undefined>>} */
 const fetched = new Map();
 
 /**
  * Fetched once. A failure gives undefined, and is tried again the next time.
  * @param {Dispute} dispute
  */
-export function evidenceFor({ id }) {
-  const promise = fetched.get(id) ?? request("GET", `items/${id}/evidence/`).catch(() => void fetched.delete(id));
-  fetched.set(id, promise);
+export function evidenceFor({ id, item_version }, again = false) {
+  const key = `${id} ${item_version}`;
+  const known = again ? undefined : fetched.get(key);
+  const promise = known ?? request("GET", `items/${id}/evidence/`).catch(() => void fetched.delete(key));
+  fetched.set(key, promise);
   return /** @type {Promise<Evidence | undefined>} */ (promise);
 }
 
@@ -44,8 +46,7 @@ function actItem({ at, who, what, answers, note }) {
 export async function showHistory(dispute) {
   byId("acts").replaceChildren();
   byId("history", HTMLDialogElement).showModal();
-  fetched.delete(dispute.id);
-  const acts = (await evidenceFor(dispute))?.history.map(actItem);
+  const acts = (await evidenceFor(dispute, true))?.history.map(actItem);
   const none = element("li", "muted", say(acts ? "no-history" : "unreachable"));
   byId("acts").replaceChildren(...(acts?.length ? acts : [none]));
 }

@@ -6,6 +6,7 @@
 import { byId, element } from "../dom.js";
 import { markedText } from "../sentence.js";
 import { remarks } from "./contenders.js";
+import { standingText } from "./wording.js";
 
 const list = byId("group-items");
 
@@ -17,9 +18,11 @@ const boxes = () => [...list.querySelectorAll("input")];
 /** @param {Dispute[]} disputes none, to put the list away */
 export function listGroup(disputes) {
   listed = disputes;
-  const rows = disputes.map(({ occurrence, labels }) => {
+  const rows = disputes.map((dispute) => {
+    const { occurrence, labels } = dispute;
     const box = Object.assign(element("input"), { type: "checkbox", checked: true });
-    const text = element("span", "", ...markedText(occurrence), ...labels.flatMap(remarks));
+    const standing = element("span", "group-standing", standingText(dispute));
+    const text = element("span", "", ...markedText(occurrence), standing, ...labels.flatMap(remarks));
     return element("li", "", element("label", "", box, text));
   });
   list.replaceChildren(...rows);

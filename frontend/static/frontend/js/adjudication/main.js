@@ -4,20 +4,23 @@
  */
 
 import "../help.js";
-import "../outbox-status.js";
-import { byId, element, say } from "../dom.js";
+import { byId, element, isPressed, press, say } from "../dom.js";
 import { answersOnOffer } from "../judging.js";
-import { centreTarget, markedText } from "../sentence.js";
+import { Kept } from "../kept.js";
+import { leaveOnEnter } from "../keys.js";
+import { noticeChanges } from "../sense-changes.js";
+import { frameSentence, showSentence } from "../stage.js";
 import { showContenders, showPrecedents } from "./contenders.js";
 import { evidenceFor, showHistory, showNeighbours } from "./evidence.js";
 import { listGroup, ticked } from "./group.js";
-import { renderMargin, standingText } from "./margin.js";
-import { pile } from "./pile.js";
-
-const LONG_SENTENCE = 150;
+import { renderMargin } from "./margin.js";
+import { pile, refusedOn } from "./pile.js";
+import { standingText } from "./wording.js";
 
 const list = answersOnOffer(choose);
 const reason = byId("reason", HTMLTextAreaElement);
+/** By item, the reason being written. @type {Kept<string>} */
+const drafts = new Kept("reason");
 
 /** The item on screen. @type {Dispute | undefined} */
 let displayed;
@@ -25,17 +28,6 @@ let displayed;
 let first = "";
 /** Counts the drawings, so that slow evidence is not added to a later one. */
 let drawing = 0;
-
-/** @param {string} id */
-const isPressed = (id) => byId(id).ariaPressed === "true";
-
-/**
- * @param {string} id
- * @param {boolean} on
- */
-function press(id, on = !isPressed(id)) {
-  byId(id).ariaPressed = String(on);
-}
 
 function render() {
   const dispute = pile.current;
@@ -46,7 +38,8 @@ function render() {
   renderMargin();
   if (dispute === displayed) return;
   displayed = dispute;
-  [first, reason.value] = ["", ""];
+  first = "";
+  reason.value = (dispute && (drafts.get(dispute.id) ?? refusedOn(dispute)?.body.reason)) ?? "";
   press("accept-two", false);
   press("whole-group", false);
   listGroup([]);
@@ -56,9 +49,7 @@ function render() {
 /** @param {Dispute} dispute */
 function draw(dispute) {
   const grouped = isPressed("whole-group");
-  const sentence = byId("sentence");
-  sentence.replaceChildren(...markedText(dispute.occurrence));
-  sentence.dataset.length = dispute.occurrence.text.length > LONG_SENTENCE ? "long" : "short";
+  showSentence(dispute.occurrence);
   byId("single").hidden = grouped;
   byId("stage").classList.toggle("stage-wide", grouped || isPressed("show-neighbours"));
   for (const side of ["before", "after"]) byId(side).replaceChildren();
@@ -70,8 +61,8 @@ function draw(dispute) {
     if (!grouped) list.note(label, element("span", "tag accent", say("share", { count, total: dispute.labels.length })));
   }
   drawStanding(dispute);
-  centreTarget();
   drawEvidence(dispute);
+  noticeChanges(dispute.lemma.id, dispute.senses);
 }
 
 /** @param {Dispute} dispute */
@@ -82,7 +73,7 @@ async function drawEvidence(dispute) {
   if (evidence) showPrecedents(dispute, evidence);
   if (isPressed("show-neighbours")) {
     showNeighbours(evidence);
-    centreTarget();
+    frameSentence();
   }
   if (pile.upcoming) evidenceFor(pile.upcoming);
 }
@@ -94,7 +85,10 @@ function drawStanding(dispute) {
     isPressed("whole-group") && say("whole-group", { count: ticked().length }),
   ].filter(Boolean);
   byId("standing").textContent = prompts.join(" ") || standingText(dispute);
-  byId("keep").hidden = !dispute.decision || prompts.length > 0 || dispute.verdicts.length > 0;
+  const refused = dispute.verdicts.length ? undefined : refusedOn(dispute);
+  byId("refused").hidden = !refused;
+  byId("refused-text").textContent = refused ? `${say("refused", { verdict: refused.said ?? "" })} ${refused.refusal}` : "";
+  byId("keep").hidden = !dispute.decision || prompts.length > 0 || dispute.verdicts.length > 0 || !!refused;
   list.select(first || null);
 }
 
@@ -105,6 +99,7 @@ function drawStanding(dispute) {
 function rule(action, labels = []) {
   const disputes = isPressed("whole-group") ? ticked() : displayed ? [displayed] : [];
   if (!disputes.length) return;
+  if (displayed) drafts.set(displayed.id, undefined);
   displayed = undefined;
   pile.rule(disputes, { action, labels, reason: reason.value });
 }
@@ -144,6 +139,7 @@ const TOOLS = {
     reason.value ||= decision?.reason ?? "";
     if (decision) rule(decision.labels.length ? "decide" : "exclude", decision.labels);
   },
+  "leave-it": (item) => pile.leave(item),
   exclude: () => rule("exclude"),
   "send-back": () => rule("send_back"),
   skip: () => pile.goTo(pile.upcoming),
@@ -152,36 +148,26 @@ const TOOLS = {
   "show-guidelines": () => byId("guidelines", HTMLDialogElement).showModal(),
 };
 
-/**
- * @param {string} id
- * @param {(event: MouseEvent) => void} action
- */
-function onClick(id, action) {
-  byId(id).addEventListener("click", (event) => {
-    // Focus left behind by the mouse would take the next Enter.
-    if (event.detail) byId(id).blur();
-    // The second click of a double click would act on the next sentence.
-    if (event.detail < 2) action(event);
-  });
+function undo() {
+  displayed = undefined;
+  reason.value = pile.undo();
+  keepReason();
 }
 
-for (const [id, act] of Object.entries(TOOLS)) onClick(id, () => displayed && act(displayed));
-onClick("start-again", () => pile.goTo(pile.left[0]));
-onClick("undo", () => {
-  displayed = undefined;
-  pile.undo();
-});
-onClick("contenders", ({ target }) => {
+function keepReason() {
+  if (displayed) drafts.set(displayed.id, reason.value || undefined);
+}
+
+for (const [id, act] of Object.entries(TOOLS)) byId(id).addEventListener("click", () => displayed && act(displayed));
+byId("start-again").addEventListener("click", () => pile.goTo(pile.left[0]));
+byId("undo").addEventListener("click", undo);
+byId("contenders").addEventListener("click", ({ target }) => {
   const choice = target instanceof Element && target.closest("button");
   if (choice) choose(choice.dataset.label ?? "");
 });
 byId("group-items").addEventListener("change", () => displayed && drawStanding(displayed));
-reason.addEventListener("keydown", (event) => {
-  const leaves = event.key === "Escape" || (event.key === "Enter" && !event.shiftKey);
-  if (!leaves || event.isComposing) return;
-  event.preventDefault();
-  reason.blur();
-});
+reason.addEventListener("input", keepReason);
+leaveOnEnter(reason);
 
 pile.addEventListener("change", render);
 pile.load().then(() => pile.loadGuesses());

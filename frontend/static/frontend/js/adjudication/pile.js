@@ -1,28 +1,34 @@
 /**
  * The items to deal with, grouped by their two main labels, and the verdicts given on them.
  * A verdict changes only what is in memory; the outbox takes it to the server.
+ * @import {Fate} from "../outbox.js"
  * @import {Dispute, Verdict} from "./types.js"
  */
 
 import { ApiError, request } from "../api.js";
 import { pageData } from "../dom.js";
 import { outbox } from "../outbox.js";
-import { fixedAnswers } from "../senses.js";
+import { fixedAnswers, sameSenses } from "../senses.js";
 import { excerpt } from "../sentence.js";
+import { verdictText } from "./wording.js";
 
-/** @type {{name: string, lemma: number, pile: string, limit: number}} */
+/** @type {{name: string, lemma: number, pile: string, limit: number, place: number, adjudicators: number}} */
 const page = pageData("pile-data");
 const CAMPAIGN = `campaigns/${encodeURIComponent(page.name)}/`;
 
 /** @param {{id: number}} dispute */
 const pathOf = ({ id }) => `items/${id}/decision/`;
 /** @param {Dispute} dispute */
-const isLeft = (dispute) => !dispute.verdicts.length;
+const isLeft = (dispute) => !dispute.verdicts.length && !dispute.leftAsItIs;
 /**
- * In an audit, one answer can only serve items that have the same tag.
+ * One answer can only serve items that have the same decision so far and, in an audit, the same tag.
  * @param {Dispute} dispute
  */
-export const groupOf = (dispute) => [dispute.occurrence.tag, ...dispute.contenders.slice(0, 2)].join(" ");
+export const groupOf = ({ occurrence, contenders, decision }) =>
+  [occurrence.tag, ...contenders.slice(0, 2), decision && `=${decision.labels}`].join(" ");
+
+/** @param {Dispute} dispute */
+export const refusedOn = (dispute) => outbox.writes("refused").find(({ path }) => path === pathOf(dispute));
 
 function firstQuery() {
   const item = new URLSearchParams(location.search).get("item");
@@ -47,9 +53,18 @@ function prepared(dispute) {
 
 /** The paths of the items whose verdict has yet to reach the server. */
 function pendingPaths() {
-  const last = new Map(outbox.writes().map((write) => [write.path, write]));
-  const standing = [...last.values()].filter((w) => w.refusal === undefined && w.body.action !== "undo");
-  return new Set(standing.map(({ path }) => path));
+  const last = new Map(outbox.writes("pending").map((write) => [write.path, write]));
+  return new Set([...last.values()].filter(({ body }) => body.action !== "undo").map(({ path }) => path));
+}
+
+/**
+ * Each adjudicator starts at another point of the same list, so that those at work together
+ * seldom meet.
+ * @param {Dispute[]} disputes
+ */
+function rotated(disputes) {
+  const start = Math.ceil((disputes.length * page.place) / page.adjudicators);
+  return [...disputes.slice(start), ...disputes.slice(0, start)];
 }
 
 class Pile extends EventTarget {
@@ -67,12 +82,15 @@ class Pile extends EventTarget {
   #more = firstQuery();
   #fetching = false;
   #byEstimate = false;
-  /** The items of each write that is not saved yet. @type {Map<number, Dispute>} */
-  #unsaved = new Map();
+  /** The writes whose outcome this page has shown in advance. @type {Set<number>} */
+  #foreseen = new Set(outbox.writes("pending").map(({ sequence }) => sequence));
+  /** By item, how its last saved verdict left it. @type {Map<number, Partial<Dispute>>} */
+  #outcomes = new Map();
 
   constructor() {
     super();
-    outbox.addEventListener("change", () => this.#takeBackRefused());
+    outbox.on("saved", (fate) => this.#follow(fate));
+    outbox.on("lost", (fate) => this.#takeBack(fate));
   }
 
   get loading() {
@@ -97,15 +115,18 @@ class Pile extends EventTarget {
   async load() {
     if (!this.#more || this.#fetching) return;
     this.#fetching = true;
+    const query = this.#more;
     // Taken first: a verdict may be saved between the server's answer and its arrival.
     const pending = pendingPaths();
     try {
       /** @type {{results: Dispute[], next: string | null}} */
-      const { results, next } = await request("GET", `${CAMPAIGN}disputes/${this.#more}`);
+      const { results, next } = await request("GET", `${CAMPAIGN}disputes/${query}`);
       const fresh = this.#sorted(results.filter((found) => !pending.has(pathOf(found))).map(prepared));
-      this.#more = next ? new URL(next).search : "";
-      this.disputes.push(...fresh);
-      this.current ??= fresh[0];
+      if (query === this.#more && !this.#startOverIfRevised(fresh[0])) {
+        this.#more = next ? new URL(next).search : "";
+        this.disputes.push(...fresh);
+        this.current ??= fresh[0];
+      }
     } catch (error) {
       if (!(error instanceof ApiError)) throw error;
       this.failure = error;
@@ -145,47 +166,97 @@ class Pile extends EventTarget {
    * @param {Verdict} verdict
    */
   rule(disputes, verdict) {
-    const { action, reason, labels } = verdict;
     const spared = disputes.length > 1 || disputes[0] !== this.current ? this.group : [];
-    for (const dispute of disputes) {
-      dispute.verdicts.push(verdict);
-      this.#unsaved.set(this.#post(dispute, { action, reason, label: labels[0], second_label: labels[1] }), dispute);
-    }
+    for (const dispute of disputes) dispute.verdicts.push({ ...verdict, sequence: this.#post(dispute, verdict) });
     this.trail.push(disputes);
     this.goTo(spared.find(isLeft) ?? this.upcoming);
   }
 
+  /** @returns {string} the reason that was given, to be used again */
   undo() {
     const disputes = this.trail.pop() ?? [];
-    for (const dispute of disputes) {
-      dispute.verdicts.pop();
-      this.#post(dispute, { action: "undo" });
-    }
+    const undone = disputes.map((dispute) => dispute.verdicts.pop());
+    for (const dispute of disputes) this.#post(dispute);
     this.goTo(disputes[0] ?? this.current);
+    return undone[0]?.reason ?? "";
+  }
+
+  /** @param {Dispute} dispute one whose verdict was refused, which its author now gives up */
+  leave(dispute) {
+    outbox.discard([refusedOn(dispute) ?? []].flat());
+    dispute.leftAsItIs = true;
+    this.goTo(this.upcoming);
   }
 
   /**
    * @param {Dispute} dispute
-   * @param {object} body
+   * @param {Verdict} [verdict] none, to undo the last
    */
-  #post(dispute, body) {
-    const versioned = { ...body, senses_version: dispute.senses[0]?.version };
-    return outbox.post(pathOf(dispute), versioned, excerpt(dispute.occurrence), dispute.sequence);
+  #post(dispute, verdict) {
+    const { action = "undo", reason, labels: [label, second_label] = [] } = verdict ?? {};
+    const { item_version, senses, occurrence, id } = dispute;
+    const write = {
+      path: pathOf(dispute),
+      body: { action, reason, label, second_label, item_version, senses_version: senses[0]?.version },
+      summary: excerpt(occurrence),
+      said: [verdictText(dispute, verdict), reason].filter(Boolean).join(" · "),
+      link: `${location.pathname}?item=${id}`,
+    };
+    const { sequence } = outbox.post(write, dispute.sequence);
+    this.#foreseen.add(sequence);
+    return sequence;
   }
 
-  /** An item whose verdict the server refused is still to be dealt with. */
-  #takeBackRefused() {
-    for (const { sequence, refusal } of outbox.writes()) {
-      const dispute = this.#unsaved.get(sequence);
-      if (!dispute || refusal === undefined) continue;
-      this.#unsaved.delete(sequence);
-      dispute.verdicts.pop();
-      const step = this.trail.filter((disputes) => disputes.includes(dispute)).at(-1);
-      step?.splice(step.indexOf(dispute), 1);
-      this.trail = this.trail.filter((disputes) => disputes.length);
-      // Jumping back to it could catch a key meant for the item on screen.
-      this.goTo(this.current);
-    }
+  /** @param {Fate["write"]} write */
+  #subjectOf(write) {
+    return this.disputes.find((dispute) => pathOf(dispute) === write.path);
+  }
+
+  /**
+   * The next verdict on an item names the state that the last one made, but no colleague's.
+   * @param {Fate} fate
+   */
+  #follow({ write, answer }) {
+    const dispute = this.#subjectOf(write);
+    if (!dispute || !answer.in_force || !this.#foreseen.has(write.sequence)) return;
+    if (dispute.item_version !== write.body.item_version) return;
+    dispute.item_version = answer.item_version;
+    this.#outcomes.set(dispute.id, answer);
+  }
+
+  /**
+   * An item whose verdict was lost is still to be dealt with, as it now stands.
+   * @param {Fate} fate
+   */
+  #takeBack({ write, answer }) {
+    const known = this.#subjectOf(write);
+    if (!known) return;
+    if (this.#startOverIfRevised(answer)) return this.goTo(undefined);
+    const later = known.verdicts.filter(({ sequence = 0 }) => sequence > write.sequence);
+    const present = answer ?? this.#outcomes.get(known.id);
+    // A verdict that is still on its way was made on the old state, and will be refused in turn.
+    const dispute = { ...prepared({ ...known, ...present }), verdicts: later, leftAsItIs: false };
+    this.#outcomes.delete(known.id);
+    const steps = this.trail.filter((step) => step.includes(known));
+    steps.forEach((step, n) => step.splice(step.indexOf(known), 1, ...(n < steps.length - later.length ? [] : [dispute])));
+    this.trail = this.trail.filter((step) => step.length);
+    // It comes next: jumping to it could catch a key meant for the item on screen.
+    const stays = !this.current || this.current === known;
+    const others = this.disputes.filter((other) => other !== known);
+    const place = stays ? this.disputes.indexOf(known) : others.findIndex((other) => other === this.current) + 1;
+    this.disputes = [...others.slice(0, place), dispute, ...others.slice(place)];
+    this.goTo(stays && (this.current || isLeft(dispute)) ? dispute : this.current);
+  }
+
+  /**
+   * Once the senses have changed, nothing that was loaded can be decided as it is shown.
+   * @param {Dispute | undefined} fresh
+   */
+  #startOverIfRevised(fresh) {
+    const [known] = this.disputes;
+    if (!known || !fresh || sameSenses(known.senses, fresh.senses)) return false;
+    [this.disputes, this.trail, this.current, this.#more] = [[], [], undefined, firstQuery()];
+    return true;
   }
 
   /**
@@ -197,7 +268,8 @@ class Pile extends EventTarget {
     /** @param {Dispute} dispute */
     const weight = (dispute) =>
       (this.#byEstimate ? this.guesses.get(dispute.id)?.probability : sizes.get(groupOf(dispute))) ?? 0;
-    return disputes.sort((a, b) => weight(b) - weight(a) || groupOf(a).localeCompare(groupOf(b)) || a.id - b.id);
+    disputes.sort((a, b) => weight(b) - weight(a) || groupOf(a).localeCompare(groupOf(b)) || a.id - b.id);
+    return this.#byEstimate ? disputes : rotated(disputes);
   }
 }
 

@@ -6,7 +6,7 @@
 import { request } from "../api.js";
 import { pageData } from "../dom.js";
 
-/** @type {{name: string, isAudit: boolean, suggestions: string, language: string, claimLimit: number}} */
+/** @type {{name: string, isAudit: boolean, suggestions: string, language: string, claimLimit: number, ownLabels: string}} */
 export const campaign = pageData("campaign-data");
 
 /**
@@ -19,12 +19,21 @@ export function ask(method, path, body) {
 }
 
 /**
- * One page of labelled assignments, the last answered first, and the query for the next.
- * @param {string} query
- * @returns {Promise<{assignments: Assignment[], next: string | null}>}
+ * The items that the annotator has dealt with, the last at the end.
+ * @param {number} [lemma] all of this lemma's; by default, the latest of any
+ * @returns {Promise<Assignment[]>}
  */
-export async function fetchHistory(query = "") {
-  const { results, senses, next } = await ask("GET", `history/${query}`);
-  for (const assignment of results) assignment.senses = senses[assignment.lemma.id] ?? [];
-  return { assignments: results, next: next && new URL(next).search };
+export async function fetchHistory(lemma) {
+  /** @type {Assignment[][]} */
+  const [labelled, aside] = [[], []];
+  for (let query = lemma ? `?lemma=${lemma}` : "?"; query; ) {
+    const page = await ask("GET", `history/${query}`);
+    for (const one of [...page.results, ...(page.aside ??= [])]) one.senses = page.senses[one.lemma.id] ?? [];
+    labelled.unshift(...page.results.reverse());
+    aside.push(...page.aside);
+    query = lemma && page.next ? new URL(page.next).search : "";
+  }
+  // A skip has no time. Items are served in the order of their ids, which tells where it came.
+  for (const one of aside) labelled.splice(labelled.findLastIndex(({ id }) => id < one.id) + 1, 0, one);
+  return labelled;
 }

@@ -1,19 +1,24 @@
 /**
  * The annotator's own items for one lemma, aligned on the target, to label several at once.
- * @import {Answer, Assignment} from "./types.js"
+ * @import {Assignment} from "./types.js"
  */
 
 import "../help.js";
-import "../outbox-status.js";
 import { ApiError } from "../api.js";
 import { byId, element, pageData, say } from "../dom.js";
-import { outbox } from "../outbox.js";
 import { answersOnOffer } from "../judging.js";
-import { markedText } from "../sentence.js";
-import { applyWrites, pendingWrites, sendLabel, withWritesMeanwhile } from "./answers.js";
+import { onEnter } from "../keys.js";
+import { outbox } from "../outbox.js";
+import { noticeChanges } from "../sense-changes.js";
+import { excerpt, markedText } from "../sentence.js";
+import { amendDraft, answerText, draftOf } from "./answers.js";
 import { ask, fetchHistory } from "./campaign.js";
 import { askFor, offerGlosses } from "./dialogs.js";
 import { groupHeading, groups, line, sorted } from "./lines.js";
+import { answerAll, lastAct, undoLastAct } from "./undo.js";
+import { followWrites, withWritesMeanwhile } from "./writes.js";
+
+const REDRAW_MS = 100;
 
 /** @type {number} */
 const lemmaId = pageData("lemma-id");
@@ -23,35 +28,34 @@ const isOpen = !byId("choosing").hidden;
 
 /** @type {Map<number, Assignment>} */
 const assignments = new Map();
-/** For each change, the answers that it replaced. @type {[Assignment, Answer][][]} */
-const changes = [];
+/** The version of the senses on offer. */
+let version = Infinity;
 /** Where a range starts. @type {HTMLInputElement | undefined} */
 let anchor;
+let drawn = "";
+let timer = 0;
 
 async function fetchAssignments() {
   // Those held come first: one that is labelled in between is then in the history.
   /** @type {Assignment[]} */
   const held = await ask("POST", "claims/", { count: 0 });
-  const found = held.filter(({ lemma }) => lemma.id === lemmaId);
-  for (let query = /** @type {string | null} */ (`?lemma=${lemmaId}`); query;) {
-    const page = await fetchHistory(query);
-    found.push(...page.assignments);
-    query = page.next;
-  }
-  return found;
+  return [...held.filter(({ lemma }) => lemma.id === lemmaId), ...(await fetchHistory(lemmaId))];
 }
 
 async function load() {
-  const [found, writes] = await withWritesMeanwhile(fetchAssignments);
-  applyWrites(found, writes);
-  for (const assignment of found) {
-    if (assignment.answer || !assignment.aside) assignments.set(assignment.id, assignment);
-  }
-  list.show(found[0]?.senses ?? []);
+  const found = await withWritesMeanwhile(fetchAssignments);
+  byId("problem").hidden = true;
+  assignments.clear();
+  for (const assignment of found) if (!assignment.filled) assignments.set(assignment.id, assignment);
+  const senses = found[0]?.senses ?? [];
+  version = senses[0]?.version ?? Infinity;
+  list.show(senses);
   render();
+  if (isOpen && senses.length) noticeChanges(lemmaId, senses);
 }
 
 function render() {
+  drawn = appearance();
   const onlyDoubts = byId("doubts", HTMLInputElement).checked;
   const listed = [...assignments.values()].filter(
     ({ answer }) => !onlyDoubts || answer?.unsure || answer?.comment,
@@ -64,11 +68,32 @@ function render() {
     return section;
   });
   const selected = new Set(selection().map(({ id }) => String(id)));
+  const focused = boxes().find((box) => box === document.activeElement);
   lines.replaceChildren(...sections);
+  if (focused) boxOf(assignmentOf(focused))?.focus({ preventScroll: true });
   for (const box of boxes()) box.checked = selected.has(box.dataset.id ?? "");
   byId("no-lines").hidden = listed.length > 0;
-  byId("undo", HTMLButtonElement).disabled = !changes.length;
   showSelection();
+  showLastAct();
+}
+
+/** Draw again if a receipt or a refusal has changed what a line says, and once for many of them. */
+function renderSoon() {
+  clearTimeout(timer);
+  timer = setTimeout(() => appearance() === drawn || render(), REDRAW_MS);
+}
+
+function appearance() {
+  return JSON.stringify([...assignments.values()].map((one) => [one.answer?.sequence, !one.uncounted]));
+}
+
+function showLastAct() {
+  const changed = (isOpen && lastAct(assignments)?.changed) || [];
+  const [first] = changed;
+  const what = changed.length > 1 ? say("lines", { count: changed.length }) : first && excerpt(first.occurrence);
+  const parts = first ? [element("p", "serif", what), element("p", "", answerText(first))] : [];
+  byId("previous").replaceChildren(...parts);
+  byId("undo", HTMLButtonElement).disabled = !first;
 }
 
 /** @param {Element} within */
@@ -81,10 +106,15 @@ function assignmentOf(box) {
   return /** @type {Assignment} */ (assignments.get(Number(box.dataset.id)));
 }
 
+/** @param {Assignment | undefined} assignment */
+function boxOf(assignment) {
+  return boxes().find((box) => box.dataset.id === String(assignment?.id));
+}
+
 function selection() {
   return boxes()
     .filter((box) => box.checked)
-    .map(assignmentOf);
+    .flatMap((box) => assignmentOf(box) ?? []);
 }
 
 function showSelection() {
@@ -102,32 +132,53 @@ function unselect() {
   showSelection();
 }
 
+/**
+ * Ask for a text for all these lines. Left as it was offered, each keeps its own.
+ * @param {string} dialog
+ * @param {"comment" | "proposed_gloss"} name
+ * @param {Assignment[]} chosen
+ * @param {(changes: Record<string, string>) => void} accept
+ */
+function askForText(dialog, name, chosen, accept) {
+  const texts = new Set(chosen.map((assignment) => draftOf(assignment)[name]));
+  const [offered] = texts.size === 1 ? texts : [""];
+  for (const hint of byId(dialog).querySelectorAll(".texts-differ")) hint.toggleAttribute("hidden", texts.size === 1);
+  askFor(dialog, (fields) => accept(fields[name] === offered ? {} : fields), { [name]: offered });
+}
+
 /** @param {string} label */
 function choose(label) {
   const chosen = selection();
   /** @param {object} gloss */
   const accept = (gloss) => {
     const all = boxes();
-    const following = all[all.findLastIndex(({ checked }) => checked) + 1]?.dataset.id;
-    const replaced = chosen.flatMap((one) => (one.answer ? [[one, one.answer]] : []));
-    if (replaced.length) changes.push(/** @type {[Assignment, Answer][]} */ (replaced));
-    for (const assignment of chosen) sendLabel(assignment, label, gloss);
+    const following = all[all.findLastIndex(({ checked }) => checked) + 1];
+    answerAll(chosen, { ...gloss, label });
     unselect();
     render();
-    boxes()
-      .find((box) => box.dataset.id === following)
-      ?.focus({ preventScroll: true });
+    if (following) boxOf(assignmentOf(following))?.focus({ preventScroll: true });
   };
   if (label !== "MISSING_SENSE") return accept({});
   offerGlosses([...assignments.values()]);
-  askFor("missing", accept);
+  askForText("missing", "proposed_gloss", chosen, accept);
+}
+
+/**
+ * Change the selected lines' doubt or comment. One with no label keeps it for its label.
+ * @param {{unsure?: boolean, comment?: string}} changes
+ */
+function amend(changes) {
+  if (!Object.keys(changes).length) return;
+  const chosen = selection();
+  for (const assignment of chosen) if (!assignment.answer) amendDraft(assignment, changes);
+  answerAll(chosen.filter(({ answer }) => answer), changes);
+  render();
 }
 
 function undo() {
-  for (const [assignment, { label, proposed_gloss }] of changes.pop() ?? []) {
-    sendLabel(assignment, label, { proposed_gloss });
-  }
+  const [first] = undoLastAct(assignments);
   render();
+  boxOf(first)?.focus();
 }
 
 /** @param {MouseEvent} event */
@@ -164,31 +215,46 @@ function move(event) {
 /** @param {unknown} error */
 function report(error) {
   if (!(error instanceof ApiError)) throw error;
-  byId("problem").textContent = error.temporary ? say("unreachable") : error.message;
+  byId("problem").textContent = error.message;
   byId("problem").hidden = false;
 }
 
 // A label still on its way would be refused once the lemma is finished.
 function guardFinishing() {
-  byId("finish", HTMLButtonElement).disabled = pendingWrites().length > 0;
+  byId("finish", HTMLButtonElement).disabled = outbox.writes("pending").length > 0;
 }
 
 lines.addEventListener("click", select);
 lines.addEventListener("focusin", ({ target }) => {
   if (!(target instanceof HTMLInputElement) || !target.dataset.id) return;
   const { occurrence, senses } = assignmentOf(target);
-  byId("whole-sentence").replaceChildren(...markedText(occurrence));
+  const whole = byId("whole-sentence");
+  whole.replaceChildren(...markedText(occurrence));
+  whole.scrollTop = (whole.querySelector("mark")?.offsetTop ?? 0) - whole.clientHeight / 3;
   if (occurrence.tag) list.show(senses, occurrence.tag);
 });
 document.addEventListener("keydown", move);
+onEnter(byId("comment", HTMLTextAreaElement), ({ form }) => form?.requestSubmit());
 byId("view").addEventListener("change", render);
 byId("unselect").addEventListener("click", unselect);
 byId("undo").addEventListener("click", undo);
-byId("finish").addEventListener("click", () =>
-  askFor("finishing", () =>
-    ask("PUT", `lemmas/${lemmaId}/finished/`).then(() => location.reload(), report),
-  ),
+byId("unsure").addEventListener("click", () => amend({ unsure: !selection().every((one) => draftOf(one).unsure) }));
+byId("edit-comment").addEventListener("click", () => askForText("commenting", "comment", selection(), amend));
+byId("finish").addEventListener("click", () => {
+  const count = [...assignments.values()].filter(({ answer, skipped, flag }) => !answer && skipped && !flag).length;
+  byId("forfeited").textContent = say("forfeited", { count });
+  byId("forfeited").hidden = !count;
+  askFor("finishing", () => ask("PUT", `lemmas/${lemmaId}/finished/`).then(() => location.reload(), report));
+});
+followWrites(
+  () => [...assignments.values()],
+  (present = 0) => {
+    if (present <= version) return renderSoon();
+    version = present;
+    load().catch(report);
+  },
 );
+document.addEventListener("visibilitychange", () => document.hidden || load().catch(report));
 outbox.addEventListener("change", guardFinishing);
 guardFinishing();
 load().catch(report);

@@ -5,7 +5,7 @@
 
 import { button, byId, element } from "../dom.js";
 import { markedText } from "../sentence.js";
-import { answerText } from "./answers.js";
+import { answerText, remarksOn } from "./answers.js";
 
 const HISTORY_ROWS = 100;
 
@@ -15,19 +15,24 @@ const HISTORY_ROWS = 100;
  * @param {string} id
  * @param {(fields: Record<string, string>) => void} accept
  * @param {Record<string, string>} values
+ * @param {(fields: Record<string, string>) => void} [note] is told of all that is typed
  */
-export function askFor(id, accept, values = {}) {
+export function askFor(id, accept, values = {}, note) {
   const dialog = byId(id, HTMLDialogElement);
   const form = /** @type {HTMLFormElement} */ (dialog.querySelector("form"));
   form.reset();
   for (const [name, value] of Object.entries(values)) form[name].value = value;
+  /** @param {HTMLElement | null} [submitter] */
+  const read = (submitter) => /** @type {Record<string, string>} */ (Object.fromEntries(new FormData(form, submitter)));
+  form.oninput = () => note?.(read());
   form.onsubmit = (event) => {
     event.preventDefault();
-    const fields = /** @type {Record<string, string>} */ (Object.fromEntries(new FormData(form)));
+    const fields = read(event.submitter);
     close(dialog);
     accept(fields);
   };
   dialog.showModal();
+  /** @type {HTMLElement | null} */ (form.querySelector(":checked"))?.focus();
 }
 
 /** @param {HTMLDialogElement} dialog */
@@ -61,7 +66,8 @@ export function showHistory(trail, pick) {
         pick(assignment);
       };
       const sentence = element("span", "serif", ...markedText(assignment.occurrence));
-      return element("li", "", button("history-row", choose, sentence, answerText(assignment)));
+      const remarks = element("i", "", remarksOn(assignment));
+      return element("li", "", button("history-row", choose, sentence, answerText(assignment), remarks));
     });
   byId("history-rows").replaceChildren(...rows);
   byId("history-empty").hidden = rows.length > 0;

@@ -4,33 +4,32 @@
  * @import {Assignment, Entry, Lemma} from "./types.js"
  */
 
-import { account } from "../api.js";
 import { byId, element } from "../dom.js";
+import { Kept } from "../kept.js";
 import { headwords, senseText } from "../senses.js";
 import { markedText } from "../sentence.js";
 import { ask, campaign } from "./campaign.js";
 
-/** Null while it is on its way. @type {Map<number, Entry | null>} */
+/** @type {Map<number, Entry>} */
 const entries = new Map();
+/** The lemmas whose entry is on its way. @type {Set<number>} */
+const loading = new Set();
+/** The edition of the guidelines that was last read. @type {Kept<number>} */
+const editionsRead = new Kept("read");
 
 /**
+ * A failure leaves the entry as it was.
  * @param {Lemma} lemma
- * @returns {Promise<boolean>} whether this call brought it
+ * @param {boolean} again even if it is known
+ * @returns {Promise<Entry | undefined>} the entry, if this call brought it
  */
-export async function loadEntry({ id }) {
-  if (entries.has(id)) return false;
-  entries.set(id, null);
-  try {
-    entries.set(id, await ask("GET", `lemmas/${id}/`));
-  } catch {
-    entries.delete(id);
-  }
-  return entries.has(id);
-}
-
-/** @param {Lemma} lemma */
-export function forgetEntry({ id }) {
-  entries.delete(id);
+export async function loadEntry({ id }, again = false) {
+  if (loading.has(id) || (entries.has(id) && !again)) return;
+  loading.add(id);
+  const entry = await ask("GET", `lemmas/${id}/`).catch(() => undefined);
+  loading.delete(id);
+  if (entry) entries.set(id, entry);
+  return entry;
 }
 
 /**
@@ -38,44 +37,31 @@ export function forgetEntry({ id }) {
  * @param {Lemma} lemma
  */
 function readKey({ id }) {
-  return `polyseme.read.${account}.${campaign.isAudit ? `audit.${campaign.name}` : id}`;
+  return campaign.isAudit ? `audit.${campaign.name}` : id;
 }
 
 /**
- * A short digest of the guidelines, or "" until they are loaded.
+ * A short digest of the guidelines, or 0 if none are known.
  * @param {Lemma} lemma
  */
 function edition({ id }) {
   const entry = entries.get(id);
-  if (!entry) return "";
+  if (!entry) return 0;
   let digest = 0;
   for (const char of entry.campaign_guidelines + entry.lemma_guidelines) {
     digest = (Math.imul(digest, 31) + char.charCodeAt(0)) | 0;
   }
-  return String(digest);
-}
-
-/** @type {Map<string, string>} */
-const readHere = new Map();
-
-/** @param {Lemma} lemma */
-function editionRead(lemma) {
-  return readHere.get(readKey(lemma)) ?? localStorage.getItem(readKey(lemma));
+  return digest;
 }
 
 /** @param {Lemma} lemma */
 export function markRead(lemma) {
-  readHere.set(readKey(lemma), edition(lemma));
-  try {
-    localStorage.setItem(readKey(lemma), edition(lemma));
-  } catch {
-    // The storage is full, so the entry will be shown again after a reload.
-  }
+  editionsRead.set(readKey(lemma), edition(lemma));
 }
 
 /** @param {Lemma} lemma */
 export function wasRead(lemma) {
-  return editionRead(lemma) !== null;
+  return editionsRead.get(readKey(lemma)) !== undefined;
 }
 
 /**
@@ -83,7 +69,7 @@ export function wasRead(lemma) {
  * @param {Lemma} lemma
  */
 export function hasNewGuidelines(lemma) {
-  return !["", "0", editionRead(lemma)].includes(edition(lemma));
+  return ![0, editionsRead.get(readKey(lemma))].includes(edition(lemma));
 }
 
 /**
@@ -93,7 +79,7 @@ export function hasNewGuidelines(lemma) {
 export function progressOf(lemma, trail) {
   const entry = entries.get(lemma.id);
   if (!entry) return undefined;
-  const here = trail.filter((known) => known.lemma.id === lemma.id && known.answer);
+  const here = trail.filter((known) => known.lemma.id === lemma.id && known.answer && !known.uncounted);
   const done = new Set([...entry.labelled, ...here.map(({ id }) => id)]).size;
   return { done, total: Math.max(done, entry.total) };
 }

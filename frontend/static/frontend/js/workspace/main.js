@@ -1,24 +1,30 @@
 /**
  * The labelling screen. A key changes only what is in memory and on screen; the outbox and the
  * queue talk to the server behind it.
- * @import {Assignment, Ranking} from "./types.js"
+ * @import {Assignment, Lemma, Ranking} from "./types.js"
  */
 
 import "../help.js";
-import "../outbox-status.js";
-import { byId } from "../dom.js";
+import { byId, isPressed, press } from "../dom.js";
 import { answersOnOffer } from "../judging.js";
-import { amendDraft, draftOf, post, sendLabel } from "./answers.js";
+import { leaveOnEnter } from "../keys.js";
+import { noticeChanges } from "../sense-changes.js";
+import { showSentence } from "../stage.js";
+import { amendDraft, draftOf } from "./answers.js";
 import { showArguments, toggleArguments } from "./arguments.js";
 import { askFor, offerGlosses, showHistory } from "./dialogs.js";
-import { forgetEntry, loadEntry, markRead, renderEntry, wasRead } from "./entry.js";
+import { loadEntry, markRead, renderEntry, wasRead } from "./entry.js";
 import { renderHeading, renderPrevious } from "./margin.js";
 import { queue } from "./queue.js";
-import { isPressed, showExamples, showNeighbours, showSentence } from "./reading.js";
+import { showExamples, showNeighbours } from "./reading.js";
 import { leaveRest, showRest } from "./rest.js";
 import { takeBackSkipped } from "./skipped.js";
 import { millisecondsSpent, restartStopwatch } from "./stopwatch.js";
 import { showSuggestion, watchModel } from "./suggestions.js";
+import { answerAll } from "./undo.js";
+import { post } from "./writes.js";
+
+const ENTRY_EVERY_MS = 30_000;
 
 const list = answersOnOffer(choose);
 const comment = byId("comment", HTMLTextAreaElement);
@@ -32,7 +38,7 @@ let cameFromHistory = false;
 
 function render() {
   const assignment = queue.current;
-  const reading = assignment && (wantsEntry || !(assignment.answer || wasRead(assignment.lemma)));
+  const reading = assignment && (wantsEntry || !(queue.revisited || wasRead(assignment.lemma)));
   const panel = reading ? "entry" : assignment ? "item" : "rest";
   showPanel(panel);
   renderHeading(assignment);
@@ -44,8 +50,18 @@ function render() {
   else if (assignment !== displayed) display(assignment);
   else if (!shown.length) shown = showSuggestion(assignment, list);
   const upcoming = queue.ahead.find(({ lemma }) => lemma.id !== assignment.lemma.id) ?? assignment;
-  for (const { lemma } of [assignment, upcoming])
-    loadEntry(lemma).then((isNew) => isNew && render());
+  for (const { lemma } of [assignment, upcoming]) refreshEntry(lemma, false);
+}
+
+/**
+ * @param {Lemma | undefined} lemma
+ * @param {boolean} again
+ */
+async function refreshEntry(lemma, again = true) {
+  const entry = lemma && (await loadEntry(lemma, again));
+  if (!entry) return;
+  queue.hearOfSenses(entry.senses[0]?.version);
+  render();
 }
 
 /** @param {string} panel */
@@ -62,10 +78,12 @@ function display(assignment) {
   displayed = assignment;
   const draft = draftOf(assignment);
   comment.value = draft.comment;
-  byId("unsure").ariaPressed = String(draft.unsure);
+  press("unsure", draft.unsure);
+  byId("flagged").hidden = !assignment.flag;
+  byId("revised").hidden = !assignment.revised;
   byId("sent-back").hidden = typeof assignment.sent_back !== "string";
   byId("sent-back-reason").textContent = assignment.sent_back ?? "";
-  showSentence(assignment);
+  showSentence(assignment.occurrence);
   showArguments(assignment);
   list.show(assignment.senses, assignment.occurrence.tag);
   list.select(assignment.answer?.label ?? null);
@@ -73,6 +91,9 @@ function display(assignment) {
   showNeighbours(assignment);
   showExamples(assignment, list);
   restartStopwatch();
+  noticeChanges(assignment.lemma.id, assignment.senses);
+  // The browser may have stopped while a comment was being added.
+  amendAnswer(assignment);
 }
 
 /** What is on screen, to go with a label. */
@@ -88,7 +109,7 @@ function details() {
 
 /** @param {Assignment} assignment */
 function moveOn(assignment) {
-  if (cameFromHistory && queue.revisited) queue.revisit(undefined);
+  if (cameFromHistory && queue.revisited) queue.resumeAfter(assignment);
   else queue.advance(assignment);
   cameFromHistory = false;
 }
@@ -100,12 +121,13 @@ function choose(label) {
   const said = details();
   /** @param {object} gloss */
   const accept = (gloss) => {
-    sendLabel(assignment, label, { ...said, ...gloss });
+    answerAll([assignment], { ...said, ...gloss, label });
     moveOn(assignment);
   };
   if (label !== "MISSING_SENSE") return accept({});
   offerGlosses(queue.trail.filter(({ lemma }) => lemma.id === assignment.lemma.id));
-  askFor("missing", accept, { proposed_gloss: draftOf(assignment).proposed_gloss });
+  const { proposed_gloss } = draftOf(assignment);
+  askFor("missing", accept, { proposed_gloss }, (typed) => amendDraft(assignment, typed));
 }
 
 /**
@@ -115,24 +137,28 @@ function choose(label) {
 function amendAnswer(assignment) {
   const [{ answer }, now] = [assignment, details()];
   if (!answer || (answer.comment === now.comment && answer.unsure === now.unsure)) return;
-  sendLabel(assignment, answer.label, now);
+  answerAll([assignment], now);
   restartStopwatch();
 }
 
-/**
- * @param {Assignment} assignment
- * @param {"skip" | "flag"} action
- * @param {object} body
- */
-function setAside(assignment, action, body) {
-  if (!assignment.answer || action === "flag") post(assignment, action, body);
-  if (!assignment.answer) assignment.aside = action === "flag" ? "flagged" : "skipped";
+/** @param {Assignment} assignment */
+function skip(assignment) {
+  if (!assignment.answer) post(assignment, "skip");
   moveOn(assignment);
 }
 
-/** @param {string} id */
-function toggle(id) {
-  byId(id).ariaPressed = String(!isPressed(id));
+/** @param {Assignment} assignment */
+function flag(assignment) {
+  const { reason = "lemma", comment: said = comment.value } = assignment.flag ?? {};
+  byId("withdraw-flag").hidden = !assignment.flag;
+  /** @param {Record<string, string>} fields */
+  const accept = ({ withdrawn, ...fields }) => {
+    post(assignment, "flag", withdrawn ? { ...fields, withdrawn: true } : fields);
+    if (!withdrawn) return moveOn(assignment);
+    byId("flagged").hidden = true;
+    render();
+  };
+  askFor("flagging", accept, { reason, comment: said.replaceAll("\n", " ") });
 }
 
 /** What each button does to the current item. @type {Record<string, (item: Assignment) => void>} */
@@ -145,41 +171,28 @@ const TOOLS = {
   guidelines(item) {
     wantsEntry = true;
     render();
-    forgetEntry(item.lemma);
-    loadEntry(item.lemma).then(render);
+    refreshEntry(item.lemma);
   },
   unsure(item) {
-    toggle("unsure");
+    press("unsure");
     amendDraft(item, { unsure: isPressed("unsure") });
     amendAnswer(item);
   },
   "show-neighbours"(item) {
-    toggle("show-neighbours");
+    press("show-neighbours");
     showNeighbours(item);
   },
   "show-examples"(item) {
-    toggle("show-examples");
+    press("show-examples");
     showExamples(item, list);
   },
   "show-arguments": toggleArguments,
   "lemma-take-back": takeBackSkipped,
-  skip: (item) => setAside(item, "skip", {}),
-  flag: (item) => askFor("flagging", (fields) => setAside(item, "flag", fields)),
+  skip,
+  flag,
   keep: moveOn,
   resume: () => queue.revisit(undefined),
 };
-
-/**
- * @param {string} id
- * @param {() => void} action
- */
-function onClick(id, action) {
-  byId(id).addEventListener("click", (event) => {
-    // Focus left behind by the mouse would take the next Enter.
-    if (event.detail) byId(id).blur();
-    action();
-  });
-}
 
 /**
  * @param {Assignment | undefined} assignment
@@ -192,24 +205,25 @@ function goBack(assignment, fromHistory) {
 }
 
 for (const [id, act] of Object.entries(TOOLS))
-  onClick(id, () => queue.current && act(queue.current));
-onClick("undo", () => goBack(queue.previous, false));
-onClick("show-history", () => showHistory(queue.trail, (picked) => goBack(picked, true)));
+  byId(id).addEventListener("click", () => queue.current && act(queue.current));
+byId("undo").addEventListener("click", () => goBack(queue.previous, false));
+byId("show-history").addEventListener("click", () => showHistory(queue.trail, (picked) => goBack(picked, true)));
 
 comment.addEventListener(
   "input",
   () => displayed && amendDraft(displayed, { comment: comment.value }),
 );
 comment.addEventListener("blur", () => displayed && amendAnswer(displayed));
-comment.addEventListener("keydown", (event) => {
-  const leaves = event.key === "Escape" || (event.key === "Enter" && !event.shiftKey);
-  if (!leaves || event.isComposing) return;
-  event.preventDefault();
-  comment.blur();
-});
+addEventListener("pagehide", () => displayed && amendAnswer(displayed));
+leaveOnEnter(comment);
 
 queue.addEventListener("change", render);
-// Claims may have expired while the tab was in the background.
-document.addEventListener("visibilitychange", () => document.hidden || queue.claim());
+document.addEventListener("visibilitychange", () => {
+  if (document.hidden) return;
+  // Claims may have expired while the tab was in the background.
+  queue.claim();
+  refreshEntry(queue.current?.lemma);
+});
+setInterval(() => document.hidden || refreshEntry(queue.current?.lemma), ENTRY_EVERY_MS);
 queue.claim();
 watchModel();

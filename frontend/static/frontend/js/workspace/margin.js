@@ -5,7 +5,7 @@
 
 import { byId, element, say } from "../dom.js";
 import { excerpt } from "../sentence.js";
-import { answerText, labelText } from "./answers.js";
+import { answerText, labelText, remarksOn } from "./answers.js";
 import { campaign } from "./campaign.js";
 import { hasNewGuidelines, progressOf } from "./entry.js";
 import { queue } from "./queue.js";
@@ -31,7 +31,6 @@ export function renderHeading(assignment) {
  */
 function afterthought(assignment) {
   const [first] = assignment.suggestion ?? [];
-  if (assignment.uncounted) return [say("uncounted")];
   if (campaign.suggestions !== "after" || !first || !assignment.answer) return [];
   if (first.key === assignment.answer.label) return [say("model-agrees")];
   const probability = percent.format(first.probability);
@@ -45,7 +44,7 @@ export function renderPrevious() {
   byId("revised-answer").replaceChildren(...(revisited ? [answerText(revisited)] : []));
   const lines = previous && [
     element("p", "serif", excerpt(previous.occurrence)),
-    element("p", "", answerText(previous)),
+    element("p", "", answerText(previous), " ", element("i", "", remarksOn(previous))),
   ];
   byId("previous").replaceChildren(...(lines ?? []));
   byId("afterthought").replaceChildren(...(previous ? afterthought(previous) : []));

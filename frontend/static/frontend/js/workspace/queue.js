@@ -1,17 +1,33 @@
 /**
  * The items before the annotator and behind them. Fires `change` when either may differ.
- * @import {Write} from "../outbox.js"
  * @import {Assignment, Lemma} from "./types.js"
  */
 
 import { ApiError } from "../api.js";
 import { outbox } from "../outbox.js";
-import { applyWrites, pendingWrites, subjectOf, withWritesMeanwhile } from "./answers.js";
+import { sameSenses } from "../senses.js";
 import { ask, campaign, fetchHistory } from "./campaign.js";
+import { applyWrites, followWrites, withWritesMeanwhile } from "./writes.js";
 
 // Enough to work through a short outage, and few enough to leave colleagues their share.
 const HELD = 20;
 const LOW = 12;
+
+/** @param {Assignment} assignment */
+const isOpen = ({ answer, skipped }) => !answer && !skipped;
+/** @param {Assignment} assignment */
+const versionOf = ({ senses }) => senses[0]?.version ?? 0;
+
+/**
+ * Of two states of an assignment, the one to show. The one on screen is not drawn again for a
+ * revision of another lemma.
+ * @param {Assignment | undefined} known
+ * @param {Assignment} fresh
+ */
+function current(known, fresh) {
+  if (!known || !sameSenses(known.senses, fresh.senses)) return fresh;
+  return Object.assign(known, { senses: fresh.senses });
+}
 
 class Queue extends EventTarget {
   /** Still to answer, the next first. @type {Assignment[]} */
@@ -25,24 +41,32 @@ class Queue extends EventTarget {
   #claiming = false;
   #again = false;
   #sending = false;
-  #hasHistory = false;
+  /** The newest version of the senses that the server has named. */
+  #version = 0;
+  /** The version that `trail` was loaded at, if it was. */
+  #trailVersion = -1;
   /** How many more than usual the next claim asks for. */
   #extra = 0;
 
   constructor() {
     super();
-    outbox.addEventListener("saved", (event) => {
-      const { write, answer } = /** @type {CustomEvent} */ (event).detail;
-      this.#acknowledge(write, answer);
-    });
+    followWrites(
+      () => [...this.trail, ...this.ahead],
+      (version) => {
+        this.#follow();
+        this.hearOfSenses(version);
+      },
+    );
     outbox.addEventListener("change", () => {
       const wasSending = this.#sending;
-      this.#sending = pendingWrites().length > 0;
+      this.#sending = outbox.isSending;
       if (wasSending && !this.#sending) this.claim();
     });
     addEventListener("storage", (event) => {
       // Another tab has answered, and it was showing the same items.
-      if (event.newValue && event.key?.startsWith("polyseme.outbox.")) this.#follow();
+      if (!event.newValue || !event.key?.startsWith("polyseme.outbox.")) return;
+      applyWrites([...this.trail, ...this.ahead], outbox.writes("pending"));
+      this.#follow();
     });
   }
 
@@ -76,6 +100,22 @@ class Queue extends EventTarget {
     if (this.ahead.length < LOW) setTimeout(() => this.claim());
   }
 
+  /**
+   * Return to new items from one picked in the history, which is now the last dealt with.
+   * @param {Assignment} assignment
+   */
+  resumeAfter(assignment) {
+    this.trail = [...this.trail.filter((known) => known !== assignment), assignment];
+    this.revisit(undefined);
+  }
+
+  /** @param {number} version of the campaign's senses; a newer one has all items fetched again */
+  hearOfSenses(version = 0) {
+    if (version <= this.#version) return;
+    this.#version = version;
+    this.claim();
+  }
+
   /** Top up `ahead`, and bring its suggestions up to date. One request runs at a time. */
   async claim() {
     this.#again = true;
@@ -89,6 +129,8 @@ class Queue extends EventTarget {
       } catch (error) {
         if (!(error instanceof ApiError)) throw error;
         this.failure = error;
+        // Its author has lost their place in the campaign, so every answer would be refused.
+        if (!error.temporary) [this.ahead, this.revisited] = [[], undefined];
       }
       this.#changed();
     }
@@ -114,30 +156,30 @@ class Queue extends EventTarget {
 
   async #claimOnce() {
     // The server still counts as held the items whose labels are on their way.
-    const count = Math.min(HELD + this.#extra + pendingWrites().length, campaign.claimLimit);
-    const [held, writes] = await withWritesMeanwhile(() => ask("POST", "claims/", { count }));
-    applyWrites(held, writes);
+    const count = Math.min(HELD + this.#extra + outbox.writes("pending").length, campaign.claimLimit);
+    const held = await withWritesMeanwhile(() => ask("POST", "claims/", { count }));
+    this.#version = Math.max(this.#version, ...held.map(versionOf));
     this.#merge(held);
-    if (this.#hasHistory) return;
+    if (this.#trailVersion >= this.#version) return;
     this.#changed();
     await this.#loadHistory();
   }
 
   /** @param {Assignment[]} held */
   #merge(held) {
-    const open = held.filter(({ answer, aside }) => !answer && !aside);
+    const open = held.filter(isOpen);
     const openIds = new Set(open.map(({ id }) => id));
     // An item that is offered again, as after a send-back, is no longer behind.
     this.trail = this.trail.filter((known) => known === this.revisited || !openIds.has(known.id));
     const behind = new Set(this.trail.map(({ id }) => id));
     this.trail.push(...held.filter(({ id }) => !openIds.has(id) && !behind.has(id)));
 
-    // The sentence being read never changes under the reader, and its lemma is finished first.
-    const [front] = this.ahead;
-    const fresh = open.find(({ id }) => id === front?.id);
-    const sameSenses = fresh?.senses[0]?.version === front?.senses[0]?.version;
-    if (fresh && sameSenses && !front.suggestion) Object.assign(front, fresh);
-    const lemma = (front ?? this.trail.at(-1))?.lemma.id;
+    // The sentence being read stays, unless its senses are out of date. Its lemma is finished first.
+    const [read] = this.ahead;
+    const fresh = open.find(({ id }) => id === read?.id);
+    const front = fresh ? current(read, fresh) : read && versionOf(read) >= this.#version ? read : undefined;
+    if (front && !front.suggestion) Object.assign(front, fresh);
+    const lemma = (read ?? this.trail.at(-1))?.lemma.id;
     const rest = open
       .filter((assignment) => assignment !== fresh && !behind.has(assignment.id))
       .sort((a, b) => Number(b.lemma.id === lemma) - Number(a.lemma.id === lemma));
@@ -145,32 +187,22 @@ class Queue extends EventTarget {
   }
 
   async #loadHistory() {
-    const [{ assignments }, writes] = await withWritesMeanwhile(fetchHistory);
-    applyWrites(assignments, writes);
-    const known = new Set([...this.trail, ...this.ahead].map(({ id }) => id));
-    this.trail.unshift(...assignments.filter(({ id }) => !known.has(id)).reverse());
-    this.#hasHistory = true;
-  }
-
-  /**
-   * @param {Write} write
-   * @param {{counted: boolean} & Pick<Assignment, "suggestion" | "reason"> | null} receipt
-   */
-  #acknowledge(write, receipt) {
-    const { id, action } = subjectOf(write);
-    const assignment = this.trail.findLast((known) => known.id === id);
-    if (assignment && receipt && action === "label") {
-      assignment.uncounted = !receipt.counted;
-      assignment.suggestion ??= receipt.suggestion;
-      assignment.reason ??= receipt.reason;
-      this.#changed();
-    }
+    const version = this.#version;
+    const stored = new Map((await withWritesMeanwhile(fetchHistory)).map((one) => [one.id, one]));
+    // A revision carries answers over to other keys, or takes them away.
+    const kept = this.trail.flatMap((known) => {
+      const fresh = stored.get(known.id);
+      if (versionOf(known) >= version) return known;
+      return fresh ? current(known, fresh) : [];
+    });
+    for (const { id } of [...kept, ...this.ahead]) stored.delete(id);
+    this.trail = [...stored.values(), ...kept];
+    this.revisited &&= this.trail.find(({ id }) => id === this.revisited?.id);
+    this.#trailVersion = version;
   }
 
   #follow() {
-    applyWrites([...this.trail, ...this.ahead], pendingWrites());
-    for (const done of this.ahead.filter(({ answer, aside }) => answer || aside))
-      this.#putBehind(done);
+    for (const done of this.ahead.filter((assignment) => !isOpen(assignment))) this.#putBehind(done);
     this.#changed();
   }
 

@@ -1,12 +1,12 @@
 /**
- * The sentence, and on request its neighbours and more examples of each sense.
+ * On request, the sentence's neighbours, and more examples of each sense.
  * @import {AnswerList} from "../senses.js"
  * @import {Assignment} from "./types.js"
  */
 
 import { request } from "../api.js";
-import { byId, element, say } from "../dom.js";
-import { centreTarget, markedText } from "../sentence.js";
+import { byId, element, isPressed, say } from "../dom.js";
+import { frameSentence } from "../stage.js";
 import { fetchHistory } from "./campaign.js";
 import { exampleItem } from "./entry.js";
 import { queue } from "./queue.js";
@@ -29,19 +29,6 @@ function once(key, fetchIt) {
   return promise;
 }
 
-/** @param {string} id */
-export function isPressed(id) {
-  return byId(id).ariaPressed === "true";
-}
-
-/** @param {Assignment} assignment */
-export function showSentence({ occurrence }) {
-  const sentence = byId("sentence");
-  sentence.replaceChildren(...markedText(occurrence));
-  const { length } = occurrence.text;
-  sentence.dataset.length = length > 230 ? "very-long" : length > 130 ? "long" : "short";
-}
-
 /**
  * @param {Assignment} assignment
  * @returns {Promise<{before: string[], after: string[]} | undefined>}
@@ -55,8 +42,6 @@ export async function showNeighbours(assignment) {
   const wanted = isPressed("show-neighbours");
   byId("stage").classList.toggle("stage-wide", wanted);
   for (const side of ["before", "after"]) byId(side).replaceChildren();
-  // Measuring now would lay the page out once more than the frame does.
-  requestAnimationFrame(centreTarget);
   if (!wanted) return;
   const loading = neighboursOf(assignment);
   queue.ahead.slice(0, 3).forEach(neighboursOf);
@@ -66,18 +51,18 @@ export async function showNeighbours(assignment) {
   byId("after").textContent = found?.after.join(" ") ?? say("neighbours-failed");
   if (found && !found.before.length && !found.after.length)
     byId("after").append(say("neighbours-none"));
-  centreTarget();
+  frameSentence();
 }
 
 /**
  * The annotator's other labelled items of this lemma, the last first.
  * @param {Assignment} assignment
  */
-async function earlierChoices({ id, lemma }) {
-  const stored = await once(`history ${lemma.id}`, () => fetchHistory(`?lemma=${lemma.id}`));
+async function earlierChoices({ id, lemma, senses }) {
+  const stored = await once(`history ${lemma.id} ${senses[0]?.version}`, () => fetchHistory(lemma.id));
   const recent = queue.trail.filter((known) => known.lemma.id === lemma.id).reverse();
   const recentIds = new Set(recent.map((known) => known.id));
-  const older = stored?.assignments.filter((known) => !recentIds.has(known.id)) ?? [];
+  const older = stored?.filter((known) => !recentIds.has(known.id)).reverse() ?? [];
   return [...recent, ...older].filter((known) => known.id !== id);
 }
 

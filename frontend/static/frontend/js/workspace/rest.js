@@ -2,7 +2,7 @@
 
 import { ApiError } from "../api.js";
 import { byId, say } from "../dom.js";
-import { pendingWrites } from "./answers.js";
+import { outbox } from "../outbox.js";
 import { ask } from "./campaign.js";
 import { queue } from "./queue.js";
 
@@ -15,9 +15,10 @@ let turn = 0;
 async function situation() {
   try {
     if (queue.failure) throw queue.failure;
-    if (pendingWrites().length) return { state: "sending" };
+    if (outbox.isSending) return { state: "sending" };
     const [progress, skips] = await Promise.all([ask("GET", "progress/"), ask("GET", "skips/")]);
-    const state = progress.state === "working" ? "loading" : progress.state;
+    const onlySkips = progress.state === "done" && skips.count;
+    const state = progress.state === "working" ? "loading" : onlySkips ? "skips" : progress.state;
     return { state, values: progress, skipped: skips.count };
   } catch (error) {
     if (!(error instanceof ApiError)) throw error;
@@ -33,8 +34,8 @@ function render({ state, values, skipped = 0 }) {
   byId("rest").dataset.state = state;
   byId("rest-title").textContent = say(`${state}-title`);
   byId("rest-text").textContent = state === "loading" ? "" : say(`${state}-text`, values);
-  byId("rest-review").hidden = !["done", "reserved", "paused", "closed"].includes(state);
-  byId("take-back").hidden = !skipped || !["done", "reserved"].includes(state);
+  byId("rest-review").hidden = !["done", "skips", "reserved", "paused", "closed"].includes(state);
+  byId("take-back").hidden = !skipped || !["skips", "reserved"].includes(state);
   byId("take-back").textContent = say("take-back", { count: skipped });
 }
 

@@ -5,7 +5,6 @@
 
 import { byId, say } from "../dom.js";
 import { outbox } from "../outbox.js";
-import { pendingWrites } from "./answers.js";
 import { ask } from "./campaign.js";
 import { queue } from "./queue.js";
 
@@ -37,7 +36,7 @@ async function update() {
   }
   const mine = ended;
   // The server knows the skips of earlier visits too, and the last ones once they have arrived.
-  if (!mine || mine.asked || pendingWrites().length) return;
+  if (!mine || mine.asked || outbox.isSending) return;
   mine.asked = true;
   const skips = await ask("GET", `skips/?lemma=${mine.lemma.id}`).catch(() => null);
   mine.count = skips?.count ?? 0;

@@ -10,9 +10,16 @@
  * @property {string} proposed_gloss
  * @property {Ranking} shown
  *
- * @typedef {Draft & {label: string, sequence: number | null}} Answer
+ * @typedef {Draft & {label: string, sequence: number | null, senses_version?: number}} Answer
  *
- * @typedef {object} Assignment
+ * @typedef {object} Said What the annotator has done with an item.
+ * @property {Answer | null} [answer]
+ * @property {boolean} [skipped] set aside with no label, by a skip or a flag
+ * @property {{reason: string, comment: string, sequence: number | null} | null} [flag]
+ *
+ * @typedef {Offer & Said} Assignment
+ *
+ * @typedef {object} Offer
  * @property {number} id
  * @property {Lemma} lemma
  * @property {Occurrence} occurrence
@@ -20,9 +27,9 @@
  * @property {Ranking | null} [suggestion]
  * @property {Passage | null} [reason] the example nearest to this occurrence
  * @property {string | null} [sent_back] an adjudicator's reason, which may be empty
- * @property {Answer} [answer]
- * @property {"skipped" | "flagged"} [aside]
- * @property {boolean} [uncounted] its label came after colleagues had taken every slot
+ * @property {boolean} [revised] it is back because a revision took the annotator's answer
+ * @property {boolean} [filled] colleagues have taken it since it was skipped
+ * @property {string | null} [uncounted] why its label does not count
  *
  * @typedef {object} Entry
  * @property {Sense[]} senses
