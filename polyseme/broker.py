@@ -39,7 +39,7 @@ class Channel(virtual.Channel):  # type: ignore[misc]
         raise Empty
 
     def _folder(self) -> Path:
-        return Path(self.connection.client.transport_options["data_folder_out"])
+        return Path(self.connection.client.transport_options["folder"])
 
 
 class Transport(virtual.Transport):  # type: ignore[misc]

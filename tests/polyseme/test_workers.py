@@ -13,7 +13,7 @@ from tests.services import wait_for
 
 @pytest.fixture
 def queue(tmp_path):
-    options = dict.fromkeys(("data_folder_in", "data_folder_out"), str(tmp_path))
+    options = {"folder": tmp_path}
     with Connection("filesystem://", transport_options=options) as connection:
         yield connection.SimpleQueue("default")
 

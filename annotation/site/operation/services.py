@@ -45,7 +45,7 @@ def ask_database() -> Database:
 def ask_broker() -> Broker:
     url, options = settings.CELERY_BROKER_URL, settings.CELERY_BROKER_TRANSPORT_OPTIONS
     if url == "filesystem://":
-        folder = options["data_folder_out"]
+        folder = options["folder"]
         return Broker(folder, "" if os.access(folder, os.W_OK) else "it cannot be written")
     place = str(maybe_sanitize_url(url)).partition("?")[0]
     patience = {**options, "socket_timeout": _BROKER_SECONDS, "max_retries": 0}
