@@ -11,7 +11,7 @@ from django.contrib.auth.models import User
 from django.http import HttpRequest, HttpResponse
 
 from annotation.accounts.throttling import Source, count_attempt, forgive_attempts, name_mark
-from annotation.accounts.users import active_account
+from annotation.accounts.users import active_account, find_accounts
 
 _COOKIE = "polyseme_browser"
 _COOKIE_LIFETIME = timedelta(days=180)
@@ -32,7 +32,8 @@ class ThrottledBackend(ModelBackend):
             return None
         source = _source(request, username)
         count_attempt(username, source)
-        user = super().authenticate(request, username, password)
+        account = find_accounts([username]).get(username)
+        user = super().authenticate(request, account.username if account else username, password)
         if user:
             forgive_attempts(username, source)
         return user

@@ -118,3 +118,11 @@ def test_an_erased_account_is_not_offered_for_erasing_again(ann, root):
     page = browser.post(f"{url}erase/", {"name": ann.username}, follow=True).text
     assert "The account is erased." in page
     assert "Erase for good" not in page
+
+
+def test_a_name_logs_in_however_it_is_spelt(db):
+    User.objects.create_user("Éloïse", password="her password")
+    for name in ("éloïse", "E\u0301LOI\u0308SE"):
+        form = {"username": name, "password": "her password"}
+        assert client_for(None).post("/login/", form).status_code == 302
+    assert client_for(None).post("/login/", form | {"password": "HER PASSWORD"}).status_code == 200
