@@ -1,5 +1,6 @@
 """The site's menus."""
 
+from itertools import chain
 from typing import NamedTuple
 
 from django.utils.functional import Promise
@@ -43,23 +44,32 @@ WORK: list[Link] = [
     Link("precision", _("Precision"), Role.ADJUDICATOR, in_audits=True),
 ]
 
-# A campaign's "Manage" menu.
-MANAGE: list[Link] = [
-    Link("members", _("Members"), Role.MANAGER),
-    Link("guidelines", _("Guidelines"), Role.MANAGER),
-    Link("flags", _("Flags"), Role.MANAGER),
-    Link("top-up", _("Add items"), Role.MANAGER, in_audits=False),
-    Link("import-labels", _("Import labels"), Role.MANAGER),
-    Link("senses", _("Senses"), Role.MANAGER, in_audits=False),
-    Link("suggestions", _("Suggestions"), Role.MANAGER, in_audits=False),
-    Link("parsing", _("Parsing"), Role.MANAGER),
-    Link("sources", _("Sources and licences"), Role.MANAGER, in_audits=False),
-    Link("rules", _("Pause or close"), Role.MANAGER),
-    Link("quality", _("Quality"), Role.MANAGER),
-    Link("audit-log", _("Audit log"), Role.MANAGER),
-    Link("delete-campaign", _("Delete"), Role.MANAGER),
-]
+# A campaign's "Manage" menu, by what a manager is trying to do.
+MANAGE: dict[Promise | str, list[Link]] = {
+    _("Lead the team"): [
+        Link("members", _("Members"), Role.MANAGER),
+        Link("guidelines", _("Guidelines"), Role.MANAGER),
+        Link("quality", _("Quality"), Role.MANAGER),
+        Link("audit-log", _("Activity log"), Role.MANAGER),
+    ],
+    _("Add and correct data"): [
+        Link("top-up", _("Add items"), Role.MANAGER, in_audits=False),
+        Link("import-labels", _("Import labels"), Role.MANAGER),
+        Link("flags", _("Flags"), Role.MANAGER),
+        Link("senses", _("Senses"), Role.MANAGER, in_audits=False),
+    ],
+    _("Use models"): [
+        Link("suggestions", _("Suggestions"), Role.MANAGER, in_audits=False),
+        Link("parsing", _("Parsing"), Role.MANAGER),
+    ],
+    _("Run the campaign"): [
+        Link("sources", _("Sources and licences"), Role.MANAGER, in_audits=False),
+        Link("rules", _("Pause or close"), Role.MANAGER),
+        Link("delete-campaign", _("Delete"), Role.MANAGER),
+    ],
+}
 
 
 def has_page(campaign: Campaign, route: str | None) -> bool:
-    return all(link.suits(campaign) for link in WORK + MANAGE if link.covers(route))
+    links = chain(WORK, *MANAGE.values())
+    return all(link.suits(campaign) for link in links if link.covers(route))

@@ -33,6 +33,7 @@ _VIEWS = (
     "reports.downloads",
     "revisions",
     "site.health",
+    "site.manual",
     "site.status",
     "suggestions",
 )

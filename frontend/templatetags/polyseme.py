@@ -8,7 +8,7 @@ from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
 from annotation.rules.policies import may_start_campaigns
-from frontend import navigation
+from frontend import manual, navigation
 
 register = template.Library()
 
@@ -28,16 +28,24 @@ def library_menu(context: template.Context) -> list[dict[str, Any]]:
 
 
 @register.simple_tag(takes_context=True)
-def campaign_menus(context: template.Context) -> dict[str, list[dict[str, Any]]]:
+def campaign_menus(context: template.Context) -> dict[str, Any]:
     member = context["member"]
-    return {
-        name: [
+
+    def offered(links: list[navigation.Link]) -> list[dict[str, Any]]:
+        return [
             _entry(context, link, member.campaign.name)
             for link in links
             if link.suits(member.campaign) and (link.role is None or member.acts_as(link.role))
         ]
-        for name, links in (("work", navigation.WORK), ("manage", navigation.MANAGE))
-    }
+
+    groups = ((title, offered(links)) for title, links in navigation.MANAGE.items())
+    return {"work": offered(navigation.WORK), "manage": [group for group in groups if group[1]]}
+
+
+@register.simple_tag(takes_context=True)
+def manual_address(context: template.Context) -> str:
+    match = context["request"].resolver_match
+    return manual.address_for(match.url_name or "" if match else "")
 
 
 def _entry(context: template.Context, link: navigation.Link, *arguments: str) -> dict[str, Any]:

@@ -79,7 +79,7 @@ def _time_requests():
         "its disputes": f"{api}disputes/?lemma={item.lemma_id}&limit=200",
         "an item's evidence": f"/api/v1/items/{item.pk}/evidence/",
         "quality page": f"{pages}quality/",
-        "audit log": f"{pages}audit-log/",
+        "activity log": f"{pages}audit-log/",
     }.items():
         _report(title, client, "get", path)
     path = f"/api/v1/items/{item.pk}/decision/"

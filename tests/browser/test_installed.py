@@ -104,5 +104,9 @@ def use_the_demo(environment, new_page, folder):
         after = site.command("export", "demo", "--format", "fse", "--out", folder / "after")
         assert after["exported"] > before["exported"]
 
+        manual = page.get_by_role("link", name="Manual").get_attribute("href")
+        assert "<h1" in page.request.get(manual).text()
+        assert page.request.get("/manual/images/labelling.png").ok
+
         page.get_by_role("button", name="Français").click()
         expect(page.get_by_role("link", name="Campagnes")).to_be_visible()

@@ -75,7 +75,8 @@ def test_the_image_is_not_root_and_takes_the_arguments_that_compose_gives():
 
 def test_the_builder_is_sent_what_the_wheel_needs_and_nothing_else():
     project = tomllib.loads((ROOT / "pyproject.toml").read_text())
-    packages = project["tool"]["hatch"]["build"]["targets"]["wheel"]["packages"]
+    wheel = project["tool"]["hatch"]["build"]["targets"]["wheel"]
+    packages = *wheel["packages"], *wheel["force-include"]
     rules = (DOCKER / "Dockerfile.dockerignore").read_text().splitlines()
     needed = {*packages, project["project"]["readme"], "pyproject.toml", "requirements.txt"}
     assert "*" in rules

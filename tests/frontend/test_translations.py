@@ -123,7 +123,7 @@ def test_a_reader_refuses_a_file_in_french_on_the_page_and_in_the_worker(campaig
     assert error in Job.objects.get(kind="import_corpus").error
 
 
-def test_the_audit_log_names_its_details_in_french(campaign, boss, french):
+def test_the_activity_log_names_its_details_in_french(campaign, boss, french):
     page = french(boss).get("/campaigns/verbs/audit-log/").text
     assert "rôles\N{NO-BREAK SPACE}: Arbitre" in page
 

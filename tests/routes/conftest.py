@@ -67,6 +67,8 @@ class World:
             "object_id": Group.objects.create(pk=ann.pk, name="group").pk,
             "content_type_id": ContentType.objects.get_for_model(User).pk,
             "app_label": "auth",
+            "topic": "managers",
+            "picture": "labelling",
         }
         self._particular = [
             ("api:label api:neighbours api:skip api:flag", "pk", self.own_slots[0].pk),
@@ -118,3 +120,9 @@ def both(campaign):
 @pytest.fixture
 def world(campaign, staffed, ann, bea, boss, both):
     return World(campaign, staffed(make_audit()), ann, bea, boss)
+
+
+@pytest.fixture
+def cast(ann, boss, root):
+    """Each page is opened by the first of these whom it is for."""
+    return {"anonymous": None, "boss": boss, "ann": ann, "admin": root}

@@ -20,6 +20,7 @@ NOBODY = set()
 _ROUTES = [
     (ANYONE, "login logout language invitation demo health api:schema admin:login"),
     (LOGGED_IN, "home password account account-revoke provider-link provider-unlink"),
+    (ANYONE, "manual manual-page manual-picture"),
     (ANYONE, "provider-login provider-callback provider-invitation"),
     (ADMINISTRATORS, "accounts accounts-detail accounts-revoke accounts-erase"),
     # Only for a browser that came in by the demo's link.

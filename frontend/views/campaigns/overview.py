@@ -14,15 +14,14 @@ from django.views.decorators.http import require_POST
 from annotation.campaigns.lifecycle import set_idle_minutes, set_status
 from annotation.campaigns.members import add_member
 from annotation.jobs.kinds import KINDS
-from annotation.labelling.flags import open_flags
 from annotation.labelling.progress import own_progress
 from annotation.models import Campaign, Item, Membership, Role
-from annotation.revisions.inbox import proposed_items
 from annotation.rules import policies
 from core.errors import PolysemeError
 from corpora.models import Corpus
 from frontend.access import campaign_page, visitor
 from frontend.views.campaigns.forms import IdleForm
+from frontend.views.campaigns.next_steps import next_steps
 from senses.models import Inventory
 
 
@@ -48,28 +47,14 @@ def join(request: HttpRequest, name: str) -> HttpResponse:
 
 @campaign_page(None)
 def overview(request: HttpRequest, member: Membership) -> HttpResponse:
-    campaign = member.campaign
-    context: dict[str, Any] = {"own": member.is_annotator and own_progress(member)}
+    own = own_progress(member) if member.is_annotator else None
+    context: dict[str, Any] = {"own": own, "steps": next_steps(member, own)}
     if member.acts_as(Role.ADJUDICATOR):
         items = policies.visible_items(member).exclude(status=Item.Status.DROPPED)
         by_status = {status: Count("pk", filter=Q(status=status)) for status in Item.Status.values}
         context["counts"] = items.aggregate(all=Count("pk"), **by_status)
         context["hidden"] = policies.open_lemmas(member).count()
-    if member.is_manager and campaign.status != Campaign.Status.CLOSED:
-        context |= _waiting_for_manager(member)
     return TemplateResponse(request, "frontend/campaigns/overview.html", context)
-
-
-def _waiting_for_manager(member: Membership) -> dict[str, int]:
-    campaign = member.campaign
-    annotators = campaign.members.filter(is_annotator=True).count()
-    # Imported labels may have filled every slot, with no annotator in the team.
-    unfilled = campaign.assignments.free().exists()
-    return {
-        "lacking": max(0, campaign.overlap - annotators) if unfilled else 0,
-        "proposed": proposed_items(member).count(),
-        "flagged": open_flags(member).values("item").distinct().count(),
-    }
 
 
 @campaign_page(Role.MANAGER)

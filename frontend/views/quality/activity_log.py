@@ -1,4 +1,4 @@
-"""The audit log's page."""
+"""The activity log's page."""
 
 from django import forms
 from django.http import HttpRequest, HttpResponse
@@ -58,7 +58,7 @@ def _excerpt(item: Item) -> tuple[str, int, int]:
 
 
 @campaign_page(Role.MANAGER)
-def audit_log(request: HttpRequest, member: Membership) -> HttpResponse:
+def activity_log(request: HttpRequest, member: Membership) -> HttpResponse:
     form = LogForm(request, member)
     lemmas = visible_lemmas(member)
     lines, before = (
@@ -76,7 +76,7 @@ def audit_log(request: HttpRequest, member: Membership) -> HttpResponse:
         "older": older.urlencode() if before else "",
         "hidden": open_lemmas(member).count(),
     }
-    return TemplateResponse(request, "frontend/quality/audit_log.html", context)
+    return TemplateResponse(request, "frontend/quality/activity_log.html", context)
 
 
-urlpatterns = [path("campaigns/<str:name>/audit-log/", audit_log, name="audit-log")]
+urlpatterns = [path("campaigns/<str:name>/audit-log/", activity_log, name="audit-log")]

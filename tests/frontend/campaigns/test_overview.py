@@ -1,6 +1,8 @@
+from annotation.campaigns.lifecycle import set_status
 from annotation.campaigns.members import add_member
-from annotation.models import Role
+from annotation.models import Campaign, Role
 from tests.builders import claim, client_for, label_all
+from tests.tabs import Tab
 
 PAGE = "/campaigns/verbs/"
 
@@ -22,3 +24,32 @@ def test_a_manager_hears_of_missing_senses_and_flags_unless_blind(campaign, ann,
     assert [notice in client_for(boss).get(PAGE).text for notice in notices] == [True, True]
     add_member(campaign, bea, Role.MANAGER, actor=boss)
     assert [notice in client_for(bea).get(PAGE).text for notice in notices] == [False, False]
+
+
+def test_each_person_is_told_what_to_do_next(campaign, ann, bea, judge, boss):
+    def first_step(user):
+        step = client_for(user).get(PAGE).context["steps"][0]
+        return step.route or step.reason
+
+    assert list(map(first_step, (ann, judge, boss))) == ["label", "agreement", "guidelines"]
+    set_status(campaign, Campaign.Status.PAUSED, actor=boss)
+    assert ("paused" in first_step(ann), first_step(boss)) == (True, "rules")
+    set_status(campaign, Campaign.Status.OPEN, actor=boss)
+
+    label_all(campaign, ann)
+    odd = campaign.items.first()
+    label_all(campaign, bea, lambda item: 1 + (item == odd))
+    assert "nothing left" in first_step(ann)
+    assert list(map(first_step, (judge, boss))) == ["adjudicate", "adjudicate"]
+    add_member(campaign, bea, Role.ADJUDICATOR, actor=boss)
+    assert first_step(bea) == "label-lemmas"
+
+    client_for(judge).send("PUT", f"items/{odd.pk}/decision/", {"label": "OTHER_POS"})
+    assert first_step(boss) == "gold"
+
+
+def test_manage_is_grouped_and_only_for_managers(campaign, judge, boss):
+    groups = Tab(client_for(boss), PAGE).page.xpath("//nav//*[@role='group']")
+    assert {"Members", "Activity log"} <= set(groups[0].xpath("a/text()"))
+    assert all(1 < len(group.xpath("a")) <= 6 for group in groups)
+    assert "Manage" not in Tab(client_for(judge), PAGE).text

@@ -14,7 +14,7 @@ function forms() {
     .map((form) => {
       /** @type {Map<string, Field>} */
       const fields = new Map();
-      for (const node of form.querySelectorAll("input[name], select[name], textarea[name]")) {
+      for (const node of form.querySelectorAll("input, select, textarea")) {
         const field = /** @type {Field} */ (node);
         if (field.matches(NEVER_KEPT)) continue;
         const name = [form.getAttribute("action"), field.name, isBox(field) && field.value].join();
