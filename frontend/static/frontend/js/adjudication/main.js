@@ -43,7 +43,10 @@ function render() {
   press("accept-two", false);
   press("whole-group", false);
   listGroup([]);
-  if (dispute) draw(dispute);
+  if (!dispute) return;
+  // The labels, and what has happened to the item, stand just under the sentence.
+  scrollTo(0, 0);
+  draw(dispute);
 }
 
 /** @param {Dispute} dispute */

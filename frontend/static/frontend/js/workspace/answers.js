@@ -58,17 +58,27 @@ export function tagText(assignment) {
   return tag ? [" · ", labelText(assignment, tag)] : [];
 }
 
+/** @param {string} name */
+const warning = (name) => [element("span", "tag warning", say(name)), " "];
+
+/**
+ * What sets an assignment apart from those that are simply labelled, or to be labelled.
+ * @param {Assignment} assignment
+ */
+export function stateTags({ flag, skipped, filled, uncounted }) {
+  const aside = flag ? "flagged" : skipped && (filled ? "filled" : "skipped");
+  return [uncounted && "not-counted", aside].flatMap((name) => (name ? warning(name) : []));
+}
+
 /**
  * What the annotator has said of an assignment.
  * @param {Assignment} assignment
  */
 export function answerText(assignment) {
-  const { answer, flag, skipped, filled, uncounted } = assignment;
-  const marks = [uncounted && "not-counted", flag && "flagged", answer?.unsure && "unsure"];
-  const tags = marks.flatMap((mark) => (mark ? [element("span", "tag warning", say(mark)), " "] : []));
-  const none = filled ? "filled" : skipped && !flag ? "skipped" : "unlabelled";
-  const said = answer ? labelText(assignment, answer.label) : element("span", "muted", say(none));
-  return element("span", "", ...tags, said, ...tagText(assignment));
+  const { answer, skipped } = assignment;
+  const doubt = answer?.unsure ? warning("unsure") : [];
+  const said = answer ? labelText(assignment, answer.label) : skipped ? "" : say("unlabelled");
+  return element("span", "", ...stateTags(assignment), ...doubt, said, ...tagText(assignment));
 }
 
 /**

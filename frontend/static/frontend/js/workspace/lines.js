@@ -6,7 +6,7 @@
 import { element, say } from "../dom.js";
 import { fixedAnswers } from "../senses.js";
 import { splitAtTarget } from "../sentence.js";
-import { labelText, remarksOn, tagText } from "./answers.js";
+import { labelText, remarksOn, stateTags, tagText } from "./answers.js";
 import { campaign } from "./campaign.js";
 
 const collator = new Intl.Collator(undefined, { sensitivity: "accent", numeric: true });
@@ -68,9 +68,7 @@ function checkbox(enabled) {
 }
 
 /** @param {Assignment} assignment */
-function badge({ answer, occurrence, senses, skipped, flag, uncounted }) {
-  const apart = uncounted ? "not-counted" : flag ? "flagged" : skipped && "skipped";
-  if (apart) return element("span", "tag warning", say(apart));
+function badge({ answer, occurrence, senses }) {
   const short = [occurrence.tag, answer?.label]
     .flatMap((label) => (label ? (senses.find(({ key }) => key === label)?.number ?? label[0]) : []))
     .join(" ");
@@ -91,8 +89,8 @@ export function line(assignment, enabled) {
   before.lang = after.lang = campaign.language;
   const row = element("label", "kwic-line", box, before, after, badge(assignment));
   row.title = assignment.occurrence.text;
-  const remarks = remarksOn(assignment);
-  if (remarks) row.append(element("span", "kwic-remark", remarks));
+  const [tags, remarks] = [stateTags(assignment), remarksOn(assignment)];
+  if (tags.length || remarks) row.append(element("span", "kwic-remark", ...tags, remarks));
   return row;
 }
 
