@@ -10,9 +10,9 @@ from django.utils.translation import gettext as _
 from annotation.adjudication.queue import decidable_items, members_still_labelling
 from annotation.labelling.labels import sense_for_answer
 from annotation.models import Campaign, Claim, Decision, Item, Membership, Role, Ruling
-from annotation.revisions.late import answers_today, key_today
+from annotation.rules.carrying.late import answers_today, key_today
+from annotation.rules.items import put_in_force, settle_items
 from annotation.rules.policies import memberships_of, require_role, visible_items
-from annotation.rules.settling import put_in_force, settle_items
 from core.errors import ConflictError, ForbiddenError, PolysemeError
 
 Action = Ruling.Action

@@ -19,7 +19,7 @@ from annotation.importing.senses import SenseIndex, Word, write_senses
 from annotation.importing.slots import ImportedLabel, store_labels, user_names
 from annotation.models import Campaign, Decision, Item, Role
 from annotation.rules.event_log import log_event
-from annotation.rules.settling import put_in_force
+from annotation.rules.items import put_in_force
 from core.bulk import batched, delete_in_batches
 from core.errors import FileError
 from core.pos import AUX, VERB

@@ -12,7 +12,7 @@ from django.utils.translation import gettext as _
 
 from annotation.accounts.users import create_account, find_accounts, name_key
 from annotation.models import Assignment, Campaign, Claim, Item, Label
-from annotation.rules.settling import settle_items
+from annotation.rules.items import settle_items
 from core.bulk import batched, insert_rows
 from core.errors import PolysemeError
 

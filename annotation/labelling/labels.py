@@ -8,7 +8,6 @@ from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from annotation.labelling.standing import Standing, locked_standing
 from annotation.models import (
     Assignment,
     Campaign,
@@ -19,9 +18,10 @@ from annotation.models import (
     Membership,
     Role,
 )
-from annotation.revisions.late import LateAnswer, follow_late_label, read_late_answer
+from annotation.rules.carrying.late import LateAnswer, follow_late_label, read_late_answer
+from annotation.rules.items import settle_items
 from annotation.rules.policies import require_may_label, require_role
-from annotation.rules.settling import settle_items
+from annotation.rules.situation import Standing, locked_standing
 from core.errors import PolysemeError
 from core.prepared import insert, update
 from senses.models import Sense

@@ -20,8 +20,8 @@ from annotation.models import (
     Role,
     SenseGroup,
 )
-from annotation.revisions._carrying import Plan
-from annotation.revisions._scope import Scope
+from annotation.rules.carrying.plan import Plan
+from annotation.rules.carrying.scope import Scope
 from annotation.rules.event_log import log_event
 from annotation.rules.policies import require_role, visible_lemmas
 from core.bulk import batched

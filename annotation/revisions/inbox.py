@@ -17,7 +17,7 @@ from annotation.models import (
     WithdrawnDecision,
     WithdrawnLabel,
 )
-from annotation.revisions._scope import able_annotators
+from annotation.rules.carrying.scope import able_annotators
 from annotation.rules.event_log import log_event
 from annotation.rules.policies import require_role, visible_items
 

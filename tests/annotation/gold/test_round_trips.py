@@ -5,7 +5,7 @@ import re
 import pytest
 
 from annotation.models import Campaign, Decision, Item
-from annotation.rules.settling import put_in_force
+from annotation.rules.items import put_in_force
 from corpora.models import Corpus
 from tests.builders import command, label_all, make_campaign
 from tests.data import public_data

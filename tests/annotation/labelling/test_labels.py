@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from annotation.campaigns.lifecycle import set_status
 from annotation.campaigns.members import finish_lemma
 from annotation.models import Assignment, Campaign, Decision, Item, Label
-from annotation.rules.settling import put_in_force
+from annotation.rules.items import put_in_force
 from tests.builders import claim, client_for, key, label, label_all, make_campaign, member
 
 

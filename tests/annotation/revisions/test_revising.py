@@ -14,7 +14,7 @@ from annotation.revisions.applying import (
 )
 from annotation.revisions.groups import coarse_keys
 from annotation.revisions.inbox import proposed_items, refer_stranded_items, stranded_items
-from annotation.rules.settling import put_in_force
+from annotation.rules.items import put_in_force
 from core.errors import ConflictError, ForbiddenError, PolysemeError
 from senses.editing import Wording
 from senses.models import Inventory

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from django.db.models import F
 
 from annotation.models import Assignment, Claim, Label, WithdrawnLabel
-from annotation.revisions._scope import Scope
+from annotation.rules.carrying.scope import Scope
 from annotation.rules.slots import offer_again
 from core.bulk import batched
 

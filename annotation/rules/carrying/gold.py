@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from django.db.models import Max
 
 from annotation.models import Decision, Item, WithdrawnDecision
-from annotation.revisions._scope import Scope
-from annotation.rules.settling import put_in_force
+from annotation.rules.carrying.scope import Scope
+from annotation.rules.items import put_in_force
 from core.bulk import batched
 
 

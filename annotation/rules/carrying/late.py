@@ -6,9 +6,9 @@ from django.utils.translation import gettext as _
 
 from annotation.answers import SPECIAL_ANSWERS
 from annotation.models import CampaignLemma, Decision, Item
-from annotation.revisions._scope import Scope
-from annotation.revisions._slots import SlotPlan
-from annotation.revisions.lineage import Lineage, revisions_of
+from annotation.rules.carrying.lineage import Lineage, revisions_of
+from annotation.rules.carrying.scope import Scope
+from annotation.rules.carrying.slots import SlotPlan
 from core.errors import ConflictError
 from senses.models import Sense
 

@@ -3,10 +3,10 @@
 from collections import Counter
 
 from annotation.models import Assignment, Item
-from annotation.revisions._gold import DecisionPlan
-from annotation.revisions._scope import Scope
-from annotation.revisions._slots import SlotPlan
-from annotation.rules.settling import settle_items
+from annotation.rules.carrying.gold import DecisionPlan
+from annotation.rules.carrying.scope import Scope
+from annotation.rules.carrying.slots import SlotPlan
+from annotation.rules.items import settle_items
 from core.bulk import batched
 
 

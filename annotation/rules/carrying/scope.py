@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from django.db.models import QuerySet
 
 from annotation.models import Campaign, CampaignLemma, Item, Revision
-from annotation.revisions.lineage import Lineage
+from annotation.rules.carrying.lineage import Lineage
 from senses.models import Sense
 
 
