@@ -5,15 +5,25 @@ from dataclasses import dataclass, replace
 
 from django.contrib.auth.models import User
 from django.db import transaction
+from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
-from annotation.adjudication.queue import decidable_items, members_still_labelling
 from annotation.labelling.labels import sense_for_answer
-from annotation.models import Campaign, Claim, Decision, Item, Membership, Role, Ruling
-from annotation.rules.carrying.late import answers_today, key_today
-from annotation.rules.items import put_in_force, settle_items
-from annotation.rules.policies import memberships_of, require_role, visible_items
-from core.errors import ConflictError, ForbiddenError, PolysemeError
+from annotation.models import Decision, Item, Label, Membership, Role, Ruling
+from annotation.rules import votes
+from annotation.rules.carrying.late import answers_today, follow_revisions, key_today
+from annotation.rules.items import mark_for_review, put_in_force, refer, reopen, settle_items
+from annotation.rules.locks import lock_member, locked
+from annotation.rules.offers import sent_back, stranded
+from annotation.rules.policies import (
+    memberships_of,
+    require_may_decide,
+    require_role,
+    visible_items,
+)
+from annotation.rules.versions import item_version, require_version
+from core.errors import ConflictError, PolysemeError
+from core.lookups import find
 
 Action = Ruling.Action
 
@@ -28,28 +38,48 @@ class Verdict:
     sequence: int | None = None
     # The version of the senses that they chose from; by default, today's.
     senses_version: int | None = None
+    # The version of the item that they saw; by default, whatever it now is.
+    item_version: str = ""
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """The item as it stands, and whether that is as the verdict left it."""
+
+    item: Item
+    item_version: str
+    in_force: bool
 
 
 def adjudicator_of(user: User, item_id: int) -> Membership:
     """The person's membership of the item's campaign, which must let them adjudicate."""
-    member = memberships_of(user).get(campaign__items=item_id)
+    member = find(memberships_of(user), campaign__items=item_id)
     require_role(member, Role.ADJUDICATOR)
     return member
 
 
 @transaction.atomic
-def decide(*, adjudicator: User, item_id: int, verdict: Verdict) -> Item:
-    """Apply a verdict, unless it is a repeat or comes late, and return the item as it stands."""
-    item = _locked_item(adjudicator_of(adjudicator, item_id), item_id)
+def decide(*, adjudicator: User, item_id: int, verdict: Verdict) -> Outcome:
+    """Apply a verdict, unless it is a repeat, comes late, or was made on an older state."""
+    member = lock_member(adjudicator_of(adjudicator, item_id))
+    item = find(locked(visible_items(member).select_related("lemma")), pk=item_id)
+    item.campaign = item.lemma.campaign = member.campaign
+    require_may_decide(member, item)
     history = list(item.rulings.order_by("pk"))
     own = [ruling for ruling in history if ruling.adjudicator_id == adjudicator.pk]
-    if verdict.sequence is None or not _is_repeat(verdict, item, own):
-        verdict = _in_todays_keys(verdict, item)
-    if _is_repeat(verdict, item, own):
-        return item
+    if not (ruling := _stored_as(verdict, item, own)):
+        require_version(item, verdict.item_version)
+        ruling = _record(_in_todays_keys(verdict, item), item, adjudicator, own)
+        if not ruling.late:
+            _apply(ruling, item, history)
+    version = item_version(item)
+    return Outcome(item, version, in_force=version == ruling.left_version)
+
+
+def _record(verdict: Verdict, item: Item, adjudicator: User, own: Sequence[Ruling]) -> Ruling:
     _check_answers(item, verdict)
     highest = max((ruling.sequence or 0 for ruling in own), default=0)
-    ruling = Ruling.objects.create(
+    return Ruling.objects.create(
         item=item,
         adjudicator=adjudicator,
         action=verdict.action,
@@ -57,37 +87,23 @@ def decide(*, adjudicator: User, item_id: int, verdict: Verdict) -> Item:
         inventory_id=item.campaign.inventory_id,
         reason=verdict.reason,
         sequence=verdict.sequence,
+        seen_version=verdict.item_version,
         late=verdict.sequence is not None and verdict.sequence < highest,
         replaced_id=item.decision_id,
         needed_review=item.needs_review,
     )
-    if ruling.late:
-        return item
-    if verdict.action == Action.UNDO:
-        _undo(item, _last_standing(history), adjudicator)
-    elif verdict.action == Action.SEND_BACK:
+
+
+def _apply(ruling: Ruling, item: Item, history: Sequence[Ruling]) -> None:
+    if ruling.action == Action.UNDO:
+        _undo(item, _last_standing(history), ruling.adjudicator_id)
+    elif ruling.action == Action.SEND_BACK:
         _send_back(item, ruling)
     else:
         _put_decision(item, ruling)
     item.refresh_from_db(fields=["status", "decision", "needs_review"])
-    return item
-
-
-def _locked_item(member: Membership, item_id: int) -> Item:
-    items = (
-        visible_items(member).select_for_update(no_key=True, of=["self"]).select_related("lemma")
-    )
-    item = items.get(pk=item_id)
-    # A revision may have changed the inventory while this waited for the lock.
-    member.campaign.refresh_from_db(fields=["inventory", "senses_version"])
-    item.campaign = item.lemma.campaign = member.campaign
-    if decidable_items(member).filter(pk=item_id).exists():
-        return item
-    if member.campaign.reconciling:
-        raise ForbiddenError(
-            _("You labelled this item. Reconcile it once all its annotators finish the lemma.")
-        )
-    raise ForbiddenError(_("You labelled this item, so someone else must decide it."))
+    ruling.left_version = item_version(item)
+    ruling.save(update_fields=["left_version"])
 
 
 def _in_todays_keys(verdict: Verdict, item: Item) -> Verdict:
@@ -98,15 +114,23 @@ def _in_todays_keys(verdict: Verdict, item: Item) -> Verdict:
     return verdict if keys == verdict.answers else replace(verdict, answers=(*dict.fromkeys(keys),))
 
 
-def _is_repeat(verdict: Verdict, item: Item, own: Sequence[Ruling]) -> bool:
+def _stored_as(verdict: Verdict, item: Item, own: Sequence[Ruling]) -> Ruling | None:
+    """The ruling of which the verdict is a repeat, if any."""
     if verdict.sequence is not None:
-        return any(ruling.sequence == verdict.sequence for ruling in own)
+        return next((ruling for ruling in own if ruling.sequence == verdict.sequence), None)
+    if seen := verdict.item_version:
+        return next((r for r in own if r.seen_version == seen and _says(r, verdict)), None)
     last = next((ruling for ruling in reversed(own) if not ruling.late), None)
-    said = (verdict.action, list(verdict.answers), verdict.reason)
-    if not last or said != (last.action, last.answers, last.reason):
-        return False
-    # The same decision on a flagged item is a new statement: it confirms the old one.
-    return last.action == Action.UNDO or (_stands(last, item) and not item.needs_review)
+    if not last or not _says(last, _in_todays_keys(verdict, item)):
+        return None
+    # The same decision on an item to review is a new statement: it confirms the old one.
+    unchanged = last.action == Action.UNDO or (_stands(last, item) and not item.needs_review)
+    return last if unchanged else None
+
+
+def _says(ruling: Ruling, verdict: Verdict) -> bool:
+    said = verdict.action, list(verdict.answers), verdict.reason
+    return said == (ruling.action, ruling.answers, ruling.reason)
 
 
 def _stands(ruling: Ruling, item: Item) -> bool:
@@ -135,8 +159,8 @@ def _require_labels_in(item: Item) -> None:
     if item.status == Item.Status.DROPPED:
         raise ConflictError(_("This item has been dropped from the campaign."))
     # Labels that were asked for again, or that can no longer come, need not be waited for.
-    awaited = item.status == Item.Status.OPEN and item.campaign.status != Campaign.Status.CLOSED
-    if awaited and not item.assignments.filter(unblinded=True).exists():
+    incomplete = Item.objects.filter(sent_back() | stranded(item.campaign), pk=item.pk)
+    if item.status == Item.Status.OPEN and not incomplete.exists():
         raise ConflictError(_("This item is still waiting for labels."))
 
 
@@ -151,26 +175,16 @@ def _put_decision(item: Item, ruling: Ruling) -> None:
         reason=ruling.reason,
         sequence=ruling.sequence,
     )
-    if item.status == Item.Status.OPEN:
-        for sending in item.rulings.filter(action=Action.SEND_BACK).order_by("-pk"):
-            _restore_labels(item, sending)
+    _call_off(item, Label.objects.filter(pk__in=item.assignments.values("returned_label")))
     put_in_force([decision])
 
 
 def _send_back(item: Item, ruling: Ruling) -> None:
-    """Ask again those who may still revise. Agreement keeps the labels that they gave blind."""
     _require_labels_in(item)
-    able = members_still_labelling(item.campaign).exclude(finished_lemmas=item.lemma)
-    labelled = item.assignments.filter(label__isnull=False, annotator__in=able.values("user"))
-    slots = list(labelled.select_for_update(no_key=True, of=["self"]))
-    if not slots:
+    if not (label_ids := votes.send_back(item)):
         raise ConflictError(_("None of this item's annotators can label it again."))
-    ruling.returned_labels.add(*(slot.label_id for slot in slots if slot.label_id))
-    labelled.update(label=None, unblinded=True)
-    # An imported label came with no claim.
-    claims = [Claim(assignment=slot, annotator=slot.annotator) for slot in slots if slot.annotator]
-    Claim.objects.bulk_create(claims, ignore_conflicts=True)
-    _reopen(item)
+    ruling.returned_labels.add(*label_ids)
+    reopen([item.pk])
 
 
 def _last_standing(history: Sequence[Ruling]) -> Ruling | None:
@@ -180,23 +194,35 @@ def _last_standing(history: Sequence[Ruling]) -> Ruling | None:
     return standing[-1] if standing else None
 
 
-def _undo(item: Item, undone: Ruling | None, adjudicator: User) -> None:
-    if not undone or undone.adjudicator_id != adjudicator.pk or not _stands(undone, item):
+def _undo(item: Item, undone: Ruling | None, adjudicator_id: int) -> None:
+    if not undone or undone.adjudicator_id != adjudicator_id or not _stands(undone, item):
         raise ConflictError(_("The last change to this item is not yours to undo."))
-    _restore_labels(item, undone)
+    _call_off(item, undone.returned_labels.all())
     earlier = undone.replaced
-    relabelled = item.labels.filter(created_at__gt=undone.created_at).exists()
-    if not earlier and not relabelled and not item.assignments.filter(label=None).exists():
-        # A revision may make a dispute of labels that agree; they must not turn into gold.
-        Item.objects.filter(pk=item.pk).update(status=Item.Status.DISPUTED, decision=None)
-        return
-    if not earlier or earlier.kind == Decision.Kind.UNANIMOUS:
-        _reopen(item)
+    if earlier and earlier.kind != Decision.Kind.UNANIMOUS:
+        put_in_force([_anew(earlier, item)])
+        if undone.needed_review or item.needs_review:
+            mark_for_review([item.pk])
+    elif earlier or _labels_have_moved(item, undone):
+        reopen([item.pk])
+        item.refresh_from_db(fields=["status", "decision"])
+        settle_items([item])
         if undone.needed_review:
-            decided = Item.objects.filter(pk=item.pk, status=Item.Status.DECIDED)
-            decided.update(needs_review=True)
-        return
-    restored = Decision(
+            mark_for_review(
+                Item.objects.filter(pk=item.pk).exclude(decision=None).values_list("pk", flat=True)
+            )
+    else:
+        # A revision may make a dispute of labels that agree; they must not turn into gold.
+        refer([item.pk])
+
+
+def _labels_have_moved(item: Item, ruling: Ruling) -> bool:
+    relabelled = item.labels.filter(created_at__gt=ruling.created_at).exists()
+    return relabelled or item.assignments.filter(label=None).exists()
+
+
+def _anew(earlier: Decision, item: Item) -> Decision:
+    return Decision(
         item=item,
         kind=earlier.kind,
         answers=answers_today(item.lemma, earlier),
@@ -204,20 +230,9 @@ def _undo(item: Item, undone: Ruling | None, adjudicator: User) -> None:
         adjudicator_id=earlier.adjudicator_id,
         reason=earlier.reason,
     )
-    put_in_force([restored])
-    Item.objects.filter(pk=item.pk).update(needs_review=undone.needed_review or item.needs_review)
 
 
-def _restore_labels(item: Item, sending: Ruling) -> None:
-    """Call a send-back off, for those who have not answered it."""
-    for label in sending.returned_labels.select_related("sense"):
-        sense = label.sense
-        if not sense or (sense.inventory_id == item.campaign.inventory_id and not sense.retired):
-            item.assignments.awaited().filter(annotator=label.annotator_id).update(label=label)
-
-
-def _reopen(item: Item) -> None:
-    """Take away any decision, and let the labels say what the item is."""
-    item.status, item.decision, item.needs_review = Item.Status.OPEN, None, False
-    item.save(update_fields=["status", "decision", "needs_review"])
-    settle_items([item], changed=False)
+def _call_off(item: Item, sent: QuerySet[Label]) -> None:
+    if labels := list(sent):
+        votes.call_off(item, labels)
+        follow_revisions(item)

@@ -1,11 +1,10 @@
 """The lists of items that an adjudicator works through."""
 
 from django.db import models
-from django.db.models import Count, Exists, F, OuterRef, Q, QuerySet
+from django.db.models import Count, Exists, F, OuterRef, Q
 from django.utils.translation import gettext_lazy as _
 
 from annotation.models import (
-    Assignment,
     Campaign,
     CampaignLemma,
     Decision,
@@ -14,7 +13,8 @@ from annotation.models import (
     Membership,
 )
 from annotation.models.items import ItemQuerySet
-from annotation.rules.policies import visible_items, visible_lemmas
+from annotation.rules.offers import sent_back, stranded
+from annotation.rules.policies import decidable_items, visible_lemmas
 
 # One unanimous item in this many is offered for review. Ranks are random within a lemma.
 SAMPLE_STEP = 10
@@ -25,28 +25,8 @@ class Pile(models.TextChoices):
     REVIEW = "review", _("To review")
     SAMPLE = "sample", _("Unanimous sample")
     WAITING = "waiting", _("Sent back or incomplete")
+    UNLABELLED = "unlabelled", _("Left unlabelled")
     DECIDED = "decided", _("Adjudicated")
-
-
-def members_still_labelling(campaign: Campaign) -> QuerySet[Membership]:
-    if campaign.status == Campaign.Status.CLOSED:
-        return campaign.members.none()
-    return campaign.members.filter(is_annotator=True)
-
-
-def decidable_items(member: Membership) -> ItemQuerySet:
-    """The visible items, less those that the person labelled and may not reconcile."""
-    allowed = ~Q(Exists(Label.objects.filter(item=OuterRef("pk"), annotator=member.user)))
-    if member.campaign.reconciling:
-        finished = CampaignLemma.objects.filter(
-            pk=OuterRef(OuterRef(OuterRef("lemma"))), finished_by=OuterRef("pk")
-        )
-        unfinished = members_still_labelling(member.campaign).filter(~Exists(finished))
-        at_work = Assignment.objects.filter(
-            item=OuterRef("pk"), annotator__in=unfinished.values("user")
-        )
-        allowed |= ~Q(Exists(at_work))
-    return visible_items(member).filter(allowed)
 
 
 def pile_items(member: Membership, pile: str) -> ItemQuerySet:
@@ -71,13 +51,14 @@ def _with_sample_place(items: ItemQuerySet) -> ItemQuerySet:
 
 
 def _conditions(campaign: Campaign) -> dict[str, Q]:
-    slots = Assignment.objects.filter(item=OuterRef("pk"))
-    closed = campaign.status == Campaign.Status.CLOSED
-    waited_for = slots.filter(blind_label__isnull=False) if closed else slots.filter(unblinded=True)
+    labels, decisions = (model.objects.filter(item=OuterRef("pk")) for model in (Label, Decision))
+    begun = Q(Exists(labels)) | Q(Exists(decisions))
+    unsettled = Q(status=Item.Status.OPEN)
     return {
         Pile.DISPUTED: Q(status=Item.Status.DISPUTED),
         Pile.REVIEW: Q(status=Item.Status.DECIDED, needs_review=True),
         Pile.SAMPLE: Q(sample_place=1) & Q(decision__kind=Decision.Kind.UNANIMOUS),
-        Pile.WAITING: Q(status=Item.Status.OPEN) & Q(Exists(waited_for)),
+        Pile.WAITING: unsettled & begun & (sent_back() | stranded(campaign)),
+        Pile.UNLABELLED: unsettled & ~begun & stranded(campaign),
         Pile.DECIDED: Q(decision__kind=Decision.Kind.ADJUDICATED),
     }

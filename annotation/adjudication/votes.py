@@ -7,6 +7,7 @@ from typing import NamedTuple
 from django.utils.crypto import salted_hmac
 
 from annotation.models import Assignment, Campaign, Item, Label
+from annotation.rules.carrying.late import labels_today
 
 
 class Vote(NamedTuple):
@@ -18,12 +19,20 @@ class Vote(NamedTuple):
 
 def votes_on(campaign: Campaign, items: Iterable[Item]) -> dict[int, list[Vote]]:
     """Each item's current labels, by its id. One that was sent back stands until it is replaced."""
-    slots = Assignment.objects.filter(item__in=[item.pk for item in items])
+    lemmas = {item.pk: item.lemma for item in items}
+    labels, returned = [], defaultdict(list)
+    slots = Assignment.objects.filter(item__in=lemmas)
+    for slot in slots.select_related("label__annotator", "returned_label__annotator"):
+        if slot.label:
+            labels.append(slot.label)
+        elif slot.returned_label:
+            returned[lemmas[slot.item_id]].append(slot.returned_label)
+    for lemma, older in returned.items():
+        labels += labels_today(lemma, older)
     votes: dict[int, list[Vote]] = defaultdict(list)
-    for slot in slots.select_related("label__annotator", "blind_label__annotator"):
-        if label := slot.label or (slot.blind_label if slot.unblinded else None):
-            name = label.annotator.username if campaign.named_annotators else None
-            votes[slot.item_id].append(Vote(label, name))
+    for label in labels:
+        name = label.annotator.username if campaign.named_annotators else None
+        votes[label.item_id].append(Vote(label, name))
     for listed in votes.values():
         listed.sort(key=lambda vote: vote.annotator or _shuffled_place(vote.label))
     return votes

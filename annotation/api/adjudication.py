@@ -11,14 +11,17 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.utils.urls import replace_query_param
 
-from annotation.adjudication.decisions import Verdict, decide
-from annotation.adjudication.queue import Pile, decidable_items, pile_items
+from annotation.adjudication.decisions import Verdict, adjudicator_of, decide
+from annotation.adjudication.queue import Pile, pile_items
 from annotation.adjudication.votes import votes_on
 from annotation.api import payloads
 from annotation.api.authentication import caller
 from annotation.models import Decision, Item, Membership, Role, Ruling
-from annotation.rules.policies import member_of
+from annotation.models.items import ItemQuerySet
+from annotation.rules.policies import decidable_items, member_of
+from annotation.rules.versions import item_versions
 from core import limits
+from core.errors import ConflictError
 
 _MAX_ID = 2**31 - 1
 
@@ -50,19 +53,28 @@ class DecisionSerializer(serializers.Serializer):
     adjudicator = serializers.CharField(allow_null=True)
 
 
-class OutcomeSerializer(serializers.Serializer):
+class ItemStateSerializer(serializers.Serializer):
     id = serializers.IntegerField(help_text="The item's.")
     status = serializers.ChoiceField(Item.Status.choices)
     needs_review = serializers.BooleanField()
     decision = DecisionSerializer(allow_null=True)
+    item_version = serializers.CharField(help_text="Opaque. To send back with a verdict.")
 
 
-class DisputeSerializer(OutcomeSerializer):
+class OutcomeSerializer(ItemStateSerializer):
+    in_force = serializers.BooleanField(help_text="The item is still as this verdict left it.")
+
+
+class DisputeSerializer(ItemStateSerializer):
     lemma = payloads.LemmaSerializer()
     occurrence = payloads.OccurrenceSerializer()
     senses = payloads.SenseSerializer(many=True)
     labels = VoteSerializer(many=True)
     sequence = serializers.IntegerField(help_text="The caller's highest on this item, or 0.")
+
+
+class ConflictSerializer(DisputeSerializer):
+    detail = serializers.CharField()
 
 
 class DisputePageSerializer(serializers.Serializer):
@@ -80,6 +92,12 @@ class VerdictSerializer(serializers.Serializer):
         max_length=limits.KEY_CHARACTERS, required=False, help_text="A sense that is right too."
     )
     senses_version = payloads.senses_version_field()
+    item_version = serializers.CharField(
+        max_length=64,
+        required=False,
+        allow_blank=True,
+        help_text="As last read. If the item has changed since, the reply is a 409.",
+    )
     action = serializers.ChoiceField(Ruling.Action.choices, default=Ruling.Action.DECIDE)
     reason = serializers.CharField(
         max_length=limits.COMMENT_CHARACTERS, allow_blank=True, default=""
@@ -89,12 +107,13 @@ class VerdictSerializer(serializers.Serializer):
     )
 
 
-def _outcome_payload(item: Item) -> payloads.Payload:
+def _state_payload(item: Item, version: str) -> payloads.Payload:
     decision = item.decision
     return {
         "id": item.pk,
         "status": item.status,
         "needs_review": item.needs_review,
+        "item_version": version,
         "decision": decision
         and {
             "kind": decision.kind,
@@ -106,14 +125,14 @@ def _outcome_payload(item: Item) -> payloads.Payload:
 
 
 def _dispute_payloads(member: Membership, items: Sequence[Item]) -> list[payloads.Payload]:
-    campaign = member.campaign
+    campaign, versions = member.campaign, item_versions(items)
     senses = payloads.sense_payloads(campaign, (item.lemma for item in items))
     votes = votes_on(campaign, items)
     own = member.user.rulings.filter(item__in=items).values("item")
     sequences = dict(own.annotate(highest=Max("sequence")).values_list("item", "highest"))
     return [
         {
-            **_outcome_payload(item),
+            **_state_payload(item, versions[item.pk]),
             "lemma": payloads.lemma_payload(item.lemma),
             "occurrence": payloads.occurrence_payload(item),
             "senses": senses[item.lemma_id],
@@ -127,6 +146,11 @@ def _dispute_payloads(member: Membership, items: Sequence[Item]) -> list[payload
     ]
 
 
+def _in_full(items: ItemQuerySet) -> ItemQuerySet:
+    items = items.select_related("lemma", "occurrence__sentence", "decision__adjudicator")
+    return items.defer("occurrence__sentence__source")
+
+
 @extend_schema(parameters=[DisputeQuerySerializer], responses=DisputePageSerializer)
 @api_view(["GET"])
 def disputes(request: Request, name: str) -> Response:
@@ -137,11 +161,10 @@ def disputes(request: Request, name: str) -> Response:
     query = reading.validated_data
     items = pile_items(member, query["pile"]).filter(pk__gt=query["cursor"])
     if "item" in query:
-        items = decidable_items(member).filter(pk=query["item"]).exclude(status=Item.Status.DROPPED)
+        items = decidable_items(member).filter(pk=query["item"]).kept()
     if "lemma" in query:
         items = items.filter(lemma=query["lemma"])
-    items = items.select_related("lemma", "occurrence__sentence", "decision__adjudicator")
-    found = list(items.defer("occurrence__sentence__source").order_by("pk")[: query["limit"] + 1])
+    found = list(_in_full(items).order_by("pk")[: query["limit"] + 1])
     page = found[: query["limit"]]
     following = None
     if len(found) > len(page):
@@ -149,14 +172,22 @@ def disputes(request: Request, name: str) -> Response:
     return Response({"next": following, "results": _dispute_payloads(member, page)})
 
 
-@extend_schema(request=VerdictSerializer, responses=OutcomeSerializer)
+@extend_schema(
+    request=VerdictSerializer, responses={200: OutcomeSerializer, 409: ConflictSerializer}
+)
 @api_view(["PUT"])
 def decision(request: Request, pk: int) -> Response:
     """Decide, exclude or send back an item, or undo that. Sending it again changes nothing."""
     body = payloads.validated(VerdictSerializer, request)
     answers = tuple(body.pop(field) for field in ("label", "second_label") if field in body)
-    item = decide(adjudicator=caller(request), item_id=pk, verdict=Verdict(answers, **body))
-    return Response(_outcome_payload(item))
+    try:
+        outcome = decide(adjudicator=caller(request), item_id=pk, verdict=Verdict(answers, **body))
+    except ConflictError as error:
+        member = adjudicator_of(caller(request), pk)
+        (present,) = _dispute_payloads(member, [_in_full(decidable_items(member)).get(pk=pk)])
+        return Response({**present, "detail": str(error)}, status=error.http_status)
+    state = _state_payload(outcome.item, outcome.item_version)
+    return Response({**state, "in_force": outcome.in_force})
 
 
 urlpatterns = [

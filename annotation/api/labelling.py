@@ -16,9 +16,10 @@ from annotation.api.suggestions import SuggestedSerializer, suggestion_payload
 from annotation.labelling.claims import claim_assignments
 from annotation.labelling.labels import Answer, record_label
 from annotation.labelling.progress import own_progress
-from annotation.labelling.sent_back import send_back_reasons
+from annotation.labelling.sent_back import revised_items, send_back_reasons
 from annotation.models import Assignment, Membership, Role
 from annotation.rules.policies import member_of
+from annotation.rules.votes import NotCounted
 from annotation.suggestions import suggest_after_choice, suggest_with_claims
 from core import limits
 
@@ -35,6 +36,7 @@ class AssignmentSerializer(SuggestedSerializer):
     sent_back = serializers.CharField(
         allow_null=True, help_text="The reason, maybe empty, if an adjudicator has sent it back."
     )
+    revised = serializers.BooleanField(help_text="A revision took the caller's answer away.")
 
 
 class AnswerSerializer(serializers.Serializer):
@@ -66,9 +68,9 @@ class AnswerSerializer(serializers.Serializer):
 
 class ReceiptSerializer(payloads.LabelSerializer, SuggestedSerializer):
     sequence = serializers.IntegerField(allow_null=True)
-    counted = serializers.BooleanField(
-        help_text="False if others have since taken every slot, or a revision its sense."
-    )
+    counted = serializers.BooleanField(help_text="False for an answer that is kept, and no vote.")
+    why_not_counted = serializers.ChoiceField(NotCounted.values, allow_null=True)
+    senses_version = serializers.IntegerField(help_text="The campaign's present one.")
 
 
 class ProgressSerializer(serializers.Serializer):
@@ -81,7 +83,7 @@ class ProgressSerializer(serializers.Serializer):
 def assignment_payloads(member: Membership, slots: Sequence[Assignment]) -> list[payloads.Payload]:
     senses = payloads.sense_payloads(member.campaign, (slot.item.lemma for slot in slots))
     suggestions = suggest_with_claims(member, slots)
-    reasons = send_back_reasons(member, slots)
+    reasons, revised = send_back_reasons(member, slots), revised_items(member, slots)
     return [
         {
             "id": slot.pk,
@@ -89,6 +91,7 @@ def assignment_payloads(member: Membership, slots: Sequence[Assignment]) -> list
             "occurrence": payloads.occurrence_payload(slot.item),
             "senses": senses[slot.item.lemma_id],
             "sent_back": reasons.get(slot.item_id),
+            "revised": slot.item_id in revised,
             **suggestion_payload(suggestions.get(slot.pk)),
         }
         for slot in slots
@@ -113,9 +116,16 @@ def label(request: Request, pk: int) -> Response:
     """
     answer = Answer(**payloads.validated(AnswerSerializer, request))
     receipt = record_label(annotator=caller(request), assignment_id=pk, answer=answer)
-    stored = payloads.label_payload(receipt.label)
-    stored |= suggestion_payload(suggest_after_choice(receipt.member, pk))
-    return Response({**stored, "sequence": receipt.label.sequence, "counted": receipt.counted})
+    return Response(
+        {
+            **payloads.label_payload(receipt.label),
+            **suggestion_payload(suggest_after_choice(receipt.member, pk)),
+            "sequence": receipt.label.sequence,
+            "counted": receipt.counted,
+            "why_not_counted": receipt.why_not_counted,
+            "senses_version": receipt.member.campaign.senses_version,
+        }
+    )
 
 
 @extend_schema(responses=ProgressSerializer)

@@ -82,6 +82,7 @@ def training_label(request: Request, name: str, pk: int) -> Response:
     body = payloads.validated(TrainingAnswerSerializer, request)
     label, gold = answer_exercise(member, pk, answer=body["label"], attempt=body["attempt"])
     feedback = {"label": label.answer, "gold": gold.answers, "reason": gold.reason}
+    member.refresh_from_db(fields=["trained"])
     return Response({**feedback, "training": _training_payload(member)})
 
 

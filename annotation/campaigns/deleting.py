@@ -9,6 +9,7 @@ from django.utils.translation import gettext as _
 
 from annotation.jobs.queueing import enqueue
 from annotation.models import Campaign, Decision, Item, Job, Label, Revision
+from annotation.rules.locks import locked
 from core.errors import ConflictError
 from corpora.models import Corpus
 from senses.models import Inventory
@@ -38,7 +39,7 @@ def delete_unused(subject: Deletable) -> None:
 def _hide(subject: Deletable) -> None:
     with transaction.atomic():
         row = type(subject)._base_manager.filter(pk=subject.pk)
-        list(row.select_for_update(no_key=True))
+        list(locked(row))
         if isinstance(subject, Campaign):
             # This waits for the labels on their way, and later ones find no member.
             subject.members.all().delete()

@@ -7,7 +7,8 @@ from django.db import transaction
 from django.db.models import Max
 
 from annotation.campaigns.sampling import LemmaDraw, Pick
-from annotation.models import Assignment, Campaign, CampaignLemma, Item
+from annotation.models import Campaign, CampaignLemma, Item
+from annotation.rules.slots import add_slots
 from core.bulk import growing_batches, insert_rows
 from core.progress import Progress, ignore_progress
 
@@ -40,15 +41,8 @@ def add_items(
         with transaction.atomic():
             insert_rows(Item, _ITEM_COLUMNS + _TAG_COLUMNS, batch)
             items = campaign.items.filter(status=Item.Status.OPEN, rank__gte=batch[0][4])
-            insert_rows(
-                Assignment,
-                ("campaign_id", "item_id", "rank", "position"),
-                [
-                    (campaign.pk, item_id, item_rank, position)
-                    for item_id, item_rank in items.values_list("pk", "rank")
-                    for position in range(slots[item_rank])
-                ],
-            )
+            ranks = items.values_list("pk", "rank")
+            add_slots(campaign.pk, ((pk, item_rank, slots[item_rank]) for pk, item_rank in ranks))
         progress(done := done + len(batch), len(rows))
 
 

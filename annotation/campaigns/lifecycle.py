@@ -12,6 +12,7 @@ from annotation.campaigns.members import add_member
 from annotation.campaigns.sampling import Draw, Sampling, draw_sample
 from annotation.models import Campaign, Role
 from annotation.rules.event_log import log_event
+from annotation.rules.locks import halt_work, lock_campaign
 from core import limits
 from core.errors import ConflictError, PolysemeError
 from core.progress import Progress, ignore_progress
@@ -56,8 +57,9 @@ def top_up(
     """Add items to a running campaign: all of the draw, or none."""
     draw = draw_more(campaign, corpora, sampling)
     with transaction.atomic():
-        locked = Campaign.objects.select_for_update(no_key=True).get(pk=campaign.pk)
+        locked = lock_campaign(campaign.pk)
         require_not_closed(locked)
+        require_same_senses(locked, campaign.senses_version)
         if len(locked.draws) != len(campaign.draws):
             raise ConflictError(_("Someone else has just added items. Look at the preview again."))
         _add_draw(locked, corpora, sampling, draw, progress)
@@ -77,6 +79,12 @@ def require_not_closed(campaign: Campaign) -> None:
         raise ConflictError(_("The campaign is closed, and that is final."))
 
 
+def require_same_senses(campaign: Campaign, seen: int) -> None:
+    """Guard a write that was worked out on version `seen` of the senses."""
+    if campaign.senses_version != seen:
+        raise ConflictError(_("The senses have been revised meanwhile. Look at them again."))
+
+
 def refuse_audit(campaign: Campaign) -> None:
     """Guard what takes a campaign's answers for senses, or would give it an item with no tag."""
     if campaign.is_audit:
@@ -87,7 +95,7 @@ def refuse_audit(campaign: Campaign) -> None:
 @transaction.atomic
 def set_status(campaign: Campaign, status: Campaign.Status, *, actor: User | None) -> None:
     """Pause, resume or close the campaign."""
-    current = Campaign.objects.select_for_update(no_key=True).get(pk=campaign.pk)
+    current = halt_work(campaign.pk)
     if current.status != status:
         require_not_closed(current)
         Campaign.objects.filter(pk=campaign.pk).update(status=status)

@@ -9,6 +9,7 @@ from django.utils.translation import gettext as _
 from annotation.accounts.users import require_active
 from annotation.models import Campaign, CampaignLemma, Label, Membership, Role
 from annotation.rules.event_log import log_event
+from annotation.rules.locks import halt_work, lock_member
 from annotation.rules.slots import release_slots
 from core.errors import ConflictError
 
@@ -17,6 +18,7 @@ def add_member(campaign: Campaign, user: User, role: Role, *, actor: User | None
     """Give the person a role, beside those that they have."""
     require_active(user)
     with transaction.atomic():
+        halt_work(campaign.pk)
         member, _created = Membership.objects.get_or_create(campaign=campaign, user=user)
         return set_roles(member, {*member.roles, role}, actor=actor)
 
@@ -24,7 +26,8 @@ def add_member(campaign: Campaign, user: User, role: Role, *, actor: User | None
 @transaction.atomic
 def set_roles(member: Membership, roles: Collection[Role], *, actor: User | None) -> Membership:
     """Replace the person's roles. Their labels stay; their unlabelled slots may be freed."""
-    member = Membership.objects.select_for_update(no_key=True).get(pk=member.pk)
+    halt_work(member.campaign_id)
+    member = lock_member(member)
     if set(roles) == set(member.roles):
         return member
     others = member.campaign.members.exclude(pk=member.pk)
@@ -37,8 +40,9 @@ def set_roles(member: Membership, roles: Collection[Role], *, actor: User | None
 @transaction.atomic
 def leave_all_campaigns(user: User, *, actor: User | None) -> None:
     """Take away every role, even a last manager's: the site's administrator can step in."""
-    for member in user.memberships.select_for_update(no_key=True).order_by("pk"):
-        if member.roles:
+    for place in user.memberships.order_by("campaign"):
+        halt_work(place.campaign_id)
+        if (member := lock_member(place)).roles:
             _store_roles(member, (), actor)
 
 
@@ -61,8 +65,8 @@ def _store_roles(member: Membership, roles: Collection[Role], actor: User | None
 @transaction.atomic
 def finish_lemma(member: Membership, lemma: CampaignLemma) -> None:
     """Give up, for good, the right to label or revise this lemma."""
-    # A label on its way holds this lock, and so lands before blindness lifts or not at all.
-    Membership.objects.select_for_update(no_key=True).get(pk=member.pk)
+    # A label or a send-back on its way lands before blindness lifts, or not at all.
+    halt_work(member.campaign_id)
     if member.finished_lemmas.filter(pk=lemma.pk).exists():
         return
     member.finished_lemmas.add(lemma)

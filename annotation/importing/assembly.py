@@ -17,10 +17,11 @@ from annotation.campaigns.members import add_member
 from annotation.campaigns.sampling import LemmaDraw, Pick
 from annotation.importing.senses import SenseIndex, Word, write_senses
 from annotation.importing.slots import ImportedLabel, store_labels, user_names
-from annotation.models import Campaign, Decision, Item, Role
+from annotation.models import Campaign, Decision, Role
 from annotation.rules.event_log import log_event
 from annotation.rules.items import put_in_force
-from core.bulk import batched, delete_in_batches
+from annotation.rules.slots import remove_needless_slots
+from core.bulk import batched
 from core.errors import FileError
 from core.pos import AUX, VERB
 from core.progress import Progress
@@ -179,4 +180,4 @@ def _store_decisions(campaign: Campaign, answers: Mapping[int, list[str]]) -> No
                     for pk in batch
                 ]
             )
-    delete_in_batches(campaign.assignments.free().filter(item__status=Item.Status.DECIDED))
+    remove_needless_slots(campaign.pk)

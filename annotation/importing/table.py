@@ -11,11 +11,12 @@ from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from annotation.answers import JUDGEMENTS
-from annotation.campaigns.lifecycle import require_not_closed
+from annotation.campaigns.lifecycle import require_not_closed, require_same_senses
 from annotation.importing.senses import Meaning, SenseIndex, Word
 from annotation.importing.slots import ImportedLabel, store_labels, user_names
-from annotation.models import Campaign, CampaignLemma, Item
+from annotation.models import Campaign, CampaignLemma
 from annotation.rules.event_log import log_event
+from annotation.rules.locks import halt_work
 from core.bulk import batched
 from core.errors import FileError
 from core.progress import Progress, ignore_progress
@@ -36,8 +37,9 @@ def import_labels(
     notes: Counter[str] = Counter()
     labels = match_labels(campaign, path, lemmas, notes, progress)
     with transaction.atomic():
-        locked = Campaign.objects.select_for_update(no_key=True).get(pk=campaign.pk)
+        locked = halt_work(campaign.pk)
         require_not_closed(locked)
+        require_same_senses(locked, campaign.senses_version)
         stored = store_labels(locked, labels, notes)
         if stored:
             log_event(campaign, actor, "labels_imported", file=path.name, labels=stored)
@@ -57,7 +59,7 @@ def match_labels(
     progress: Progress = ignore_progress,
 ) -> list[ImportedLabel]:
     """Check every row against the campaign, and write nothing."""
-    rows = campaign.items.regular().exclude(status=Item.Status.DROPPED)
+    rows = campaign.items.regular().kept()
     items = {key: (pk, lemma_id) for key, pk, lemma_id in rows.values_list("key", "pk", "lemma_id")}
     visible = {lemma.pk: lemma for lemma in lemmas}
     senses = SenseIndex(campaign.inventory, (lemma.lemma for lemma in visible.values()))

@@ -75,7 +75,7 @@ class Material:
         labels: dict[int, Counter[str]] = defaultdict(Counter)
         for item, category in zip(table.item.tolist(), table.category.tolist(), strict=True):
             labels[table.item_occurrence[item]][table.category_labels[category]] += 1
-        items = Item.objects.regular().filter(lemma=self.lemma).exclude(status=Item.Status.DROPPED)
+        items = Item.objects.regular().filter(lemma=self.lemma).kept()
         columns = "pk", "key", "needs_review", "decision__adjudicator", "decision__answers", *SPAN
         return [
             Specimen(str(pk), Target(*span), tuple(gold or ()), labels[pk], pk, key, due, bool(who))

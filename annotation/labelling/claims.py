@@ -4,17 +4,17 @@ from datetime import datetime, timedelta
 from itertools import pairwise
 
 from django.db import transaction
-from django.db.models import Exists, OuterRef, QuerySet, Subquery
-from django.db.models.functions import Coalesce
+from django.db.models import Exists, QuerySet
 from django.utils import timezone
 
-from annotation.labelling.exercises import answer_was_shown, mix_in_checks, must_train
+from annotation.labelling.exercises import mix_in_checks, must_train
 from annotation.labelling.pairing import Candidate, in_order_of_preference
-from annotation.models import Assignment, Campaign, Claim, Item, Membership
-from annotation.models.items import AssignmentQuerySet
-from annotation.rules.slots import release_slots
+from annotation.models import Assignment, Campaign, Claim, Membership
+from annotation.rules import offers
+from annotation.rules.locks import locked
+from annotation.rules.slots import lock_first_free, release_slots, take_slots
 from core import limits
-from core.prepared import Prepared, insert, update
+from core.prepared import Prepared, update
 
 # How many items beyond those wanted a claim weighs, and may fall back on under contention.
 _LOOK_AHEAD = 12
@@ -27,7 +27,8 @@ def claim_assignments(member: Membership, count: int) -> list[Assignment]:
         return []
     with transaction.atomic():
         # Two tabs may ask at once; the second waits here, then finds what the first took.
-        _lock_and_expire_idle_claims(member)
+        if not _lock_and_expire_idle_claims(member):
+            return []
         stored_rank, held = member.next_rank, _held_ids(campaign.pk, member.user_id)
         held += _top_up(member, count - len(held))
         # A rank that lags a little only makes the next claim pass over a few more slots.
@@ -39,23 +40,14 @@ def claim_assignments(member: Membership, count: int) -> list[Assignment]:
     return _with_sentences(held)
 
 
-def held_slots(member: Membership) -> AssignmentQuerySet:
-    """The slots that the annotator holds and has yet to label."""
-    return _held(member.campaign_id, member.user_id)
-
-
-def eligible_slots(member: Membership) -> AssignmentQuerySet:
-    """The slots, free or not, of the open items that this annotator could still take on."""
-    trains = member.campaign.pass_mark is not None
-    return _eligible(member.campaign_id, member.user_id, member.pk, trains=trains)
-
-
-def _lock_and_expire_idle_claims(member: Membership) -> None:
+def _lock_and_expire_idle_claims(member: Membership) -> bool:
+    """Return whether the person is still an annotator."""
     long_ago = timezone.now() - timedelta(minutes=member.campaign.idle_minutes)
     idle = member.campaign_id, member.pk, long_ago
-    member.next_rank, any_idle = _locked_next_rank.get(*idle)
-    if any_idle and release_slots(_idle(*idle)):
+    member.next_rank, is_annotator, any_idle = _locked_next_rank.get(*idle)
+    if any_idle and release_slots(offers.idle(*idle)):
         member.refresh_from_db(fields=["next_rank"])
+    return bool(is_annotator)
 
 
 def _top_up(member: Membership, wanted: int) -> list[int]:
@@ -94,12 +86,10 @@ def _take(member: Membership, candidates: list[Candidate], wanted: int) -> list[
     taken: list[int] = []
     for run in _runs_by_rank(candidates):
         if len(taken) < wanted:
-            taken += _lock_first_free(run, limit=wanted - len(taken))
+            taken += lock_first_free(run, limit=wanted - len(taken))
     if member.campaign.has_checks:
-        taken = mix_in_checks(member, taken, wanted, eligible_slots(member).free())
-    update(Assignment, taken, annotator_id=member.user_id)
-    for slot_id in taken:
-        insert(Claim(assignment_id=slot_id, annotator_id=member.user_id), ignore_conflict=True)
+        taken = mix_in_checks(member, taken, wanted, offers.eligible_slots(member).free())
+    take_slots(taken, member.user_id)
     return taken
 
 
@@ -113,53 +103,17 @@ def _runs_by_rank(candidates: list[Candidate]) -> list[list[int]]:
     return runs
 
 
-def _held(campaign_id: int, user_id: int) -> AssignmentQuerySet:
-    slots = Assignment.objects.awaited().filter(campaign=campaign_id, annotator=user_id)
-    # A skip does not free a slot that only this person can fill.
-    skipped = Claim.objects.filter(annotator=user_id, skipped=True).values("assignment")
-    return slots.exclude(pk__in=skipped).exclude(item__status=Item.Status.DROPPED)
-
-
-def _eligible(
-    campaign_id: int, user_id: int, member_id: int, *, trains: bool
-) -> AssignmentQuerySet:
-    own = Assignment.objects.filter(item=OuterRef("item"), annotator=user_id).values("position")
-    skipped = Claim.objects.filter(annotator=user_id, skipped=True).values("assignment__item")
-    finished = Membership.finished_lemmas.through.objects.filter(membership=member_id)
-    slots = Assignment.objects.filter(
-        *([~answer_was_shown(campaign_id, user_id)] if trains else []),
-        campaign=campaign_id,
-        item__status=Item.Status.OPEN,
-        item__purpose=Item.Purpose.REGULAR,
-    )
-    return (
-        # Not `Exists`: in a large campaign PostgreSQL takes the person's slots for a handful, and
-        # would go through them all for each row.
-        slots.alias(own_position=Coalesce(Subquery(own), -1))
-        .filter(own_position__lt=0)
-        .exclude(item__in=skipped)
-        .exclude(item__lemma__in=finished.values("campaignlemma"))
-    )
-
-
-def _idle(campaign_id: int, member_id: int, long_ago: datetime) -> AssignmentQuerySet:
-    idle = Membership.objects.filter(campaign=campaign_id, active_at__lt=long_ago)
-    users = idle.exclude(pk=member_id).values("user")
-    # A slot that was sent back waits for its own annotator.
-    slots = Assignment.objects.awaited().filter(unblinded=False, pinned=False)
-    return slots.filter(campaign=campaign_id, annotator__in=users)
-
-
 @Prepared
 def _locked_next_rank(campaign_id: int, member_id: int, long_ago: datetime) -> QuerySet:
     """With whether any colleague holds an idle slot."""
-    member = Membership.objects.select_for_update(no_key=True).filter(pk=member_id)
-    return member.values_list("next_rank", Exists(_idle(campaign_id, member_id, long_ago)))
+    member = locked(Membership.objects.filter(pk=member_id))
+    any_idle = Exists(offers.idle(campaign_id, member_id, long_ago))
+    return member.values_list("next_rank", "is_annotator", any_idle)
 
 
 @Prepared
 def _held_ids(campaign_id: int, user_id: int) -> QuerySet[Assignment, int]:
-    held = _held(campaign_id, user_id).order_by("rank", "pk")
+    held = offers.held(campaign_id, user_id).order_by("rank", "pk")
     return held.values_list("pk", flat=True)[: limits.CLAIM_COUNT]
 
 
@@ -167,15 +121,9 @@ def _held_ids(campaign_id: int, user_id: int) -> QuerySet[Assignment, int]:
 def _next_free(
     campaign_id: int, user_id: int, member_id: int, rank: int, *, trains: bool, limit: int
 ) -> QuerySet[Assignment, tuple[int, int, int, int]]:
-    free = _eligible(campaign_id, user_id, member_id, trains=trains).free().filter(rank__gte=rank)
+    slots = offers.eligible(campaign_id, user_id, member_id, trains=trains)
+    free = slots.free().filter(rank__gte=rank)
     return free.order_by("rank").values_list("pk", "item_id", "rank", "item__lemma_id")[:limit]
-
-
-@Prepared
-def _lock_first_free(slot_ids: list[int], *, limit: int) -> QuerySet[Assignment, int]:
-    free = Assignment.objects.free().filter(pk__in=slot_ids).order_by("rank")
-    locked = free.select_for_update(no_key=True, skip_locked=True)
-    return locked.values_list("pk", flat=True)[:limit]
 
 
 @Prepared

@@ -10,11 +10,14 @@ from annotation.campaigns.lifecycle import refuse_audit, require_not_closed
 from annotation.campaigns.sampling import LemmaDraw, Pick
 from annotation.labelling.own_work import own_claim
 from annotation.labelling.skips import skip_item
-from annotation.models import Campaign, Claim, Flag, Item, Membership
+from annotation.models import Claim, Flag, Item, Membership
 from annotation.rules.event_log import log_event
-from annotation.rules.policies import require_open_lemma, visible_items
+from annotation.rules.items import drop
+from annotation.rules.locks import halt_work, lock_member, locked
+from annotation.rules.policies import require_may_label, visible_items
 from annotation.rules.slots import offer_again
 from core.errors import ConflictError, PolysemeError
+from core.lookups import find
 from core.text import normalise_lemma
 from corpora.models import Occurrence
 from senses.models import Sense
@@ -31,11 +34,11 @@ def flag_item(
 ) -> None:
     """Report the occurrence and, unless the person has labelled it, set it aside for them."""
     member, claim = own_claim(annotator, assignment_id)
-    Membership.objects.select_for_update(no_key=True).get(pk=member.pk)
+    member = lock_member(member)
     item = claim.assignment.item
     if sequence is not None and item.flags.filter(annotator=annotator, sequence__gte=sequence):
         return
-    require_open_lemma(member, item.lemma_id)
+    require_may_label(member, item)
     said = {"reason": reason, "comment": comment, "sequence": sequence, "resolved": False}
     Flag.objects.update_or_create(item=item, annotator=annotator, defaults=said)
     skip_item(annotator=annotator, assignment_id=assignment_id)
@@ -43,13 +46,15 @@ def flag_item(
 
 def open_flags(member: Membership) -> QuerySet[Flag]:
     """A flag tells what a colleague thinks of an item, so it is as blind as a label."""
-    items = visible_items(member).exclude(status=Item.Status.DROPPED)
+    items = visible_items(member).kept()
     return Flag.objects.filter(item__in=items, resolved=False)
 
 
 @transaction.atomic
 def dismiss_flags(member: Membership, item_id: int) -> None:
     """Keep the item as it is, and offer it again to those who flagged it."""
+    # It changes colleagues' claims.
+    halt_work(member.campaign_id)
     item = _lock_flagged(member, item_id)
     authors = item.flags.filter(resolved=False).values("annotator")
     Claim.objects.filter(assignment__item=item, annotator__in=authors).update(skipped=False)
@@ -61,7 +66,7 @@ def dismiss_flags(member: Membership, item_id: int) -> None:
 def drop_item(member: Membership, item_id: int) -> None:
     """Take the item out of the work and of the gold. Its labels stay stored."""
     item = _lock_flagged(member, item_id)
-    _drop(item)
+    drop([item.pk])
     _resolve(member, item, "item_dropped")
 
 
@@ -71,22 +76,21 @@ def mend_item(member: Membership, item_id: int, *, lemma: str, start: int, end: 
 
     The labels that it had were about another word or lemma, so they stay with the dropped item.
     """
-    # Adding items takes this lock, as a top-up does.
-    campaign = Campaign.objects.select_for_update(no_key=True).get(pk=member.campaign_id)
+    campaign = halt_work(member.campaign_id)
     require_not_closed(campaign)
     refuse_audit(campaign)
     item = _lock_flagged(member, item_id)
     lemma = normalise_lemma(lemma)
     _check_correction(item, lemma, start, end)
     mended = _corrected(item.occurrence, lemma, start, end)
-    _drop(item)
+    drop([item.pk])
     pick = Pick(mended.pk, mended.corpus_id, mended.key, mended.sentence.fingerprint)
     add_items(campaign, [LemmaDraw(lemma, item.lemma.pos, [pick])], seed=item.pk)
     _resolve(member, item, "item_mended", new_lemma=lemma, start=start, end=end)
 
 
 def _lock_flagged(member: Membership, item_id: int) -> Item:
-    item = visible_items(member).select_for_update(no_key=True, of=["self"]).get(pk=item_id)
+    item = find(locked(visible_items(lock_member(member))), pk=item_id)
     if not open_flags(member).filter(item=item).exists():
         raise ConflictError(_("This item has no flag left to deal with."))
     return item
@@ -106,7 +110,7 @@ def _check_correction(item: Item, lemma: str, start: int, end: int) -> None:
     same = item.campaign.items.regular().filter(
         occurrence__sentence=old.sentence, occurrence__start=start, occurrence__end=end
     )
-    if same.filter(lemma__lemma=lemma).exclude(status=Item.Status.DROPPED).exists():
+    if same.filter(lemma__lemma=lemma).kept().exists():
         raise PolysemeError(_("The campaign already has that occurrence. Drop this one instead."))
 
 
@@ -122,11 +126,6 @@ def _corrected(old: Occurrence, lemma: str, start: int, end: int) -> Occurrence:
         **place,
         **{name: getattr(old, name) for name in kept},
     )
-
-
-def _drop(item: Item) -> None:
-    item.status, item.decision, item.needs_review = Item.Status.DROPPED, None, False
-    item.save(update_fields=["status", "decision", "needs_review"])
 
 
 def _resolve(member: Membership, item: Item, action: str, **details: str | int) -> None:

@@ -1,6 +1,6 @@
 """Storing an annotator's answer."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 from django.contrib.auth.models import User
@@ -9,19 +9,18 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from annotation.models import (
-    Assignment,
     Campaign,
     CampaignLemma,
-    Claim,
     Item,
     Label,
     Membership,
     Role,
 )
-from annotation.rules.carrying.late import LateAnswer, follow_late_label, read_late_answer
+from annotation.rules.carrying.late import LateAnswer, follow_revisions, read_late_answer
 from annotation.rules.items import settle_items
-from annotation.rules.policies import require_may_label, require_role
-from annotation.rules.situation import Standing, locked_standing
+from annotation.rules.policies import no_more_labelling, require_role
+from annotation.rules.situation import Situation, locked_situation
+from annotation.rules.votes import cast_vote, uncounted_items
 from core.errors import PolysemeError
 from core.prepared import insert, update
 from senses.models import Sense
@@ -49,50 +48,31 @@ class Answer:
 
 @dataclass(frozen=True)
 class Receipt:
-    """The annotator's newest label on the item, and whether it fills one of its slots."""
+    """The annotator's newest label on the item, and why it is no vote, if it is none."""
 
     label: Label
-    counted: bool
     member: Membership
+    why_not_counted: str | None
+
+    @property
+    def counted(self) -> bool:
+        return self.why_not_counted is None
 
 
 @transaction.atomic
 def record_label(*, annotator: User, assignment_id: int, answer: Answer) -> Receipt:
     """Store an answer, and settle the item if it was the last one due."""
-    standing = locked_standing(annotator, assignment_id, answer.label)
-    member, claim, item = standing.member, standing.claim, standing.item
-    slots, history = standing.slots, standing.history
-    require_role(member, Role.ANNOTATOR)
-    own_slot = next((slot for slot in slots if slot.annotator_id == annotator.pk), None)
-    newest = _newest(history)
-    counted = bool(own_slot and own_slot.label_id)
-    seen = claim.senses_version if answer.senses_version is None else answer.senses_version
-    late = read_late_answer(item.lemma, answer.label, seen)
-    today = replace(answer, label=late.key_today) if late and late.key_today else answer
-    # An answer whose sense is gone cannot be the new statement that a slot waits for.
-    awaited = bool(own_slot) and not counted and not (late and late.key_today is None)
-    if newest and _is_repeat(today, history, newest, awaited=awaited):
-        return Receipt(newest, counted, member)
-
-    require_may_label(member, finished=standing.finished_lemma)
-    label = _store(standing, answer, late)
-    if claim.skipped:
-        annotator.claims.filter(assignment__item=item).update(skipped=False)
-    if not member.was_just_active:
-        update(Membership, [member.pk], active_at=timezone.now())
-    if newest and _newest([*history, label]) != label:
-        return Receipt(newest, counted, member)
-    slot = own_slot or _retake(slots, annotator)
-    if not slot:
-        return Receipt(label, counted=False, member=member)
-    _fill(slot, label, member.campaign)
-    if late:
-        follow_late_label(item)
-        slot.refresh_from_db()
-    # An open item that still lacks a label has nothing to settle.
-    if late or item.status != Item.Status.OPEN or all(each.label_id for each in slots):
-        settle_items([item], changed=not (counted and newest and newest.answer == today.label))
-    return Receipt(slot.label or label, counted=slot.label is not None, member=member)
+    situation = locked_situation(annotator, assignment_id)
+    require_role(situation.member, Role.ANNOTATOR)
+    seen = answer.senses_version
+    seen = situation.claim.senses_version if seen is None else seen
+    late = read_late_answer(situation.item.lemma, answer.label, seen)
+    newest = _newest(situation.history)
+    if not newest or not _is_repeat(answer, situation, newest, late):
+        label = _store(situation, answer, late)
+        if not newest or _newest([*situation.history, label]) == label:
+            newest = _count(situation, label, late)
+    return Receipt(newest, situation.member, _why_not_counted(situation))
 
 
 def sense_for_answer(lemma: CampaignLemma, answer: str) -> Sense | None:
@@ -117,34 +97,30 @@ def _newest(history: list[Label]) -> Label | None:
     return newest
 
 
-def _is_repeat(answer: Answer, history: list[Label], newest: Label, *, awaited: bool) -> bool:
+def _is_repeat(
+    answer: Answer, situation: Situation, newest: Label, late: LateAnswer | None
+) -> bool:
     if answer.sequence is not None:
-        return any(label.sequence == answer.sequence for label in history)
-    # After a send-back, the same answer is a new statement.
-    said = (answer.label, answer.unsure, answer.comment, answer.proposed_gloss)
-    return not awaited and said == (
-        newest.answer,
-        newest.unsure,
-        newest.comment,
-        newest.proposed_gloss,
-    )
+        return any(label.sequence == answer.sequence for label in situation.history)
+    key, slot = late.key_today if late else answer.label, situation.own_slot
+    # After a send-back the same answer is a new statement, unless its sense is gone.
+    if key and slot and not slot.label_id:
+        return False
+    said = key or answer.label, answer.unsure, answer.comment, answer.proposed_gloss
+    return said == (newest.answer, newest.unsure, newest.comment, newest.proposed_gloss)
 
 
-def _store(standing: Standing, answer: Answer, late: LateAnswer | None) -> Label:
-    claim, item = standing.claim, standing.item
-    if late:
-        sense_id = late.sense.pk if late.sense else None
-    elif standing.sense_id and not item.campaign.is_audit:
-        sense_id = standing.sense_id
-    else:
-        sense = sense_for_answer(item.lemma, answer.label)
-        sense_id = sense.pk if sense else None
+def _store(situation: Situation, answer: Answer, late: LateAnswer | None) -> Label:
+    member, claim, item = situation.member, situation.claim, situation.item
+    if not situation.may_label:
+        raise no_more_labelling(member.campaign)
+    sense = late.sense if late else sense_for_answer(item.lemma, answer.label)
     shown = claim.suggestion if answer.shown is None else claim.suggestion and answer.shown
     label = Label(
         item=item,
         annotator_id=claim.annotator_id,
         answer=answer.label,
-        sense_id=sense_id,
+        sense_id=sense.pk if sense else None,
         senses_version=late.version if late else None,
         origin=answer.origin,
         sequence=answer.sequence,
@@ -155,27 +131,32 @@ def _store(standing: Standing, answer: Answer, late: LateAnswer | None) -> Label
         shown=shown or None,
     )
     insert(label)
+    if claim.skipped:
+        member.user.claims.filter(assignment__item=item).update(skipped=False)
+    if not member.was_just_active:
+        update(Membership, [member.pk], active_at=timezone.now())
     return label
 
 
-def _retake(slots: list[Assignment], annotator: User) -> Assignment | None:
-    """Find a slot for a late answer. With none free, it is kept but is no further vote."""
-    slot = next((slot for slot in slots if slot.annotator_id is None), None)
-    if slot:
-        slot.annotator = annotator
-        Claim.objects.get_or_create(assignment=slot, annotator=annotator)
-    return slot
+def _count(situation: Situation, label: Label, late: LateAnswer | None) -> Label:
+    """Make the label the person's vote, and return it as it stands in today's senses."""
+    item, slots, former = situation.item, situation.slots, situation.own_slot
+    before = former.label.answer if former and former.label else None
+    cast_vote(slots, label, first_stands=item.campaign.suggestions == Campaign.Suggestions.AFTER)
+    if not (slot := situation.own_slot):
+        return label
+    if late:
+        follow_revisions(item)
+        slot.refresh_from_db()
+        label = slot.label or label
+    # An open item that still lacks a label has nothing to settle.
+    if item.status != Item.Status.OPEN or all(each.label_id for each in slots):
+        settle_items([item], changed=label.answer != before)
+    return label
 
 
-def _fill(slot: Assignment, label: Label, campaign: Campaign) -> None:
-    slot.label = label
-    first_choice_stands = campaign.suggestions == Campaign.Suggestions.AFTER and slot.blind_label_id
-    if not slot.unblinded and not first_choice_stands:
-        slot.blind_label = label
-    update(
-        Assignment,
-        [slot.pk],
-        annotator_id=slot.annotator_id,
-        label_id=label.pk,
-        blind_label_id=slot.blind_label_id,
-    )
+def _why_not_counted(situation: Situation) -> str | None:
+    item, slot = situation.item, situation.own_slot
+    if slot and slot.label_id and item.status != Item.Status.DROPPED:
+        return None
+    return str(uncounted_items(situation.member).values_list("why", flat=True).get(pk=item.pk))

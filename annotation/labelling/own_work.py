@@ -2,11 +2,12 @@
 
 from django.contrib.auth.models import User
 
-from annotation.labelling.claims import eligible_slots, held_slots
 from annotation.labelling.exercises import coming_checks
 from annotation.models import Assignment, CampaignLemma, Claim, Item, Membership, Role
 from annotation.models.items import AssignmentQuerySet
+from annotation.rules.offers import eligible_slots, held_slots
 from annotation.rules.policies import memberships_of, require_role
+from core.lookups import find
 from corpora.models import Sentence
 
 _NEIGHBOURS = 2
@@ -14,8 +15,8 @@ _NEIGHBOURS = 2
 
 def own_claim(annotator: User, assignment_id: int) -> tuple[Membership, Claim]:
     """The person's claim on a slot that they hold or once held. DoesNotExist for any other."""
-    claim = annotator.claims.select_related("assignment__item").get(assignment_id=assignment_id)
-    member = memberships_of(annotator).get(campaign_id=claim.assignment.campaign_id)
+    claim = find(annotator.claims.select_related("assignment__item"), assignment_id=assignment_id)
+    member = find(memberships_of(annotator), campaign_id=claim.assignment.campaign_id)
     require_role(member, Role.ANNOTATOR)
     return member, claim
 
@@ -25,9 +26,7 @@ def own_labelled(member: Membership) -> AssignmentQuerySet:
     slots = Assignment.objects.filter(
         campaign=member.campaign, annotator=member.user, label__isnull=False
     )
-    return slots.exclude(item__status=Item.Status.DROPPED).exclude(
-        item__purpose=Item.Purpose.TRAINING
-    )
+    return slots.kept().exclude(item__purpose=Item.Purpose.TRAINING)
 
 
 def lemma_total(member: Membership, lemma: CampaignLemma) -> int:

@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
-from annotation.labelling.claims import eligible_slots, held_slots
 from annotation.labelling.exercises import coming_checks, must_train
 from annotation.models import Campaign, Membership
+from annotation.rules.offers import eligible_slots, held_slots
 
 
 @dataclass(frozen=True)

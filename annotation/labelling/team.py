@@ -1,19 +1,22 @@
 """What a manager does about the team: inviting people, and moving a leaver's work."""
 
+from collections import Counter
 from collections.abc import Iterable
 
 from django.contrib.auth.models import User
 from django.db import transaction
+from django.db.models import Count, QuerySet
 from django.utils.translation import gettext as _
 
 from annotation.accounts.invitations import inviter, issue_invitation, may_open, renew_invitation
 from annotation.accounts.users import can_log_in, find_accounts, find_or_create_account
 from annotation.campaigns.members import add_member
-from annotation.labelling.claims import eligible_slots, held_slots
-from annotation.models import Assignment, Claim, Membership, Role
+from annotation.models import Item, Label, Membership, Role
 from annotation.rules.event_log import log_event
-from annotation.rules.policies import memberships_of
-from annotation.rules.slots import release_slots
+from annotation.rules.locks import halt_work
+from annotation.rules.offers import eligible_slots, movable_slots
+from annotation.rules.policies import labellers, memberships_of, open_lemmas
+from annotation.rules.slots import hand_over, release_slots
 from core.errors import PolysemeError
 
 
@@ -57,7 +60,8 @@ def invite_again(manager: Membership, user: User) -> str:
 @transaction.atomic
 def release_work(manager: Membership, leaver: Membership) -> int:
     """Return the leaver's unlabelled slots to the pool."""
-    released = release_slots(held_slots(leaver))
+    halt_work(manager.campaign_id)
+    released = release_slots(movable_slots(manager).filter(annotator=leaver.user))
     log_event(manager.campaign, manager.user, "work_released", user=leaver.user_id, slots=released)
     return released
 
@@ -68,19 +72,26 @@ def reassign_work(manager: Membership, leaver: Membership, heir: Membership) -> 
 
     Those of items that the heir has already labelled, skipped or finished go to the pool.
     """
-    if not heir.is_annotator or heir == leaver:
+    halt_work(manager.campaign_id)
+    if heir == leaver or not labellers().filter(pk=heir.pk).exists():
         raise PolysemeError(_("Choose another annotator to take over this work."))
-    Membership.objects.select_for_update(no_key=True).get(pk=heir.pk)
-    movable = eligible_slots(heir).awaited().filter(annotator=leaver.user)
-    ids = list(
-        movable.select_for_update(no_key=True, skip_locked=True, of=["self"]).values_list(
-            "pk", flat=True
-        )
-    )
-    Assignment.objects.filter(pk__in=ids).update(annotator=heir.user, pinned=True)
-    Claim.objects.bulk_create(
-        (Claim(assignment_id=pk, annotator=heir.user) for pk in ids), ignore_conflicts=True
-    )
-    details = {"user": leaver.user_id, "to": heir.user_id, "slots": len(ids)}
+    work = movable_slots(manager).filter(annotator=leaver.user)
+    moved = hand_over(work.filter(pk__in=eligible_slots(heir)), heir)
+    details = {"user": leaver.user_id, "to": heir.user_id, "slots": moved}
     log_event(manager.campaign, manager.user, "work_reassigned", **details)
-    return len(ids), release_slots(held_slots(leaver))
+    return moved, release_slots(work)
+
+
+def work_counts(manager: Membership) -> tuple[Counter[int], Counter[int]]:
+    """By person's id, the items that they have labelled, and those that they hold.
+
+    On a lemma that the manager still labels, an answer that was withdrawn still counts.
+    """
+    blind = open_lemmas(manager)
+    slots = manager.campaign.assignments.filter(label__isnull=False).exclude(item__lemma__in=blind)
+    given = Label.objects.filter(item__lemma__in=blind).exclude(item__purpose=Item.Purpose.TRAINING)
+    return _items_each(slots) + _items_each(given), _items_each(movable_slots(manager))
+
+
+def _items_each(rows: QuerySet) -> Counter[int]:
+    return Counter(dict(rows.values_list("annotator").annotate(Count("item", distinct=True))))

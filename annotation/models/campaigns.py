@@ -66,8 +66,6 @@ class Campaign(Staged):
         return JUDGEMENTS if self.is_audit else SPECIAL_ANSWERS
 
     def discard(self) -> None:
-        # Deleting a decision empties its item's pointer, which a decided item may not have.
-        self.items.filter(decision__isnull=False).update(status="dropped", decision=None)
         delete_in_batches(self.items.all())
         super().discard()
 

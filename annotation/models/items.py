@@ -19,6 +19,13 @@ class ItemQuerySet(models.QuerySet["Item"]):
         """The sample itself, without the copies that train and check annotators."""
         return self.filter(purpose=Item.Purpose.REGULAR)
 
+    def kept(self) -> "ItemQuerySet":
+        return self.exclude(status=Item.Status.DROPPED)
+
+    def corroborated(self) -> "ItemQuerySet":
+        """Those whose gold has two people or an adjudicator behind it, or was imported."""
+        return self.filter(decision__isnull=False, lone=False)
+
 
 class Item(models.Model):
     """An occurrence in a campaign."""
@@ -45,7 +52,9 @@ class Item(models.Model):
     # In the control group, which nobody sees with a suggestion.
     control = models.BooleanField(default=False)
     status = models.CharField(max_length=10, choices=Status, default=Status.OPEN)
-    decision = models.OneToOneField("Decision", models.SET_NULL, null=True, related_name="+")
+    decision = models.OneToOneField("Decision", models.DO_NOTHING, null=True, related_name="+")
+    # Its gold is one annotator's label, which colleagues must not learn through suggestions.
+    lone = models.BooleanField(default=False)
     # A label changed after a person's decision, which stands.
     needs_review = models.BooleanField(default=False)
     # In an audit, the key of the sense that a tagger gave it, and how sure the tagger was.
@@ -60,7 +69,7 @@ class Item(models.Model):
             models.Index(fields=["lemma", "rank"]),
             models.Index(
                 fields=["lemma", "decision"],
-                condition=Q(decision__isnull=False),
+                condition=Q(decision__isnull=False, lone=False),
                 name="newest_decisions",
             ),
         ]
@@ -84,6 +93,13 @@ class AssignmentQuerySet(models.QuerySet["Assignment"]):
         """Slots that someone holds and has yet to label."""
         return self.filter(annotator__isnull=False, label__isnull=True)
 
+    def not_sent_back(self) -> "AssignmentQuerySet":
+        """Without those that wait for their holder's second answer, and so stay theirs."""
+        return self.exclude(unblinded=True, returned_label__isnull=False)
+
+    def kept(self) -> "AssignmentQuerySet":
+        return self.exclude(item__status=Item.Status.DROPPED)
+
 
 class Assignment(models.Model):
     """One of an item's slots. They are made in advance, so that none can be one too many."""
@@ -102,7 +118,11 @@ class Assignment(models.Model):
     blind_label = models.ForeignKey(
         "Label", models.SET_NULL, null=True, related_name="+", db_index=False
     )
-    # Set by a send-back or a reconciliation; `blind_label` then stays as it is.
+    # The answer that an adjudicator sent back, until another takes its place.
+    returned_label = models.ForeignKey(
+        "Label", models.SET_NULL, null=True, related_name="+", db_index=False
+    )
+    # Its holder has had it sent back, so `blind_label` stays as it is.
     unblinded = models.BooleanField(default=False)
     # Handed to its holder by a manager, so it does not expire.
     pinned = models.BooleanField(default=False)
@@ -124,6 +144,11 @@ class Assignment(models.Model):
             models.Index(
                 fields=["blind_label"], condition=Q(blind_label__isnull=False), name="blind_labels"
             ),
+            models.Index(
+                fields=["returned_label"],
+                condition=Q(returned_label__isnull=False),
+                name="returned_labels",
+            ),
         ]
         constraints = [
             models.UniqueConstraint(fields=["item", "position"], name="one_slot_a_position"),
@@ -131,6 +156,10 @@ class Assignment(models.Model):
             models.CheckConstraint(
                 condition=Q(label__isnull=True) | Q(annotator__isnull=False),
                 name="labelled_slot_is_held",
+            ),
+            models.CheckConstraint(
+                condition=Q(annotator__isnull=False) | Q(unblinded=False, pinned=False),
+                name="free_slot_is_anyones",
             ),
         ]
 
@@ -162,7 +191,7 @@ class Claim(models.Model):
 
 
 class Label(models.Model):
-    """An annotator's answer. Rows are never changed; a slot points at its current one."""
+    """An annotator's answer. It is never rewritten; a slot points at its current one."""
 
     class Origin(models.TextChoices):
         TYPED = "typed", _("Typed")
@@ -204,7 +233,7 @@ class Label(models.Model):
 
 
 class Decision(models.Model):
-    """An item's gold answer. Rows are never changed; an item points at its current one."""
+    """An item's gold answer. It is never rewritten; an item points at its current one."""
 
     class Kind(models.TextChoices):
         UNANIMOUS = "unanimous", _("Unanimous")

@@ -11,7 +11,7 @@ from senses.models import Inventory
 
 
 class Ruling(models.Model):
-    """An adjudicator's act on an item, with what it takes to undo it. Rows are never changed."""
+    """An adjudicator's act on an item, with what it takes to undo it."""
 
     class Action(models.TextChoices):
         DECIDE = "decide", pgettext_lazy("an item", "Decided")
@@ -26,6 +26,9 @@ class Ruling(models.Model):
     inventory = models.ForeignKey(Inventory, models.PROTECT, related_name="+")
     reason = models.TextField(blank=True)
     sequence = models.BigIntegerField(null=True)
+    # The item's version as its author saw it, if they said, and as this left it.
+    seen_version = models.CharField(max_length=64, blank=True)
+    left_version = models.CharField(max_length=64, blank=True)
     # It arrived after one with a higher sequence number, and changed nothing.
     late = models.BooleanField(default=False)
     replaced = models.ForeignKey(Decision, models.SET_NULL, null=True, related_name="+")

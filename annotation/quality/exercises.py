@@ -12,6 +12,7 @@ from django.utils.translation import gettext as _
 from annotation.campaigns.lifecycle import refuse_audit, require_not_closed
 from annotation.models import Campaign, Exercise, Item, Membership, Preparation
 from annotation.rules.event_log import log_event
+from annotation.rules.locks import halt_work
 from annotation.rules.policies import memberships_of, visible_items
 from core.bulk import BATCH_ROWS
 from core.errors import PolysemeError
@@ -81,7 +82,7 @@ def set_checks(manager: Membership, source: Membership, *, per_lemma: int) -> in
 
 
 def _locked(manager: Membership) -> Campaign:
-    campaign = Campaign.objects.select_for_update(no_key=True).get(pk=manager.campaign_id)
+    campaign = halt_work(manager.campaign_id)
     require_not_closed(campaign)
     refuse_audit(campaign)
     return campaign

@@ -71,7 +71,7 @@ def annotator_figures(
 ) -> list[AnnotatorFigures]:
     """For those who annotate or once did, by name."""
     items = Item.objects.filter(campaign=campaign, lemma__in=lemmas)
-    sample = items.regular().exclude(status=Item.Status.DROPPED)
+    sample = items.regular().kept()
     times = _times(sample)
     labels = list(
         _blind_slots(sample).values_list("item", "blind_label__annotator", "blind_label__answer")

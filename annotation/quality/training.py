@@ -12,7 +12,9 @@ from annotation.labelling.labels import sense_for_answer
 from annotation.models import Decision, Item, Label, Membership
 from annotation.quality.scoring import marked
 from annotation.rules.event_log import log_event
+from annotation.rules.locks import lock_member
 from core.errors import ConflictError
+from core.lookups import find
 
 
 @dataclass(frozen=True)
@@ -50,9 +52,8 @@ def answer_exercise(
     member: Membership, item_id: int, *, answer: str, attempt: int
 ) -> tuple[Label, Decision]:
     """Store the answer and return it with the gold. Within an attempt, the first answer stands."""
-    Membership.objects.select_for_update(no_key=True).get(pk=member.pk)
-    member.refresh_from_db(fields=["trained"])
-    item = usable_exercises(member, Item.Purpose.TRAINING).get(pk=item_id)
+    member = lock_member(member)
+    item = find(usable_exercises(member, Item.Purpose.TRAINING), pk=item_id)
     gold = item.exercise.source.decision
     assert gold
     if given := item.labels.filter(annotator=member.user, sequence=attempt).first():

@@ -43,7 +43,7 @@ def workload(lemmas: QuerySet[CampaignLemma]) -> Workload:
     slots = measured_slots(lemmas).aggregate(
         slots=Count("pk"), labelled=Count("label"), checksum=Sum("blind_label", default=0)
     )
-    items = Item.objects.regular().filter(lemma__in=lemmas).exclude(status=Item.Status.DROPPED)
+    items = Item.objects.regular().filter(lemma__in=lemmas).kept()
     statuses = items.aggregate(
         items=Count("pk"),
         decided=Count("pk", filter=Q(status=Item.Status.DECIDED)),

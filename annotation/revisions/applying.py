@@ -2,12 +2,12 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from copy import copy
 
 from django.db import transaction
-from django.db.models import F, Max, OuterRef, Q, QuerySet, Subquery
-from django.utils.translation import gettext as _
+from django.db.models import F, Max, Q, QuerySet
 
-from annotation.campaigns.lifecycle import refuse_audit, require_not_closed
+from annotation.campaigns.lifecycle import refuse_audit, require_not_closed, require_same_senses
 from annotation.models import (
     Campaign,
     CampaignLemma,
@@ -20,21 +20,29 @@ from annotation.models import (
     Role,
     SenseGroup,
 )
+from annotation.rules.carrying.copies import point_at_copy
 from annotation.rules.carrying.plan import Plan
 from annotation.rules.carrying.scope import Scope
 from annotation.rules.event_log import log_event
-from annotation.rules.policies import require_role, visible_lemmas
+from annotation.rules.locks import halt_work
+from annotation.rules.policies import require_may_move_answers, require_role, visible_lemmas
 from core.bulk import batched
-from core.errors import ConflictError
 from core.progress import Progress, ignore_progress
 from senses.editing import ListedSense
-from senses.models import Inventory, Sense
+from senses.models import Inventory
 from senses.revising import copy_inventory, read_senses, write_senses
 
 
 def may_see_effect(member: Membership, revision: Revision) -> bool:
     """A revision's figures tell of colleagues' labels on each lemma that it concerns."""
     return not _lemmas(revision).exclude(pk__in=visible_lemmas(member)).exists()
+
+
+def require_may_apply(member: Membership, draft: Revision) -> None:
+    # An undo brings back what its revision withdrew.
+    fates = [*draft.successors.values(), *(draft.predecessors.values() if draft.undoes_id else ())]
+    if None in fates:
+        require_may_move_answers(member, _lemmas(draft))
 
 
 def preview_revision(member: Membership, draft: Revision) -> Counter[str] | None:
@@ -51,6 +59,8 @@ def apply_revision(
 ) -> Revision:
     """Change the senses and carry the labels over, or change nothing."""
     _check(member, draft, member.campaign)
+    # Or the same draft, sent again, would discard the copy that it had put in force.
+    draft = copy(draft)
     # Copying is long, so it is done before any lock is taken.
     if _needs_a_copy(draft):
         draft.copy = copy_inventory(Inventory.objects.get(pk=_target(draft)), draft.campaign.name)
@@ -80,10 +90,11 @@ def exercises_cut_off(draft: Revision) -> int:
 
 def _apply(member: Membership, draft: Revision, reason: str) -> None:
     campaign = draft.campaign
-    _check(member, draft, _lock(draft))
+    _check(member, draft, halt_work(campaign.pk))
+    require_may_apply(member, draft)
     draft.previous_inventory_id = campaign.inventory_id
     if draft.copy and draft.lemma:
-        _point_at_copy(campaign, draft.copy)
+        point_at_copy(campaign, draft.copy)
     campaign.inventory_id, campaign.senses_version = draft.copy_id or _target(draft), draft.number
     campaign.save(update_fields=["inventory", "senses_version"])
     _write_senses(draft)
@@ -108,17 +119,7 @@ def _check(member: Membership, draft: Revision, current: Campaign) -> None:
     # Grouping changes no label, and is often done once the labelling is over.
     if (draft.undoes or draft).kind != Revision.Kind.GROUP:
         require_not_closed(current)
-    if (current.pk, current.senses_version + 1) != (draft.campaign_id, draft.number):
-        raise ConflictError(_("The senses have been revised meanwhile. Look at them again."))
-
-
-def _lock(draft: Revision) -> Campaign:
-    """Wait for the labels and decisions on their way, and hold back the next ones."""
-    campaign = Campaign.objects.select_for_update(no_key=True).get(pk=draft.campaign_id)
-    items = campaign.items.all() if draft.copy else Item.objects.filter(lemma__in=_lemmas(draft))
-    for rows in (campaign.members.all(), items):
-        list(rows.select_for_update(no_key=True).order_by("pk").values_list("pk"))
-    return campaign
+    require_same_senses(current, draft.number - 1)
 
 
 def _lemmas(revision: Revision) -> QuerySet[CampaignLemma]:
@@ -161,15 +162,6 @@ def _needs_a_copy(draft: Revision) -> bool:
         or users.exists()
         or former_users.exclude(campaign=campaign).exists()
     )
-
-
-def _point_at_copy(campaign: Campaign, copy: Inventory) -> None:
-    """Answers stay as they are, and refer to the twins of their senses, which will be reworded."""
-    twin = Sense.objects.filter(inventory=copy, key=OuterRef("answer")).values("pk")
-    labels = Label.objects.filter(item__campaign=campaign, sense__inventory=campaign.inventory_id)
-    labels.update(sense=Subquery(twin))
-    decisions = Decision.objects.filter(item__campaign=campaign, inventory=campaign.inventory_id)
-    decisions.update(inventory=copy)
 
 
 def _write_senses(draft: Revision) -> None:

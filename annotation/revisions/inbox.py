@@ -17,8 +17,10 @@ from annotation.models import (
     WithdrawnDecision,
     WithdrawnLabel,
 )
-from annotation.rules.carrying.scope import able_annotators
 from annotation.rules.event_log import log_event
+from annotation.rules.items import refer
+from annotation.rules.locks import halt_work
+from annotation.rules.offers import stranded
 from annotation.rules.policies import require_role, visible_items
 
 
@@ -33,7 +35,7 @@ class Proposal:
 def proposed_items(member: Membership) -> QuerySet[Item]:
     """Items whose gold is MISSING_SENSE, or that have no gold yet and such a label."""
     said = Assignment.objects.filter(item=OuterRef("pk"), label__answer=MISSING_SENSE)
-    items = visible_items(member).exclude(status=Item.Status.DROPPED)
+    items = visible_items(member).kept()
     return items.filter(Q(decision__answers=[MISSING_SENSE]) | Q(Exists(said), decision=None))
 
 
@@ -47,27 +49,21 @@ def proposals(items: list[Item]) -> list[Proposal]:
 
 
 def stranded_items(member: Membership, lemma: CampaignLemma) -> list[int]:
-    """The ids of the returned items that have more free slots than people who could fill them."""
+    """The ids of the items that a revision returned, and that nobody is left to label."""
     returned = visible_items(member).filter(
         Exists(WithdrawnLabel.objects.filter(item=OuterRef("pk"), label__isnull=False))
         | Exists(WithdrawnDecision.objects.filter(decision__item=OuterRef("pk"))),
         lemma=lemma,
-        status=Item.Status.OPEN,
     )
-    holders: dict[int, list[int | None]] = defaultdict(list)
-    for item_id, holder in Assignment.objects.filter(item__in=returned).values_list(
-        "item", "annotator"
-    ):
-        holders[item_id].append(holder)
-    able = able_annotators(member.campaign, [lemma.pk])[lemma.pk]
-    return [pk for pk, held in holders.items() if held.count(None) > len(able.difference(held))]
+    return list(returned.filter(stranded(member.campaign)).values_list("pk", flat=True))
 
 
 @transaction.atomic
 def refer_stranded_items(member: Membership, lemma: CampaignLemma) -> int:
     """Queue them for an adjudicator, who decides with the labels that are left."""
     require_role(member, Role.MANAGER)
-    items = Item.objects.filter(pk__in=stranded_items(member, lemma), status=Item.Status.OPEN)
-    if referred := items.update(status=Item.Status.DISPUTED):
-        log_event(member.campaign, member.user, "items_referred", lemma=lemma.name, items=referred)
-    return referred
+    halt_work(member.campaign_id)
+    if ids := stranded_items(member, lemma):
+        refer(ids)
+        log_event(member.campaign, member.user, "items_referred", lemma=lemma.name, items=len(ids))
+    return len(ids)

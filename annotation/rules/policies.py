@@ -1,32 +1,31 @@
-"""Who may see and do what. Every query about labels starts from one of these."""
+"""Who may see, label and decide what. Every query about labels starts from one of these."""
 
 from django.contrib.auth.models import AnonymousUser, User
-from django.db.models import OuterRef, QuerySet
+from django.db.models import Exists, F, OuterRef, Q, QuerySet
 from django.utils.translation import gettext as _
 
-from annotation.models import Campaign, CampaignLemma, Item, Membership, Role
+from annotation.models import Assignment, Campaign, CampaignLemma, Item, Label, Membership, Role
 from annotation.models.items import ItemQuerySet
 from core.errors import ConflictError, ForbiddenError
+from core.lookups import find
 from core.prepared import Prepared
 
 
 def memberships_of(user: User | AnonymousUser) -> QuerySet[Membership]:
     """The person's places in campaigns. One whose roles were all taken away is a stranger."""
-    return _memberships(user.pk or 0)
+    return memberships(user.pk or 0).select_related("campaign", "user")
+
+
+def memberships(user_id: int) -> QuerySet[Membership]:
+    places = Membership.objects.filter(user_id=user_id, campaign__ready=True)
+    return places.exclude(is_annotator=False, is_adjudicator=False, is_manager=False)
 
 
 def member_of(user: User | AnonymousUser, campaign_name: str, role: Role | None) -> Membership:
     """Return the membership. A stranger gets DoesNotExist, and another role ForbiddenError."""
-    member = _member_by_campaign_name.get(user.pk or 0, campaign_name)
+    member = find(_member_by_campaign_name, user.pk or 0, campaign_name)
     if role:
         require_role(member, role)
-    return member
-
-
-def locked_member(user: User, slot_id: int) -> Membership:
-    """Return the membership of the slot's campaign, locked until the end of the transaction."""
-    member = _locked_member.get(user.pk, slot_id)
-    member.user = user
     return member
 
 
@@ -43,33 +42,43 @@ def may_start_campaigns(user: User | AnonymousUser) -> bool:
 
 
 def joinable_campaigns(user: User) -> QuerySet[Campaign]:
-    """The campaigns that a site administrator is not in. Joining one is in its audit log."""
+    """The campaigns that a site administrator is not in. Joining one is in its activity log."""
     others = Campaign.objects.exclude(pk__in=memberships_of(user).values("campaign"))
     return others if user.is_superuser else others.none()
 
 
+def labellers() -> QuerySet[Membership]:
+    """Those who label, in any campaign, whatever they have not finished."""
+    annotators = Membership.objects.filter(is_annotator=True, user__is_active=True)
+    return annotators.exclude(campaign__status=Campaign.Status.CLOSED)
+
+
+def finished_units(member_id: int | OuterRef) -> QuerySet:
+    """The ids of the units of work that the person has given up for good. A unit is a lemma."""
+    finished = Membership.finished_lemmas.through.objects.filter(membership=member_id)
+    return finished.values("campaignlemma")
+
+
+def rights() -> QuerySet:
+    """A membership for each `unit` that its person may still label or revise."""
+    finished = finished_units(OuterRef("pk")).filter(campaignlemma=OuterRef("unit"))
+    return labellers().annotate(unit=F("campaign__lemmas")).filter(~Exists(finished))
+
+
 def open_lemmas(member: Membership) -> QuerySet[CampaignLemma]:
     """The lemmas that the person may still label or revise, and so must stay blind to."""
-    if not member.is_annotator or member.campaign.status == Campaign.Status.CLOSED:
-        return member.campaign.lemmas.none()
-    return member.campaign.lemmas.exclude(finished_by=member)
+    return member.campaign.lemmas.filter(pk__in=rights().filter(pk=member.pk).values("unit"))
 
 
-def require_open_lemma(member: Membership, lemma_id: int) -> None:
-    require_may_label(member, finished=finished_lemma(member.pk, lemma_id).exists())
+def require_may_label(member: Membership, item: Item) -> None:
+    if not rights().filter(pk=member.pk, unit=item.lemma_id).exists():
+        raise no_more_labelling(member.campaign)
 
 
-def require_may_label(member: Membership, *, finished: bool) -> None:
-    if member.campaign.status == Campaign.Status.CLOSED:
-        raise ConflictError(_("The campaign is closed, so its labels can no longer change."))
-    if not member.is_annotator or finished:
-        raise ConflictError(_("You have finished this lemma, so your labels can no longer change."))
-
-
-def finished_lemma(member_id: int, lemma_id: int | OuterRef) -> QuerySet:
-    """A row if the person has finished the lemma."""
-    finished = Membership.finished_lemmas.through.objects
-    return finished.filter(membership=member_id, campaignlemma=lemma_id)
+def no_more_labelling(campaign: Campaign) -> ConflictError:
+    if campaign.status == Campaign.Status.CLOSED:
+        return ConflictError(_("The campaign is closed, so its labels can no longer change."))
+    return ConflictError(_("You have finished this lemma, so your labels can no longer change."))
 
 
 def visible_lemmas(member: Membership) -> QuerySet[CampaignLemma]:
@@ -84,20 +93,42 @@ def visible_items(member: Membership) -> ItemQuerySet:
     return Item.objects.regular().filter(campaign=member.campaign, lemma__in=visible_lemmas(member))
 
 
-def _memberships(user_id: int) -> QuerySet[Membership]:
-    return (
-        Membership.objects.filter(user_id=user_id, campaign__ready=True)
-        .exclude(is_annotator=False, is_adjudicator=False, is_manager=False)
-        .select_related("campaign", "user")
-    )
+def decidable_items(member: Membership) -> ItemQuerySet:
+    """The visible items, less those that the person labelled and may not reconcile."""
+    allowed = ~Q(Exists(Label.objects.filter(item=OuterRef("pk"), annotator=member.user)))
+    if member.campaign.reconciling:
+        unfinished = rights().filter(unit=OuterRef(OuterRef("lemma"))).values("user")
+        at_work = Assignment.objects.filter(item=OuterRef("pk"), annotator__in=unfinished)
+        allowed |= ~Q(Exists(at_work))
+    return visible_items(member).filter(allowed)
+
+
+def require_may_decide(member: Membership, item: Item) -> None:
+    if decidable_items(member).filter(pk=item.pk).exists():
+        return
+    if member.campaign.reconciling:
+        raise ForbiddenError(
+            _("You labelled this item. Reconcile it once all its annotators finish the lemma.")
+        )
+    raise ForbiddenError(_("You labelled this item, so someone else must decide it."))
+
+
+def require_may_move_answers(member: Membership, lemmas: QuerySet[CampaignLemma]) -> None:
+    """Guard an act that takes answers out of their slots, or puts them back.
+
+    Someone who still labels would see which items it freed or filled, and so what they had held.
+    """
+    blind = open_lemmas(member).filter(pk__in=lemmas)
+    labels = Label.objects.filter(item=OuterRef("pk")).exclude(annotator=member.user)
+    answered = Q(Exists(labels)) | Q(decisions__kind="imported")
+    if item := Item.objects.regular().filter(answered, lemma__in=blind).first():
+        message = _(
+            "You may still label %s, and this change would show you which items your colleagues "
+            "gave which sense. Declare the lemma finished first, or ask another manager."
+        )
+        raise ConflictError(message % item.lemma)
 
 
 @Prepared
 def _member_by_campaign_name(user_id: int, name: str) -> QuerySet[Membership]:
-    return _memberships(user_id).filter(campaign__name=name)
-
-
-@Prepared
-def _locked_member(user_id: int, slot_id: int) -> QuerySet[Membership]:
-    members = _memberships(user_id).select_related(None).filter(campaign__assignments=slot_id)
-    return members.select_for_update(no_key=True, of=["self"])
+    return memberships(user_id).select_related("campaign", "user").filter(campaign__name=name)

@@ -1,46 +1,46 @@
-"""Locking and reading all that a label depends on, in three statements.
-
-A statement sees what was committed before it began, not what landed while it waited for a lock.
-So each fact is read by a statement that comes after the lock that guards it.
-"""
+"""Locking and reading all that a label depends on, in three statements."""
 
 from dataclasses import dataclass
 from typing import Any
 
 from django.contrib.auth.models import User
-from django.db.models import Exists, OuterRef, QuerySet, Subquery
+from django.db.models import Exists, OuterRef, QuerySet
 
 from annotation.models import Assignment, Claim, Item, Label, Membership
-from annotation.rules.policies import finished_lemma, locked_member
+from annotation.rules.locks import locked
+from annotation.rules.policies import memberships, rights
+from annotation.rules.votes import slot_of
+from core.lookups import find
 from core.prepared import Prepared
-from senses.models import Sense
 
 
 @dataclass(frozen=True)
-class Standing:
-    """Where an annotator stands with an item. `history` has their labels, oldest first."""
+class Situation:
+    """Where an annotator is with an item. `history` has their labels, oldest first."""
 
     member: Membership
     claim: Claim
     item: Item
     slots: list[Assignment]
     history: list[Label]
-    finished_lemma: bool
-    # The sense on offer that the answer names, if any.
-    sense_id: int | None
+    may_label: bool
+
+    @property
+    def own_slot(self) -> Assignment | None:
+        return slot_of(self.member.user_id, self.slots)
 
 
-def locked_standing(annotator: User, slot_id: int, answer: str) -> Standing:
+def locked_situation(annotator: User, slot_id: int) -> Situation:
     """Lock the membership, the item and its slots, until the end of the transaction."""
-    # Revisions, and finishing a lemma, take this lock too.
-    member = locked_member(annotator, slot_id)
+    member = find(_locked_member, annotator.pk, slot_id)
     # Two last answers may arrive together; this lock lets one of them see both.
-    claim = _claim_with_locked_item.get(slot_id, annotator.pk, member.pk, answer)
+    claim = find(_claim_with_locked_item, slot_id, annotator.pk, member.pk)
     item = claim.assignment.item
+    member.user = annotator
     member.campaign = item.lemma.campaign = item.campaign
     slots = _locked_slots(item.pk, annotator.pk)
     history = _history(item.pk, annotator.pk) if slots[0].answered else []
-    return Standing(member, claim, item, slots, history, claim.finished, claim.sense_id)
+    return Situation(member, claim, item, slots, history, claim.may_label)
 
 
 def _labels(item_id: int, user_id: int) -> QuerySet[Label]:
@@ -48,28 +48,25 @@ def _labels(item_id: int, user_id: int) -> QuerySet[Label]:
 
 
 @Prepared
-def _claim_with_locked_item(slot_id: int, user_id: int, member_id: int, key: str) -> QuerySet[Any]:
+def _locked_member(user_id: int, slot_id: int) -> QuerySet[Membership]:
+    return locked(memberships(user_id).filter(campaign__assignments=slot_id))
+
+
+@Prepared
+def _claim_with_locked_item(slot_id: int, user_id: int, member_id: int) -> QuerySet[Any]:
     item = "assignment__item"
-    sense = Sense.objects.offered(OuterRef(f"{item}__campaign__inventory")).filter(
-        key=key,
-        entry__lemma=OuterRef(f"{item}__lemma__lemma"),
-        entry__pos=OuterRef(f"{item}__lemma__pos"),
-    )
+    right = rights().filter(pk=member_id, unit=OuterRef(f"{item}__lemma"))
     return (
-        Claim.objects.filter(assignment=slot_id, annotator=user_id)
-        .select_for_update(no_key=True, of=[item])
+        locked(Claim.objects.filter(assignment=slot_id, annotator=user_id), of=item)
         .select_related(f"{item}__lemma", f"{item}__campaign")
         .defer(f"{item}__lemma__guidelines", f"{item}__campaign__guidelines")
-        .annotate(
-            finished=Exists(finished_lemma(member_id, OuterRef(f"{item}__lemma"))),
-            sense_id=Subquery(sense.order_by().values("pk")),
-        )
+        .annotate(may_label=Exists(right))
     )
 
 
 @Prepared
 def _locked_slots(item_id: int, user_id: int) -> QuerySet[Any]:
-    slots = Assignment.objects.select_for_update(no_key=True).filter(item=item_id)
+    slots = locked(Assignment.objects.filter(item=item_id))
     return slots.annotate(answered=Exists(_labels(item_id, user_id))).order_by("position")
 
 

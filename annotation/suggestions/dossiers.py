@@ -8,6 +8,7 @@ from typing import NamedTuple
 from django.db.models import F, OuterRef, QuerySet, Subquery
 
 from annotation.models import Assignment, Campaign, CampaignLemma, Item, Label
+from annotation.models.items import ItemQuerySet
 from core.prepared import Prepared
 from core.text import sentence_fingerprint
 from senses.models import Sense
@@ -96,16 +97,31 @@ def unlabelled_dossier(lemma: CampaignLemma) -> Dossier:
     return dossier
 
 
-def lemma_dossier(lemma: CampaignLemma, most_labels: int = _MOST_LABELS) -> Dossier:
-    return with_decisions(unlabelled_dossier(lemma), lemma, most_labels)
+def lemma_dossier(
+    lemma: CampaignLemma, most_labels: int = _MOST_LABELS, *, all_gold: bool = False
+) -> Dossier:
+    return with_decisions(unlabelled_dossier(lemma), lemma, most_labels, all_gold=all_gold)
+
+
+def teaching_items(*, all_gold: bool) -> ItemQuerySet:
+    """One person's lone label is gold, but only for a model that no annotator is shown."""
+    items = Item.objects.regular()
+    return items.filter(decision__isnull=False) if all_gold else items.corroborated()
 
 
 def with_decisions(
-    dossier: Dossier, lemma: CampaignLemma, most_labels: int = _MOST_LABELS
+    dossier: Dossier,
+    lemma: CampaignLemma,
+    most_labels: int = _MOST_LABELS,
+    *,
+    all_gold: bool = False,
 ) -> Dossier:
     """A copy that has the lemma's newest decisions, in any campaign on this inventory."""
-    same_senses = _same_lemmas(lemma.campaign.inventory_id, lemma.lemma, lemma.pos)
-    rows = [row for pk in same_senses for row in _newest_decisions(pk, limit=most_labels)]
+    rows = [
+        row
+        for pk in _same_lemmas(lemma.campaign.inventory_id, lemma.lemma, lemma.pos)
+        for row in _newest_decisions(pk, limit=most_labels, all_gold=all_gold)
+    ]
     newest: dict[Target, str] = {}
     for _id, answers, *span in sorted(rows, reverse=True)[:most_labels]:
         if answers and answers[0] in dossier.senses:
@@ -143,8 +159,8 @@ def _same_lemmas(inventory_id: int, lemma: str, pos: str) -> QuerySet[CampaignLe
 
 
 @Prepared
-def _newest_decisions(lemma_id: int, *, limit: int) -> QuerySet:
-    decided = Item.objects.regular().filter(lemma=lemma_id, decision__isnull=False)
+def _newest_decisions(lemma_id: int, *, limit: int, all_gold: bool) -> QuerySet:
+    decided = teaching_items(all_gold=all_gold).filter(lemma=lemma_id)
     return decided.order_by("-decision").values_list("decision", "decision__answers", *SPAN)[:limit]
 
 

@@ -7,7 +7,8 @@ from django.db.models import Exists, OuterRef, Q
 from django.utils import timezone
 
 from annotation.models import Campaign, CampaignLemma, Item, Label, Preparation
-from annotation.suggestions.dossiers import lemma_dossier, unlabelled_dossier
+from annotation.models.items import ItemQuerySet
+from annotation.suggestions.dossiers import lemma_dossier, teaching_items, unlabelled_dossier
 from senses.wsd import Classifier, Lemma, Target, Vectors
 from senses.wsd.evidence import fold_of, held_out
 
@@ -21,9 +22,12 @@ _FIRST_LEMMAS = 40
 class Teachers:
     """The campaign's first lemmas, and lemmas with decisions, here or in other campaigns."""
 
-    def __init__(self, campaign: Campaign) -> None:
+    def __init__(self, campaign: Campaign, *, all_gold: bool = False) -> None:
         self._first = [unlabelled_dossier(lemma) for lemma in campaign.lemmas.all()[:_FIRST_LEMMAS]]
-        self._decided = [lemma_dossier(lemma, _LABELS_READ) for lemma in _decided_lemmas(campaign)]
+        self._decided = [
+            lemma_dossier(lemma, _LABELS_READ, all_gold=all_gold)
+            for lemma in _decided_lemmas(campaign, teaching_items(all_gold=all_gold))
+        ]
         self.labels = sum(len(dossier.labels) for dossier in self._decided)
 
     def targets(self) -> list[Target]:
@@ -64,14 +68,13 @@ def folds_of(campaign: Campaign) -> list[int]:
     return list(dict.fromkeys(map(fold_of, campaign.lemmas.values_list("lemma", flat=True))))
 
 
-def _decided_lemmas(campaign: Campaign) -> list[CampaignLemma]:
+def _decided_lemmas(campaign: Campaign, gold: ItemQuerySet) -> list[CampaignLemma]:
     simulated = Label.objects.filter(item__campaign=OuterRef("pk"), origin=Label.Origin.SIMULATED)
     others = Campaign.objects.filter(~Exists(simulated), is_audit=False)
     if language := campaign.inventory.language:
         others = others.filter(inventory__language__in=[language, ""])
-    decided = Item.objects.regular().filter(lemma=OuterRef("pk"), decision__isnull=False)
     lemmas = CampaignLemma.objects.filter(
-        Exists(decided),
+        Exists(gold.filter(lemma=OuterRef("pk"))),
         Q(campaign=campaign) | Q(campaign__in=list(others.values_list("pk", flat=True))),
     )
     ordered = lemmas.alias(own=Q(campaign=campaign)).order_by("-own", "-campaign_id", "pk")

@@ -68,7 +68,7 @@ class Tagger:
     def __init__(self, campaign: Campaign) -> None:
         self._writer = VectorWriter(encoder_of(campaign), DEFAULT_READING)
         self._rows = {(row.lemma, row.pos): row for row in campaign.lemmas.all()}
-        self._teachers = Teachers(campaign)
+        self._teachers = Teachers(campaign, all_gold=True)
         self._classifiers: dict[int, Classifier | None] = {}
         self._evidence: dict[CampaignLemma, Lemma] = {}
 
@@ -103,6 +103,6 @@ class Tagger:
 
     def _lemma(self, row: CampaignLemma) -> Lemma:
         if row not in self._evidence:
-            dossier = lemma_dossier(row)
+            dossier = lemma_dossier(row, all_gold=True)
             self._evidence[row] = dossier.encoded(self._writer.vectors(dossier.targets()))
         return self._evidence[row]

@@ -2,9 +2,8 @@
 
 from annotation.labelling.exercises.checks import coming_checks, mix_in_checks
 from annotation.labelling.exercises.eligibility import (
-    answer_was_shown,
     must_train,
     usable_exercises,
 )
 
-__all__ = ["answer_was_shown", "coming_checks", "mix_in_checks", "must_train", "usable_exercises"]
+__all__ = ["coming_checks", "mix_in_checks", "must_train", "usable_exercises"]

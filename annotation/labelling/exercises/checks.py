@@ -7,11 +7,13 @@ regular slots are made anew with it: their ids then run in one sequence, and giv
 import random
 from collections import defaultdict
 
-from django.db.models import Count, Exists, Max, OuterRef
+from django.db.models import Count, Exists, OuterRef
 
 from annotation.labelling.exercises.eligibility import usable_exercises
-from annotation.models import Assignment, Claim, Item, Membership
+from annotation.models import Assignment, Item, Membership
 from annotation.models.items import AssignmentQuerySet, ItemQuerySet
+from annotation.rules.locks import if_unlocked
+from annotation.rules.slots import check_slot, renumber
 
 
 def coming_checks(member: Membership, free: AssignmentQuerySet) -> int:
@@ -37,10 +39,10 @@ def mix_in_checks(
         lemma = slot.item.lemma_id
         checks = due.get(lemma, [])
         while checks and random.random() * (len(checks) + left.get(lemma, 1) - 1) < len(checks):
-            mixed.append(_check_slot(checks.pop(), slot))
+            mixed.append(check_slot(checks.pop(), slot))
         left[lemma] = left.get(lemma, 1) - 1
         mixed.append(slot)
-    return _stored_in_order(mixed[:wanted])
+    return renumber(mixed[:wanted])
 
 
 def _unserved(member: Membership) -> ItemQuerySet:
@@ -52,34 +54,8 @@ def _unserved(member: Membership) -> ItemQuerySet:
 def _due_by_lemma(member: Membership, lemma_ids: set[int]) -> dict[int, list[Item]]:
     due: dict[int, list[Item]] = defaultdict(list)
     # The lock keeps two annotators from giving their slots the same position.
-    for check in _lock(_unserved(member).filter(lemma__in=lemma_ids)):
+    for check in if_unlocked(_unserved(member).filter(lemma__in=lemma_ids)):
         due[check.lemma_id].append(check)
     for checks in due.values():
         random.shuffle(checks)
     return due
-
-
-def _lock(items: ItemQuerySet) -> list[Item]:
-    """Slots are already locked, so waiting for an item could deadlock with a label."""
-    return list(items.select_for_update(no_key=True, skip_locked=True, of=["self"]))
-
-
-def _check_slot(check: Item, following: Assignment) -> Assignment:
-    last = check.assignments.aggregate(last=Max("position", default=-1))["last"]
-    return Assignment(
-        item=check, position=last + 1, campaign_id=check.campaign_id, rank=following.rank
-    )
-
-
-def _stored_in_order(slots: list[Assignment]) -> list[int]:
-    """A slot that someone has held keeps its id, for the sake of their late answer."""
-    regular = Assignment.objects.filter(pk__in=[slot.pk for slot in slots if slot.pk])
-    untouched = regular.filter(~Exists(Claim.objects.filter(assignment=OuterRef("pk"))))
-    items = _lock(Item.objects.filter(pk__in=untouched.values("item")))
-    renewed = set(untouched.filter(item__in=items).values_list("pk", flat=True))
-    Assignment.objects.filter(pk__in=renewed).delete()
-    for slot in slots:
-        if slot.pk in renewed:
-            slot.pk = None
-    Assignment.objects.bulk_create([slot for slot in slots if slot.pk is None])
-    return [slot.pk for slot in slots]

@@ -2,8 +2,9 @@
 
 from django.db.models import Exists, OuterRef, Q
 
-from annotation.models import Campaign, CampaignLemma, Claim, Item, Label, Membership
+from annotation.models import Claim, Item, Label, Membership
 from annotation.models.items import ItemQuerySet
+from annotation.rules.policies import rights
 
 
 def usable_exercises(member: Membership, purpose: Item.Purpose) -> ItemQuerySet:
@@ -28,27 +29,11 @@ def must_train(member: Membership) -> bool:
     return usable_exercises(member, Item.Purpose.TRAINING).exists()
 
 
-def answer_was_shown(campaign_id: int, user_id: int) -> Exists:
-    """For a query on slots: the person was given the answer to this sentence in training."""
-    return Exists(
-        Item.objects.filter(
-            campaign=campaign_id,
-            purpose=Item.Purpose.TRAINING,
-            lemma=OuterRef("item__lemma"),
-            occurrence__sentence__fingerprint=OuterRef("item__occurrence__sentence__fingerprint"),
-            labels__annotator=user_id,
-        )
-    )
-
-
 def _within_reach(member: Membership) -> ItemQuerySet:
     """The items, of any campaign, that the person may still label or revise."""
-    places = Membership.objects.filter(user=member.user, is_annotator=True)
-    places = places.exclude(campaign__status=Campaign.Status.CLOSED)
-    lemmas = CampaignLemma.objects.filter(campaign__in=places.values("campaign"))
     claimed = Claim.objects.filter(assignment__item=OuterRef("pk"), annotator=member.user)
     labelled = Label.objects.filter(item=OuterRef("pk"), annotator=member.user)
     return Item.objects.regular().filter(
         Q(status=Item.Status.OPEN) | Q(Exists(claimed)) | Q(Exists(labelled)),
-        lemma__in=lemmas.exclude(finished_by__user=member.user),
+        lemma__in=rights().filter(user=member.user).values("unit"),
     )

@@ -6,7 +6,7 @@ from django.db.models import Max
 
 from annotation.models import Decision, Item, WithdrawnDecision
 from annotation.rules.carrying.scope import Scope
-from annotation.rules.items import put_in_force
+from annotation.rules.items import mark_for_review, put_in_force, reopen
 from core.bulk import batched
 
 
@@ -44,14 +44,10 @@ class DecisionPlan:
         return {*self._dropped, *(decision.item_id for decision in self.carried)}
 
     def write(self) -> None:
-        for ids in batched(self._dropped):
-            Item.objects.filter(pk__in=ids).update(
-                status=Item.Status.OPEN, decision=None, needs_review=False
-            )
+        reopen(self._dropped)
         for decisions in batched(self.carried):
             put_in_force(decisions)
-        for ids in batched(self._flagged):
-            Item.objects.filter(pk__in=ids).update(needs_review=True)
+        mark_for_review(self._flagged)
         for ids in batched(self._settled):
             WithdrawnDecision.objects.filter(pk__in=ids).delete()
         WithdrawnDecision.objects.bulk_create(self.withdrawn)

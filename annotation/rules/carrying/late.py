@@ -1,11 +1,13 @@
 """Answers that were chosen before a revision, and arrive after it."""
 
+from collections.abc import Iterable
+from copy import copy
 from dataclasses import dataclass
 
 from django.utils.translation import gettext as _
 
 from annotation.answers import SPECIAL_ANSWERS
-from annotation.models import CampaignLemma, Decision, Item
+from annotation.models import CampaignLemma, Decision, Item, Label
 from annotation.rules.carrying.lineage import Lineage, revisions_of
 from annotation.rules.carrying.scope import Scope
 from annotation.rules.carrying.slots import SlotPlan
@@ -47,8 +49,8 @@ def read_late_answer(lemma: CampaignLemma, key: str, seen: int) -> LateAnswer | 
     return None if today == key and not (sense and moves) else LateAnswer(sense, version, today)
 
 
-def follow_late_label(item: Item) -> None:
-    """Carry over or withdraw the late label that has just been put in one of the item's slots."""
+def follow_revisions(item: Item) -> None:
+    """Carry over or withdraw the older labels that have just been put in the item's slots."""
     only_item, revisions = Item.objects.filter(pk=item.pk), list(revisions_of(item.lemma))
     SlotPlan(Scope(item.campaign, only_item, revisions, item.campaign.inventory_id)).write()
 
@@ -60,6 +62,16 @@ def key_today(lemma: CampaignLemma, key: str, seen: int) -> str:
     if today is None:
         raise _revised_away()
     return today
+
+
+def labels_today(lemma: CampaignLemma, labels: Iterable[Label]) -> list[Label]:
+    """Copies of the labels with today's keys, less those whose sense is gone."""
+    lineage, found = Lineage(revisions_of(lemma)), []
+    for label in map(copy, labels):
+        if key := lineage.of_label(label.carried_from or label):
+            label.answer = key
+            found.append(label)
+    return found
 
 
 def answers_today(lemma: CampaignLemma, decision: Decision) -> list[str]:

@@ -2,19 +2,22 @@
 
 from collections import Counter
 
+from django.db.models import Count, Subquery
+
 from annotation.models import Assignment, Item
 from annotation.rules.carrying.gold import DecisionPlan
 from annotation.rules.carrying.scope import Scope
 from annotation.rules.carrying.slots import SlotPlan
-from annotation.rules.items import settle_items
+from annotation.rules.items import refer, settle_items
+from annotation.rules.offers import takers
+from annotation.rules.slots import add_slots
 from core.bulk import batched
 
 
 class Plan:
     def __init__(self, scope: Scope) -> None:
         self._scope, self._slots, self._gold = scope, SlotPlan(scope), DecisionPlan(scope)
-        sample = Item.objects.regular().filter(pk__in=scope.items)
-        sample = sample.exclude(status=Item.Status.DROPPED)
+        sample = Item.objects.regular().kept().filter(pk__in=scope.items)
         self._statuses = dict(sample.values_list("pk", "status"))
         self._touched = self._statuses.keys() & {
             *(slot.item_id for slot in self._slots.changed.values()),
@@ -35,14 +38,9 @@ class Plan:
             items = list(Item.objects.filter(pk__in=ids))
             items[0].campaign = campaign
             settle_items(items, changed=False)
-            Assignment.objects.bulk_create(
-                Assignment(campaign=campaign, item=item, rank=item.rank, position=position)
-                for item in items
-                if item.pk in self._without_slots
-                for position in range(campaign.overlap)
-            )
-        for ids in batched(self._to_decide):
-            Item.objects.filter(pk__in=ids).update(status=Item.Status.DISPUTED)
+            bare = (item for item in items if item.pk in self._without_slots)
+            add_slots(campaign.pk, ((item.pk, item.rank, campaign.overlap) for item in bare))
+        refer(self._to_decide)
 
     def _answers(self, item_id: int) -> set[str | None]:
         return {self._slots.meaning(slot.label_id) for slot in self._slots.slots[item_id]}
@@ -64,7 +62,7 @@ class Plan:
             labels_restored=labels(self._slots.restored),
             labels_withdrawn=labels(self._slots.returned),
             items_returned=len(returned),
-            items_stranded=sum(map(self._lacks_annotators, returned - self._gold.standing)),
+            items_stranded=self._stranded(returned - self._gold.standing),
             decisions_carried=sum(d.item_id in self._statuses for d in self._gold.carried),
             decisions_withdrawn=len(self._gold.withdrawn),
             disputes_ended=sum(distinct[pk] == 1 for pk in disputed),
@@ -72,7 +70,13 @@ class Plan:
             + len(self._to_decide - self._gold.waiting),
         )
 
-    def _lacks_annotators(self, item_id: int) -> bool:
-        holders = [slot.annotator_id for slot in self._slots.slots[item_id]]
-        free = holders.count(None) if holders else self._scope.campaign.overlap
-        return free > len(self._scope.able(item_id).difference(holders))
+    def _stranded(self, item_ids: set[int]) -> int:
+        """How many will have more free slots than people who could take one."""
+        campaign = self._scope.campaign
+        people = takers(campaign).values("campaign").annotate(count=Count("pk")).values("count")
+        rows = Item.objects.filter(pk__in=item_ids).values_list("pk", Subquery(people))
+        holders = {pk: [slot.annotator_id for slot in self._slots.slots[pk]] for pk in item_ids}
+        return sum(
+            (holders[pk].count(None) if holders[pk] else campaign.overlap) > (count or 0)
+            for pk, count in rows
+        )

@@ -7,18 +7,8 @@ from django.db.models import QuerySet
 
 from annotation.models import Campaign, CampaignLemma, Item, Revision
 from annotation.rules.carrying.lineage import Lineage
+from annotation.rules.policies import rights
 from senses.models import Sense
-
-
-def able_annotators(campaign: Campaign, lemma_ids: Sequence[int]) -> dict[int, set[int]]:
-    """For each lemma's id, those of the people who may still label it."""
-    annotators = campaign.members.filter(is_annotator=True)
-    everyone = set(annotators.values_list("user", flat=True))
-    able = {pk: set(everyone) for pk in lemma_ids}
-    finished = annotators.filter(finished_lemmas__in=lemma_ids)
-    for user_id, lemma_id in finished.values_list("user", "finished_lemmas"):
-        able[lemma_id].discard(user_id)
-    return able
 
 
 class Scope:
@@ -34,7 +24,9 @@ class Scope:
         self.campaign, self.items, self.inventory_id = campaign, items, inventory_id
         self._lemma_of: dict[int, int] = dict(items.values_list("pk", "lemma"))
         self._lemma_ids = list(set(self._lemma_of.values()))
-        self._able = able_annotators(campaign, self._lemma_ids)
+        self._able: dict[int, set[int]] = defaultdict(set)
+        for unit, user_id in rights().filter(unit__in=self._lemma_ids).values_list("unit", "user"):
+            self._able[unit].add(user_id)
         concerning = defaultdict(list)
         for revision in revisions:
             for lemma_id in [revision.lemma_id] if revision.lemma_id else self._lemma_ids:

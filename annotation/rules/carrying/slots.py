@@ -6,9 +6,10 @@ from dataclasses import dataclass, field
 
 from django.db.models import F
 
-from annotation.models import Assignment, Claim, Label, WithdrawnLabel
+from annotation.models import Assignment, Label, WithdrawnLabel
+from annotation.rules import votes
 from annotation.rules.carrying.scope import Scope
-from annotation.rules.slots import offer_again
+from annotation.rules.slots import VACANT, let_answer, offer_again
 from core.bulk import batched
 
 
@@ -50,20 +51,9 @@ class SlotPlan:
     def write(self) -> None:
         slots = list(self.changed.values())
         self._append_labels([s for s in slots if s.pk in self._restored_ids or self._is_stale(s)])
-        Assignment.objects.bulk_create(
-            slots,
-            update_conflicts=True,
-            unique_fields=["id"],
-            update_fields=["annotator", "label", "blind_label", "unblinded"],
-        )
-        # An imported label came with no claim, and answering needs one.
-        held = {s.pk: s.annotator_id for s in (*self.restored, *self.returned) if s.annotator_id}
-        Claim.objects.bulk_create(
-            (Claim(assignment_id=pk, annotator_id=holder) for pk, holder in held.items()),
-            update_conflicts=True,
-            unique_fields=["assignment", "annotator"],
-            update_fields=["skipped"],
-        )
+        votes.store(slots)
+        moved = (*self.restored, *self.returned)
+        let_answer({slot.pk: slot.annotator_id for slot in moved if slot.annotator_id})
         for ids in batched(self._settled):
             WithdrawnLabel.objects.filter(pk__in=ids).delete()
         WithdrawnLabel.objects.bulk_create(self._withdrawn)
@@ -80,19 +70,24 @@ class SlotPlan:
             return
         self._settled.append(withdrawn.pk)
         label = self._original(cause)
-        slots = self.slots[label.item_id]
-        slot = next((slot for slot in slots if slot.annotator_id == label.annotator_id), None)
-        if withdrawn.label_id and not (slot and slot.label_id) and not self._is_superseded(label):
-            vacant = [s for s in slots if not s.label_id and not s.unblinded]
-            slot = slot or min(vacant, key=lambda s: s.annotator_id is not None, default=None)
-            if slot:
-                slot.annotator_id, slot.label_id = label.annotator_id, label.pk
-                slot.unblinded |= withdrawn.unblinded
-                self.restored.append(slot)
-                self.changed[slot.pk] = slot
+        slot = votes.slot_of(label.annotator_id, self.slots[label.item_id])
+        if withdrawn.label_id and not self._is_superseded(label):
+            slot = self._put_back(label, slot, unblinded=withdrawn.unblinded)
         if slot and not slot.blind_label_id and (slot.label_id or slot.unblinded):
             slot.blind_label_id = withdrawn.blind_label_id
             self.changed[slot.pk] = slot
+
+    def _put_back(
+        self, label: Label, own: Assignment | None, *, unblinded: bool
+    ) -> Assignment | None:
+        """Into its author's slot, a free one, or one that someone merely holds."""
+        slots = self.slots[label.item_id]
+        slot = own or votes.spare_slot(slots)
+        if slot and not slot.label_id:
+            self.changed |= {s.pk: s for s in votes.seat(slot, slots, label.annotator_id)}
+            slot.label_id, slot.unblinded = label.pk, slot.unblinded or unblinded
+            self.restored.append(slot)
+        return slot
 
     def _is_superseded(self, label: Label) -> bool:
         return any(
@@ -121,11 +116,11 @@ class SlotPlan:
             item_id=slot.item_id, label_id=slot.label_id, unblinded=slot.unblinded
         )
         slot.label_id = None
-        if slot.annotator_id not in self.scope.able(slot.item_id):
-            slot.annotator_id, slot.unblinded = None, False
-        # Someone who has seen a colleague's answer cannot give another blind one.
+        # Someone who has had the item sent back cannot give another blind answer.
         if not slot.unblinded:
             withdrawn.blind_label_id, slot.blind_label_id = slot.blind_label_id, None
+        if slot.annotator_id not in self.scope.able(slot.item_id):
+            vars(slot).update(VACANT)
         self._withdrawn.append(withdrawn)
         self.returned.append(slot)
         self.changed[slot.pk] = slot

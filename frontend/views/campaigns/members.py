@@ -9,7 +9,6 @@ from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth.models import User
 from django.db import transaction
-from django.db.models import Count, Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.template.response import TemplateResponse
@@ -135,16 +134,12 @@ def _page(
     doubts: Sequence[Any] = (),
 ) -> HttpResponse:
     campaign = member.campaign
-    work = {
-        row["annotator"]: row
-        for row in campaign.assignments.filter(annotator__isnull=False)
-        .values("annotator")
-        .annotate(labelled=Count("label"), held=Count("pk", filter=Q(label__isnull=True)))
-    }
+    labelled, held = team.work_counts(member)
     people = [m for m in campaign.members.select_related("user").order_by("pk") if m.roles]
     rows = [
         {
-            **work.get(person.user_id, {}),
+            "labelled": labelled[person.user_id],
+            "held": held[person.user_id],
             "member": person,
             "replaces": stamp({"roles": person.roles}),
             "may_invite": team.may_invite_again(member, person.user),
@@ -157,18 +152,18 @@ def _page(
         "doubts": doubts,
         "local_only": not settings.PUBLIC_URL,
         "rows": rows,
-        "outsiders": _outsiders(work, people),
+        "outsiders": _outsiders(labelled, people),
         "roles": list(Role),
         "annotators": [person for person in people if person.is_annotator],
     }
     return TemplateResponse(request, "frontend/campaigns/members.html", context)
 
 
-def _outsiders(work: dict[int, Any], people: list[Membership]) -> list[tuple[str, int]]:
+def _outsiders(labelled: dict[int, int], people: list[Membership]) -> list[tuple[str, int]]:
     """Those who have labels here and no role: their labels were imported, or they have left."""
-    authors = work.keys() - {person.user_id for person in people}
+    authors = labelled.keys() - {person.user_id for person in people}
     names = User.objects.filter(pk__in=authors).order_by("username").values_list("pk", "username")
-    return [(name, work[pk]["labelled"]) for pk, name in names if work[pk]["labelled"]]
+    return [(name, labelled[pk]) for pk, name in names]
 
 
 _MEMBER = "campaigns/<str:name>/members/<int:pk>"

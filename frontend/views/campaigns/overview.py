@@ -50,7 +50,7 @@ def overview(request: HttpRequest, member: Membership) -> HttpResponse:
     own = own_progress(member) if member.is_annotator else None
     context: dict[str, Any] = {"own": own, "steps": next_steps(member, own)}
     if member.acts_as(Role.ADJUDICATOR):
-        items = policies.visible_items(member).exclude(status=Item.Status.DROPPED)
+        items = policies.visible_items(member).kept()
         by_status = {status: Count("pk", filter=Q(status=status)) for status in Item.Status.values}
         context["counts"] = items.aggregate(all=Count("pk"), **by_status)
         context["hidden"] = policies.open_lemmas(member).count()
@@ -64,7 +64,9 @@ def rules(request: HttpRequest, member: Membership) -> HttpResponse:
         set_idle_minutes(member.campaign, form.cleaned_data["idle_minutes"], actor=member.user)
         messages.success(request, _("Saved."))
         return redirect(request.path)
-    return TemplateResponse(request, "frontend/campaigns/rules.html", {"form": form})
+    awaiting = policies.visible_items(member).filter(status=Item.Status.OPEN).count()
+    context = {"form": form, "awaiting": awaiting}
+    return TemplateResponse(request, "frontend/campaigns/rules.html", context)
 
 
 @require_POST

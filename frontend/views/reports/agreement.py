@@ -11,7 +11,6 @@ from django.template.response import TemplateResponse
 from django.urls import path
 from django.views.decorators.cache import never_cache
 
-from annotation.adjudication.queue import decidable_items
 from annotation.agreement import COEFFICIENTS
 from annotation.answers import SPECIAL_ANSWERS
 from annotation.models import Membership, Role
@@ -24,7 +23,7 @@ from annotation.reports.sheets import summary_rows
 from annotation.reports.study import Study
 from annotation.reports.wording import TITLES
 from annotation.revisions.groups import coarse_keys
-from annotation.rules.policies import visible_items, visible_lemmas
+from annotation.rules.policies import decidable_items, visible_items, visible_lemmas
 from core.text import fold
 from frontend.access import campaign_page
 from frontend.views.reports.options import MeasureForm

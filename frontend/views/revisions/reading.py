@@ -9,7 +9,7 @@ from django.db.models import Count
 from django.http import HttpRequest, HttpResponse
 from django.template.response import TemplateResponse
 
-from annotation.models import Assignment, CampaignLemma, Item, Membership, Revision, Role
+from annotation.models import Assignment, CampaignLemma, Membership, Revision, Role
 from annotation.revisions.applying import may_see_effect
 from annotation.revisions.inbox import proposed_items, stranded_items
 from annotation.revisions.undoing import undoable
@@ -39,7 +39,7 @@ def lemmas(request: HttpRequest, member: Membership) -> HttpResponse:
 @campaign_page(Role.MANAGER)
 def lemma_senses(request: HttpRequest, member: Membership, lemma_id: int) -> HttpResponse:
     lemma = member.campaign.lemmas.get(pk=lemma_id)
-    items = visible_items(member).filter(lemma=lemma).exclude(status=Item.Status.DROPPED)
+    items = visible_items(member).filter(lemma=lemma).kept()
     slots = Assignment.objects.filter(item__in=items)
     labels = Counter(slots.values_list("label__answer", flat=True))
     groups = {key: group.gloss for group in lemma.groups.all() for key in group.senses}

@@ -13,7 +13,12 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from annotation.models import Membership, Revision
-from annotation.revisions.applying import apply_revision, exercises_cut_off, preview_revision
+from annotation.revisions.applying import (
+    apply_revision,
+    exercises_cut_off,
+    preview_revision,
+    require_may_apply,
+)
 from annotation.revisions.jobs import request_revision
 from core import limits
 from core.errors import PolysemeError
@@ -81,6 +86,7 @@ def preview_step(
     context = {
         **summary(draft, effect),
         "exercises": exercises_cut_off(draft),
+        "obstacle": _obstacle(member, draft),
         "lemma": draft.lemma,
         "form": confirmation,
         "typed": typed,
@@ -90,6 +96,14 @@ def preview_step(
         "back": back,
     }
     return TemplateResponse(request, "frontend/revisions/preview.html", context)
+
+
+def _obstacle(member: Membership, draft: Revision) -> str:
+    try:
+        require_may_apply(member, draft)
+    except PolysemeError as error:
+        return str(error)
+    return ""
 
 
 def _put_in_force(

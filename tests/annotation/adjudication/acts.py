@@ -16,7 +16,7 @@ def disagree(campaign, ann, bea):
 def rule(user, item, *answers, **details):
     """`answers` are senses' numbers or special answers."""
     keys = tuple(key(item.lemma.lemma, a) if isinstance(a, int) else a for a in answers)
-    return decide(adjudicator=user, item_id=item.pk, verdict=Verdict(keys, **details))
+    return decide(adjudicator=user, item_id=item.pk, verdict=Verdict(keys, **details)).item
 
 
 def disputes(campaign, user, query=""):

@@ -9,7 +9,7 @@ def test_of_100_items_with_80_agreed_80_are_gold_and_20_are_queued(staffed, ann,
     label_all(campaign, bea, lambda item: 2 if item.rank % 5 == 0 else 1)
     assert campaign.items.filter(decision__kind="unanimous").count() == 80
     assert len(disputes(campaign, judge)) == 20
-    sizes = {"disputed": 10, "review": 0, "sample": 5, "waiting": 0, "decided": 0}
+    sizes = {"disputed": 10, "review": 0, "sample": 5, "waiting": 0, "unlabelled": 0, "decided": 0}
     assert list(pile_sizes(member(campaign, judge)).values()) == [sizes, sizes]
 
 
@@ -52,5 +52,5 @@ def test_the_queue_takes_a_few_queries_and_none_for_each_item(
 ):
     disagree(campaign, ann, bea)
     client = client_for(judge)
-    with django_assert_max_num_queries(8):
+    with django_assert_max_num_queries(9):
         assert len(client.send("GET", "campaigns/verbs/disputes/").json()["results"]) == 10

@@ -34,7 +34,7 @@ MERGED = f"{gloss(2)} {gloss(3)}"
 
 
 def rule(judge, item, *answers, **details):
-    return decide(adjudicator=judge, item_id=item.pk, verdict=Verdict(answers, **details))
+    return decide(adjudicator=judge, item_id=item.pk, verdict=Verdict(answers, **details)).item
 
 
 def test_labels_follow_a_sense_that_is_reworded_and_renumbered(labelled, manager, ann):

@@ -1,4 +1,4 @@
-"""A label that waits for a lock must then see what the lock's holder did."""
+"""A write that waits for a lock must then see what the lock's holder did."""
 
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
@@ -6,8 +6,8 @@ from contextlib import closing
 import pytest
 from django.db import connection, transaction
 
-from annotation.campaigns.members import finish_lemma
-from annotation.models import Item, Label
+from annotation.campaigns.members import add_member, finish_lemma, set_roles
+from annotation.models import Item, Label, Role
 from core.errors import ConflictError
 from tests.annotation.revisions.acts import Manager, awaited, newer_dump
 from tests.builders import label, member
@@ -20,11 +20,15 @@ pytestmark = [
 
 
 def label_during(act, *arguments, **details):
-    """Commit the act once the label waits for it. Return the act's result and the receipt."""
+    return during(act, lambda: label(*arguments, **details))
+
+
+def during(act, second):
+    """Commit the act once the second one waits for it. Return the results of both."""
 
     def send():
         with closing(connection):
-            return label(*arguments, **details)
+            return second()
 
     def is_waiting():
         with connection.cursor() as cursor:
@@ -68,3 +72,10 @@ def test_it_settles_the_item_with_a_colleague_s(campaign, ann, bea):
     own, other = awaited(campaign, ann)[0], awaited(campaign, bea)[0]
     label_during(lambda: label(bea, other, 1), ann, own, 1)
     assert Item.objects.get(pk=own.item_id).status == Item.Status.DECIDED
+
+
+def test_two_managers_cannot_demote_each_other(campaign, judge, boss):
+    one, other = member(campaign, boss), add_member(campaign, judge, Role.MANAGER, actor=None)
+    with pytest.raises(ConflictError, match="at least one manager"):
+        during(lambda: set_roles(one, (), actor=judge), lambda: set_roles(other, (), actor=boss))
+    assert campaign.members.get(is_manager=True) == other

@@ -2,8 +2,9 @@ import pytest
 
 from annotation.campaigns.members import add_member
 from annotation.models import Assignment, Campaign, Claim, Decision, Item, Label, Role
-from annotation.rules.settling import put_in_force
+from annotation.rules.items import put_in_force
 from annotation.suggestions import change_encoder
+from annotation.suggestions.tagging import Tagger
 from senses.models import Sense
 from tests.annotation.suggestions.fakes import prepare
 from tests.builders import claim, client_for, key, label, make_campaign
@@ -96,6 +97,19 @@ def test_a_colleagues_unsettled_labels_change_nothing(build, ann, bea):
             put(bea, assignment, number)
         prepare(campaign)
         assert claimed(ann) == before
+
+
+def test_a_colleagues_lone_labels_change_nothing_even_as_gold(build, ann, bea):
+    campaign = build(overlap_share=0.5)
+    hers = claimed(bea)
+    before = claimed(ann)
+    for assignment in hers.values():
+        put(bea, assignment, 2)
+    prepare(campaign)
+    assert campaign.items.filter(status=Item.Status.DECIDED).count() == 10
+    assert claimed(ann) == before
+    taught = [Tagger(campaign)._lemma(lemma).labels for lemma in campaign.lemmas.all()]
+    assert sum(map(len, taught)) == 10
 
 
 def test_nothing_said_of_the_item_or_of_a_copy_of_its_sentence_changes_it(build, ann):

@@ -1,0 +1,18 @@
+"""Following a campaign into its own copy of an inventory."""
+
+from django.db.models import OuterRef, Subquery
+
+from annotation.models import Campaign, Decision, Label
+from senses.models import Inventory, Sense
+
+
+def point_at_copy(campaign: Campaign, copy: Inventory) -> None:
+    """Have answers refer to the twins of their senses, which will be reworded.
+
+    This is the one write to a stored label or decision. What was answered stays as it is.
+    """
+    twin = Sense.objects.filter(inventory=copy, key=OuterRef("answer")).values("pk")
+    labels = Label.objects.filter(item__campaign=campaign, sense__inventory=campaign.inventory_id)
+    labels.update(sense=Subquery(twin))
+    decisions = Decision.objects.filter(item__campaign=campaign, inventory=campaign.inventory_id)
+    decisions.update(inventory=copy)

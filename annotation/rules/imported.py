@@ -1,0 +1,49 @@
+"""Giving slots to imported labels, in bulk. The campaign is halted, or still hidden."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+
+from annotation.models import Assignment, Campaign, Claim, Item
+from annotation.rules import votes
+from annotation.rules.items import settle_items
+from core.bulk import insert_rows
+
+_NEW_SLOT = "campaign_id", "item_id", "rank", "position", "annotator_id"
+
+
+def seat_imported(campaign: Campaign, labels: Mapping[int, Mapping[int, int]]) -> None:
+    """Put stored labels in slots, and settle. `labels` has their ids by item and by author."""
+    items = list(Item.objects.filter(pk__in=labels))
+    slots: dict[int, list[Assignment]] = defaultdict(list)
+    for slot in Assignment.objects.filter(item__in=labels).order_by("position"):
+        slots[slot.item_id].append(slot)
+    changed: dict[int, Assignment] = {}
+    added, needless = [], []
+    for item in items:
+        item.campaign = campaign
+        given, own = labels[item.pk], slots[item.pk]
+        position = own[-1].position if own else -1
+        for author, label_id in given.items():
+            others = (slot for slot in own if slot.annotator_id not in given)
+            if slot := votes.slot_of(author, own) or votes.spare_slot(others):
+                changed |= {s.pk: s for s in votes.fill(slot, own, author, label_id)}
+            else:
+                position += 1
+                added.append((campaign.pk, item.pk, item.rank, position, author, *[label_id] * 2))
+        # Work that was done twice elsewhere is not asked for a third time.
+        if len({*given, *(slot.annotator_id for slot in own if slot.label_id)}) >= 2:
+            needless += [s.pk for s in own if not (s.annotator_id or s.blind_label_id)]
+    votes.store(changed.values())
+    insert_rows(Assignment, (*_NEW_SLOT, "label_id", "blind_label_id"), added)
+    Assignment.objects.filter(pk__in=needless).delete()
+    _add_claims(list(labels))
+    settle_items(items)
+
+
+def _add_claims(item_ids: Sequence[int]) -> None:
+    """A claim lets the author revise the label, should they join the campaign."""
+    claims = Claim.objects.filter(assignment__item__in=item_ids)
+    known = set(claims.values_list("assignment_id", "annotator_id"))
+    labelled = Assignment.objects.filter(item__in=item_ids, label__isnull=False)
+    held = labelled.values_list("pk", "annotator_id")
+    insert_rows(Claim, ("assignment_id", "annotator_id"), [row for row in held if row not in known])
