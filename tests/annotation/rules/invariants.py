@@ -1,0 +1,138 @@
+"""What must hold of a campaign at every moment, said without the rules' own queries."""
+
+from collections import defaultdict
+
+from django.db import transaction
+
+from annotation.adjudication.queue import Pile, pile_items
+from annotation.adjudication.votes import votes_on
+from annotation.labelling.claims import claim_assignments
+from annotation.models import Assignment, Claim, Decision, Flag, Item, Label, Ruling
+from annotation.rules.policies import visible_lemmas
+from annotation.suggestions.dossiers import lemma_dossier
+
+
+def snapshot(campaign):
+    """All that a refused or repeated write must leave alone."""
+    tables = [
+        campaign.items,
+        campaign.assignments,
+        campaign.revisions,
+        Claim.objects.filter(assignment__campaign=campaign),
+        *(m.objects.filter(item__campaign=campaign) for m in (Label, Decision, Ruling, Flag)),
+    ]
+    return [list(table.order_by("pk").values_list()) for table in tables]
+
+
+class Inspector:
+    def __init__(self, world):
+        self._world = world
+        self._answers = set()
+        self._slot_counts = {}
+
+    def check(self):
+        self._campaign = campaign = self._world.campaign
+        self._items = list(
+            campaign.items.select_related("decision", "lemma", "occurrence__sentence")
+        )
+        self._slots = defaultdict(list)
+        slots = Assignment.objects.filter(campaign=campaign)
+        for slot in slots.select_related("label__sense", "blind_label"):
+            self._slots[slot.item_id].append(slot)
+        self._labels = list(Label.objects.filter(item__campaign=campaign))
+        self._lemmas = list(campaign.lemmas.all())
+        self._members = list(campaign.members.prefetch_related("finished_lemmas"))
+        self._nothing_is_lost()
+        self._those_who_label_are_blind()
+        self._suggestions_rest_on_two_people()
+        votes = votes_on(campaign, self._items)
+        offered = {lemma.pk: {sense.key for sense in lemma.senses()} for lemma in self._lemmas}
+        for item in self._items:
+            self._each_person_has_one_vote(item, votes[item.pk])
+            self._answers_are_on_offer(item, votes[item.pk], offered[item.lemma_id])
+            self._status_follows_labels(item)
+        self._nothing_is_stuck()
+
+    def _may_label(self, member, lemma):
+        finished = lemma in member.finished_lemmas.all()
+        return member.is_annotator and self._campaign.status != "closed" and not finished
+
+    def _nothing_is_lost(self):
+        decisions = Decision.objects.filter(item__campaign=self._campaign)
+        answers = {
+            (label.pk, label.item_id, label.annotator_id, label.answer) for label in self._labels
+        }
+        answers |= {(d.pk, d.item_id, d.kind, *d.answers) for d in decisions}
+        assert self._answers <= answers
+        self._answers = answers
+
+    def _those_who_label_are_blind(self):
+        for member in self._members:
+            assert not any(self._may_label(member, lemma) for lemma in visible_lemmas(member))
+
+    def _suggestions_rest_on_two_people(self):
+        backed = {
+            item.occurrence.sentence.text
+            for item in self._items
+            if item.decision and (item.decision.adjudicator_id or len(self._slots[item.pk]) > 1)
+        }
+        for lemma in self._lemmas:
+            taught = {label.target.text for label in lemma_dossier(lemma).labels}
+            assert taught <= backed, "a lone label teaches"
+
+    def _each_person_has_one_vote(self, item, votes):
+        slots = self._slots[item.pk]
+        if not any(label.origin == "imported" for label in self._labels if label.item == item):
+            assert len(slots) == self._slot_counts.setdefault(item.pk, len(slots))
+        blind = [slot.blind_label.annotator_id for slot in slots if slot.blind_label]
+        for authors in (blind, [vote.label.annotator_id for vote in votes]):
+            assert len(set(authors)) == len(authors)
+        for slot in (slot for slot in slots if slot.label):
+            assert (slot.label.annotator_id, slot.label.item_id) == (slot.annotator_id, item.pk)
+            assert slot.returned_label_id is None
+            assert slot.blind_label or slot.unblinded
+            assert (slot.blind_label or slot.label).annotator_id == slot.annotator_id
+
+    def _answers_are_on_offer(self, item, votes, offered):
+        slots = self._slots[item.pk]
+        assert {vote.label.answer for vote in votes} <= offered, "a label has no meaning"
+        assert {slot.blind_label.answer for slot in slots if slot.blind_label} <= offered
+        inventories = {slot.label.sense.inventory_id for slot in slots if slot.label}
+        if item.decision:
+            assert set(item.decision.answers) <= offered, "gold has no meaning"
+            inventories.add(item.decision.inventory_id)
+        assert inventories <= {self._campaign.inventory_id}, "an answer has no meaning"
+
+    def _status_follows_labels(self, item):
+        answers = {slot.label and slot.label.answer for slot in self._slots[item.pk]}
+        if item.status == Item.Status.OPEN:
+            assert None in answers
+        elif item.status == Item.Status.DISPUTED:
+            # Labels that an adjudicator overruled do not turn into gold by themselves.
+            assert len(answers) > 1 or item.rulings.exists()
+        elif item.decision and item.decision.kind == Decision.Kind.UNANIMOUS:
+            assert answers == set(item.decision.answers)
+
+    def _nothing_is_stuck(self):
+        able = {
+            (member.user_id, lemma.pk)
+            for member in self._members
+            for lemma in self._lemmas
+            if self._may_label(member, lemma)
+        }
+        for item in self._items:
+            holders = {
+                s.annotator_id for s in self._slots[item.pk] if s.annotator_id and not s.label
+            }
+            if self._campaign.status != "closed":
+                assert {(user, item.lemma_id) for user in holders} <= able, "held in vain"
+        left = {item.pk for item in self._items if item.status in ("open", "disputed")}
+        for member in (member for member in self._members if member.is_annotator):
+            with transaction.atomic():
+                left -= {slot.item_id for slot in claim_assignments(member, 50 * bool(left))}
+                transaction.set_rollback(True)
+        judge = next(member for member in self._members if member.is_adjudicator)
+        for pile in Pile.values:
+            if left:
+                left -= set(pile_items(judge, pile).values_list("pk", flat=True))
+        assert not left, "an item is stuck"

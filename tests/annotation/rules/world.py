@@ -1,0 +1,237 @@
+"""A small campaign, and every write that its people can make.
+
+An operation looks at the state, as a page does, and returns the write to send: at once, later,
+twice, or from a thread.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from datetime import timedelta
+from itertools import count
+
+from django.contrib.auth.models import User
+from django.utils import timezone
+
+from annotation.adjudication.decisions import Verdict, decide
+from annotation.campaigns import lifecycle
+from annotation.campaigns.members import add_member, finish_lemma, set_roles
+from annotation.campaigns.sampling import Sampling
+from annotation.importing import import_labels
+from annotation.labelling import flags, skips, team
+from annotation.labelling.claims import claim_assignments
+from annotation.labelling.labels import Answer, record_label
+from annotation.models import Campaign, Claim, Item, Role
+from annotation.revisions import drafting, moving, undoing
+from annotation.revisions.applying import apply_revision
+from annotation.rules.policies import member_of
+from annotation.rules.versions import item_version
+from core.errors import PolysemeError
+from core.lookups import NotFoundError
+from tests.annotation.revisions.acts import newer_dump
+from tests.builders import make_corpus, make_inventory
+
+REFUSALS = PolysemeError, NotFoundError
+OPERATIONS = (
+    *("claim", "label", "revise", "skip", "flag", "expire", "finish"),
+    *("decide", "send_back", "undo", "merge", "split", "move", "import_", "top_up", "close"),
+    *("undo_revision", "take_back", "resolve_flag", "move_work", "change_role"),
+)
+ANNOTATORS = "ann", "bea", "cleo"
+_ROLES = {
+    **{name: [Role.ANNOTATOR] for name in ANNOTATORS},
+    "cleo": [Role.ANNOTATOR, Role.MANAGER],
+    "judge": [Role.ADJUDICATOR],
+    "boss": [Role.MANAGER],
+}
+_numbers = count(1)
+
+
+@dataclass
+class Write:
+    """`saw` reads the state that the write names. A `numbered` one may come again at any time."""
+
+    send: Callable
+    saw: Callable = lambda: None
+    numbered: bool = False
+
+    def __post_init__(self):
+        self.seen = self.saw()
+
+
+class World:
+    """`pick` chooses one of a list, for whatever an operation leaves open."""
+
+    def __init__(self, folder, pick, *, per_lemma=2, lemmas=("juger", "aboutir"), **rules):
+        self.folder, self.pick, name = folder, pick, f"world {next(_numbers)}"
+        texts = [(lemma, f"La phrase {n} fait [{lemma}].") for lemma in lemmas for n in range(6)]
+        inventory = make_inventory({"aboutir": 3, "juger": 4}, name)
+        self._row = Campaign(name=name, inventory=inventory, **rules)
+        self._corpora = [make_corpus(texts, name)]
+        sampling = Sampling(per_lemma=per_lemma)
+        lifecycle.create_campaign(self._row, self._corpora, sampling, manager=None)
+        self.users = {name: User.objects.get_or_create(username=name)[0] for name in _ROLES}
+        for name, roles in _ROLES.items():
+            for role in roles:
+                add_member(self._row, self.users[name], role, actor=None)
+
+    @property
+    def campaign(self):
+        return Campaign.objects.get(pk=self._row.pk)
+
+    def items(self):
+        return list(Item.objects.filter(campaign=self._row).order_by("pk"))
+
+    def member(self, name, role=None):
+        return member_of(self.users[name], self._row.name, role)
+
+    def prepare(self, operation, item, annotator):
+        """The write, or None where a page would offer none."""
+        try:
+            return getattr(self, operation)(Item.objects.get(pk=item.pk), annotator)
+        except REFUSALS:
+            return None
+
+    def claim(self, item, name):
+        member, wanted = self.member(name, Role.ANNOTATOR), self.pick([1, 9])
+        return Write(lambda: claim_assignments(member, wanted))
+
+    def label(self, item, name, key=None):
+        if not self._slot(item, name):
+            claim_assignments(self.member(name, Role.ANNOTATOR), 9)
+        return self.revise(item, name, key)
+
+    def revise(self, item, name, key=None):
+        version = item.campaign.senses_version
+        answer = Answer(key or self._key(item), next(_numbers), senses_version=version)
+        return self._on_slot(record_label, item, name, numbered=True, answer=answer)
+
+    def skip(self, item, name):
+        return self._on_slot(skips.skip_item, item, name)
+
+    def flag(self, item, name):
+        return self._on_slot(flags.flag_item, item, name, reason="span", sequence=next(_numbers))
+
+    def take_back(self, item, name):
+        member = self.member(name, Role.ANNOTATOR)
+        return Write(lambda: skips.take_back_skipped(member))
+
+    def expire(self, item, name):
+        idle = self._row.members.filter(user=self.users[name])
+        colleague = self.member(self._colleague(name), Role.ANNOTATOR)
+
+        def send():
+            idle.update(active_at=timezone.now() - timedelta(days=1))
+            claim_assignments(colleague, 0)
+
+        return Write(send)
+
+    def finish(self, item, name):
+        member = self.member(name, Role.ANNOTATOR)
+        return Write(lambda: finish_lemma(member, item.lemma))
+
+    def decide(self, item, name):
+        return self._rule(item, **self.pick([{"answers": (self._key(item),)}] * 3 + [_EXCLUDE]))
+
+    def send_back(self, item, name):
+        return self._rule(item, action="send_back")
+
+    def undo(self, item, name):
+        last = item.rulings.order_by("pk").last()
+        return last and self._rule(item, last.adjudicator, action="undo")
+
+    def merge(self, item, name):
+        keys = [sense.key for sense in item.lemma.senses()][:2]
+        return self._revise(drafting.draft_merge(item.lemma, keys))
+
+    def split(self, item, name):
+        parts = [(f"Glose {next(_numbers)}.", ()) for _part in range(2)]
+        return self._revise(drafting.draft_split(item.lemma, self._key(item), parts))
+
+    def move(self, item, name):
+        """To a dump that lists the senses backwards, so that each key changes its meaning."""
+        juger, aboutir = (self._senses(lemma) for lemma in ("juger", "aboutir"))
+        gone = juger[: self.pick([0, 1])]
+        glosses = [[sense.gloss for sense in reversed(s)] for s in (juger[len(gone) :], aboutir)]
+        dump = newer_dump(glosses[0], f"dump {next(_numbers)}", glosses[1])
+        choices = {sense.key: moving.DROP for sense in gone}
+        return self._revise(moving.draft_move(self.campaign, dump, choices))
+
+    def undo_revision(self, item, name):
+        numbers = sorted(undoing.undoable(campaign := self.campaign))
+        revision = numbers and campaign.revisions.get(number=self.pick(numbers))
+        return self._revise(undoing.draft_undo(revision)) if revision else None
+
+    def import_(self, item, name):
+        campaign, path = self.campaign, self.folder / f"{next(_numbers)}.csv"
+        rows = [
+            f"{item.key},{item.lemma.lemma},{author},{self._key(item)}\n"
+            for author in self.pick([[name], ["outsider"], [name, "outsider"]])
+        ]
+        path.write_text("occurrence,lemma,annotator,label\n" + "".join(rows))
+        lemmas = campaign.lemmas.all()
+        return Write(lambda: import_labels(campaign, path, lemmas, actor=None), self._version)
+
+    def top_up(self, item, name):
+        campaign, sampling = self.campaign, Sampling(per_lemma=item.lemma.items.count() + 1)
+        return Write(
+            lambda: lifecycle.top_up(campaign, self._corpora, sampling, actor=None),
+            lambda: (self._version(), len(self.campaign.draws)),
+        )
+
+    def close(self, item, name):
+        campaign = self.campaign
+        return Write(lambda: lifecycle.set_status(campaign, Campaign.Status.CLOSED, actor=None))
+
+    def resolve_flag(self, item, name):
+        manager, resolve = self.member("boss"), self.pick([flags.drop_item, flags.dismiss_flags])
+        return Write(lambda: resolve(manager, item.pk))
+
+    def move_work(self, item, name):
+        people = [self.member(one) for one in ("boss", name, self._colleague(name))]
+        if self.pick([True, False]):
+            return Write(lambda: team.reassign_work(*people))
+        return Write(lambda: team.release_work(*people[:2]))
+
+    def change_role(self, item, name):
+        member = self._row.members.get(user=self.users[name])
+        roles = {*member.roles} ^ {Role.ANNOTATOR}
+        return Write(lambda: set_roles(member, roles, actor=None))
+
+    def _colleague(self, name):
+        return self.pick([other for other in ANNOTATORS if other != name])
+
+    def _senses(self, lemma):
+        return list(self.campaign.inventory.senses.filter(entry__lemma=lemma, retired=False))
+
+    def _key(self, item):
+        return self.pick([sense.key for sense in item.lemma.senses()][:3])
+
+    def _version(self):
+        return self.campaign.senses_version
+
+    def _slot(self, item, name):
+        claims = Claim.objects.filter(assignment__item=item, annotator=self.users[name])
+        return claims.order_by("pk").values_list("assignment", flat=True).last()
+
+    def _on_slot(self, service, item, name, numbered=False, **said):
+        said |= {"annotator": self.users[name], "assignment_id": self._slot(item, name)}
+        return said["assignment_id"] and Write(lambda: service(**said), numbered=numbered)
+
+    def _rule(self, item, adjudicator=None, **said):
+        def on_screen():
+            now = Item.objects.get(pk=item.pk)
+            labels = now.assignments.exclude(label=None).values_list("label", flat=True)
+            return now.status, now.decision_id, now.needs_review, sorted(labels)
+
+        adjudicator = adjudicator or self.users[self.pick(["judge", "boss"])]
+        versions = {"senses_version": self._version(), "item_version": item_version(item)}
+        verdict = Verdict(sequence=self.pick([None, next(_numbers)]), **versions, **said)
+        write = {"adjudicator": adjudicator, "item_id": item.pk, "verdict": verdict}
+        return Write(lambda: decide(**write), on_screen, numbered=True)
+
+    def _revise(self, draft):
+        manager = self.member(self.pick(["boss", "boss", "cleo"]))
+        return Write(lambda: apply_revision(manager, draft), self._version)
+
+
+_EXCLUDE = {"action": "exclude"}
