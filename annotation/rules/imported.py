@@ -25,8 +25,8 @@ def seat_imported(campaign: Campaign, labels: Mapping[int, Mapping[int, int]]) -
         position = own[-1].position if own else -1
         for author, label_id in given.items():
             others = (slot for slot in own if slot.annotator_id not in given)
-            if slot := votes.slot_of(author, own) or votes.spare_slot(others):
-                changed |= {s.pk: s for s in votes.fill(slot, own, author, label_id)}
+            if place := votes.slot_of(author, own) or votes.spare_slot(others):
+                changed |= {s.pk: s for s in votes.fill(place, own, author, label_id)}
             else:
                 position += 1
                 added.append((campaign.pk, item.pk, item.rank, position, author, *[label_id] * 2))

@@ -3,10 +3,9 @@
 from collections.abc import Collection, Iterable, Sequence
 
 from django.db import connection
-from django.db.models import Case, Exists, OuterRef, Q, Subquery, TextChoices, Value, When
+from django.db.models import Case, Exists, OuterRef, Q, QuerySet, Subquery, TextChoices, Value, When
 
 from annotation.models import Assignment, Item, Label, Membership, WithdrawnLabel
-from annotation.models.items import ItemQuerySet
 from annotation.rules.locks import locked
 from annotation.rules.policies import rights
 from annotation.rules.slots import let_answer
@@ -126,7 +125,7 @@ def call_off(item: Item, labels: Collection[Label]) -> None:
             store([slot])
 
 
-def uncounted_items(member: Membership) -> ItemQuerySet:
+def uncounted_items(member: Membership) -> QuerySet:
     """The items on which the person's last answer is no vote, each with `why`, a `NotCounted`."""
     user, item = member.user_id, OuterRef("pk")
     slots = Assignment.objects.filter(item=item)
