@@ -13,20 +13,32 @@ from django.utils.crypto import salted_hmac
 from annotation.models import Queue
 from core.errors import PolysemeError
 
+# A card that a build has no code for is listed like any other, and fails only once it computes.
 _ASK_TORCH = """
 import json, torch
-gpu = torch.cuda.get_device_name() if torch.cuda.is_available() else ""
-print(json.dumps([torch.__version__, torch.version.cuda or "", gpu]))
+gpu = fault = ""
+if torch.cuda.is_available():
+    try:
+        gpu = torch.cuda.get_device_name()
+        ones = torch.ones(8, 8, dtype=torch.float16, device="cuda")
+        (ones @ ones).sum().item()
+    except RuntimeError as error:
+        fault = str(error).strip().partition("\\n")[0] or type(error).__name__
+print(json.dumps([torch.__version__, torch.version.cuda or "", gpu, fault]))
 """
 _TORCH_SECONDS = 120
 
 
 class Torch(NamedTuple):
-    """`cuda` is the version that it was built for, and `gpu` the one that it would use, if any."""
+    """`cuda` is the version that it was built for, and `gpu` the one that it would use, if any.
+
+    `fault` says why it cannot compute on that GPU.
+    """
 
     version: str
     cuda: str
     gpu: str
+    fault: str = ""
 
 
 def ask_torch() -> Torch:
@@ -65,6 +77,7 @@ def worker_facts(queues: Sequence[str]) -> dict[str, str]:
 def _gpu() -> str:
     try:
         # Asking torch takes seconds, which a machine with no driver is spared.
-        return ask_torch().gpu if has_gpu_driver() else ""
+        torch = ask_torch() if has_gpu_driver() else None
     except PolysemeError:
         return ""
+    return torch.gpu if torch and not torch.fault else ""

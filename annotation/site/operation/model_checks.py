@@ -23,9 +23,17 @@ _WEIGHTS = ("model.safetensors", "pytorch_model.bin")
 def check_torch() -> Finding:
     reinstall = f"{_PYTHON} -m pip install --force-reinstall torch"
     try:
-        version, cuda, gpu = ask_torch()
+        version, cuda, gpu, fault = ask_torch()
     except PolysemeError as error:
         return Finding(Level.MISSING, f"it cannot be loaded: {error}", f"Run: {reinstall}")
+    if fault:
+        found = f"{version}, with CUDA {cuda}, cannot compute on {gpu or 'the GPU'}: {fault}"
+        remedy = (
+            "If its memory is not just full, install a build of torch made for this card: "
+            "CUDA 12.6's for one older than Turing (with Docker, set GPU_TORCH_INDEX). "
+            "To use the CPU, set CUDA_VISIBLE_DEVICES to nothing."
+        )
+        return Finding(Level.MISSING, found, remedy)
     if gpu:
         return Finding(Level.OK, f"{version}, with CUDA {cuda} on {gpu}")
     if not has_gpu_driver():

@@ -99,9 +99,21 @@ def test_a_gpu_that_torch_cannot_use(monkeypatch, tmp_path, cuda, driver, status
     )
     monkeypatch.setenv("PYTHONPATH", str(tmp_path))
     monkeypatch.setattr(model_checks, "has_gpu_driver", lambda: driver)
-    assert host.ask_torch() == ("2.6", cuda, "")
+    assert host.ask_torch() == ("2.6", cuda, "", "")
     finding = model_checks.check_torch()
     assert (finding.status, advice in finding.remedy) == (status, True)
+
+
+def test_a_gpu_is_fine_only_once_it_has_computed(monkeypatch, tmp_path):
+    (tmp_path / "torch.py").write_text(
+        "__version__, float16 = '2.13', None\nclass version: cuda = '13.0'\n"
+        "class cuda: is_available, get_device_name = lambda: True, lambda: 'Simulated V100'\n"
+        "def ones(*size, **where): raise RuntimeError('no kernel image is available\\nAdvice')"
+    )
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path))
+    finding = model_checks.check_torch()
+    assert (finding.status, "CUDA 12.6" in finding.remedy) == ("missing", True)
+    assert finding.found.endswith("compute on Simulated V100: no kernel image is available")
 
 
 def test_an_open_home_a_full_disk_no_pipeline_and_no_tls(settings, tmp_path, monkeypatch):
