@@ -73,7 +73,8 @@ class Argument:
 
 
 def is_parsed(tokens: Sequence[Token]) -> bool:
-    return any(token.relation for token in tokens)
+    """A flat tree of `dep` only stands in for a parse."""
+    return any(token.relation not in ("", "root", "dep") for token in tokens)
 
 
 def find_arguments(tokens: Sequence[Token], start: int, end: int) -> list[Argument]:

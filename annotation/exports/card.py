@@ -9,7 +9,8 @@ from markdown_it import MarkdownIt
 from annotation.exports.card_figures import agreement_section, items_section, statistics_section
 from annotation.exports.card_protocol import protocol_section
 from annotation.exports.formats import FORMATS
-from annotation.exports.markdown import escape, table
+from annotation.exports.layouts import EXAMPLES
+from annotation.exports.markdown import escape, paragraphs, table
 from annotation.exports.options import Options
 from annotation.exports.records import Dataset
 from annotation.exports.summary import Summary
@@ -37,7 +38,7 @@ def dataset_card(dataset: Dataset, options: Options, summary: Summary, files: Se
         *statistics_section(dataset, summary),
         "## Files",
         " ".join(_choices(options)),
-        table(("File", "Content"), [(name, _content(name)) for name in files]),
+        table(("File", "Content"), [(name, _content(name, options)) for name in files]),
         "`sha256sum -c SHA256SUMS` checks them.",
     ]
     return "\n\n".join(blocks) + "\n"
@@ -55,11 +56,16 @@ def _front_matter(dataset: Dataset, options: Options, summary: Summary) -> Itera
     if dataset.language:
         yield f"language:\n- {json.dumps(dataset.language)}"
     yield CARD_MARK.strip()
-    if options.format == "jsonl":
-        yield "configs:\n- config_name: default\n  data_files:"
+    is_csv = options.format == "csv" and not dataset.keeps_faults
+    if options.format == "jsonl" or is_csv:
+        yield "configs:\n- config_name: default"
+        if is_csv:
+            # Or the words `null` and `nan` would be missing values.
+            yield "  na_filter: false"
+        yield "  data_files:"
         for split in filter(summary.splits.get, summary.splits):
-            path = f"{split}/{dataset.name}-{split}" if split else dataset.name
-            yield f"  - split: {split or 'train'}\n    path: {json.dumps(f'{path}.jsonl')}"
+            path = f"{options.place(split, dataset.name)}.{options.format}"
+            yield f"  - split: {split or 'train'}\n    path: {json.dumps(path)}"
         # Without declared types, a column of ids that look like dates is read as dates.
         yield "dataset_info:\n  features:"
         for column in gold_columns(with_text=options.with_text):
@@ -82,7 +88,7 @@ def _introduction(dataset: Dataset, summary: Summary) -> Iterator[str]:
         f"Lemmas: {len(summary.gold.types):,}. {state}"
     )
     if dataset.notes:
-        yield escape(dataset.notes)
+        yield escape(dataset.notes) if dataset.keeps_faults else paragraphs(dataset.notes)
 
 
 def _sources(dataset: Dataset, summary: Summary) -> Iterator[str]:
@@ -131,7 +137,7 @@ def _choices(options: Options) -> Iterator[str]:
         yield "The text is withheld: `text_sha256` is the SHA-256 of the sentence in UTF-8."
 
 
-def _content(name: str) -> str:
-    if name.startswith("inventory/examples"):
+def _content(name: str, options: Options) -> str:
+    if name.startswith(f"{options.place(EXAMPLES, '')}."):
         return "The inventory's examples, as a training set"
     return _FILES.get(name, "Gold")

@@ -52,6 +52,7 @@ def _entries(entries: Sequence[EntryRecord], groups: _Groups) -> tuple[EntryReco
             elif senses := members.pop(group, None):
                 number = "+".join(member.number for member in senses)
                 examples = tuple(example for member in senses for example in member.examples)
-                yield SenseRecord(group.key, number, group.gloss, examples=examples)
+                pronominal = all(member.pronominal for member in senses)
+                yield SenseRecord(group.key, number, group.gloss, (), examples, pronominal)
 
     return tuple(replace(entry, senses=tuple(coarse_senses(entry))) for entry in entries)

@@ -1,7 +1,7 @@
 """Write gold into a folder, with its inventory, its dataset card and checksums."""
 
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager
 from dataclasses import replace
 from pathlib import Path
 
@@ -10,7 +10,8 @@ from annotation.exports.card import dataset_card
 from annotation.exports.coarse import coarsen
 from annotation.exports.formats import FORMATS
 from annotation.exports.inventory import example_sentences, write_senses
-from annotation.exports.options import SPLITS, Options
+from annotation.exports.layouts import EXAMPLES
+from annotation.exports.options import Options
 from annotation.exports.reasons import explain_left_out
 from annotation.exports.records import Dataset, GoldSentence, Sentences
 from annotation.exports.selection import kept_items, letters, select
@@ -30,7 +31,8 @@ def write_export(folder: Path, dataset: Dataset, sentences: Sentences, options: 
     """Fill an empty folder. The same gold and options always give the same bytes."""
     if options.level == "coarse":
         dataset, sentences = coarsen(dataset, sentences)
-    target = Target(folder, dataset.name, dataset.language, dataset.glosses(), options.with_text)
+    about = dataset.name, dataset.language, dataset.glosses()
+    target = Target(folder, *about, options.with_text, dataset.keeps_faults)
     summary = Summary()
     examples = list(example_sentences(dataset.entries))
     # A sense made during the campaign takes examples from the corpus; they must not train a model.
@@ -39,7 +41,7 @@ def write_export(folder: Path, dataset: Dataset, sentences: Sentences, options: 
     if not summary.gold.items:
         message = _("There is no gold to export yet, so nothing was written.")
         raise ConflictError(" ".join([message, *explain_left_out(summary.left_out)]))
-    write_senses(folder / "inventory/senses.csv", dataset.entries, with_examples=options.with_text)
+    write_senses(folder / "inventory/senses.csv", dataset, with_examples=options.with_text)
     _write_examples(
         target, [each for each in examples if letters(each) in unseen], options, summary
     )
@@ -64,9 +66,7 @@ def _crossing_off(sentences: Sentences, texts: set[str]) -> Sentences:
 
 def _write_gold(target: Target, sentences: Sentences, options: Options, summary: Summary) -> None:
     place = plan_splits(sentences, options)
-    summary.splits.update(
-        {name: 0 for name, share in zip(SPLITS, options.split, strict=False) if share}
-    )
+    summary.splits.update(dict.fromkeys(options.shares, 0))
     writers: dict[str, Write] = {}
     with ExitStack() as files:
         write_details = files.enter_context(_open_details(target.folder, options, summary))
@@ -76,18 +76,18 @@ def _write_gold(target: Target, sentences: Sentences, options: Options, summary:
             if not items and not (options.whole_corpus and sentence.source_format == "conllu"):
                 continue
             if split not in writers:
-                # A folder each, because FLUE reads one dataset a folder.
-                name = f"{target.name}-{split}" if split else target.name
-                split_target = replace(target, folder=target.folder / split, name=name)
-                writers[split] = files.enter_context(
-                    FORMATS[options.format].open_writer(split_target)
-                )
+                writers[split] = files.enter_context(_open_part(target, split, options))
             writers[split](sentence._replace(items=items))
             summary.gold.add(items)
             summary.splits[split] += len(items)
             summary.corpora[sentence.corpus] += len(items)
             for item in items:
                 summary.decisions[item.decision] += 1
+
+
+def _open_part(target: Target, part: str, options: Options) -> AbstractContextManager[Write]:
+    path = target.folder / options.place(part, target.name)
+    return FORMATS[options.format].open_writer(replace(target, folder=path.parent, name=path.name))
 
 
 @contextmanager
@@ -137,7 +137,6 @@ def _write_examples(
     for sentence in examples:
         summary.examples.add(sentence.items)
     if examples and options.with_text:
-        examples_target = replace(target, folder=target.folder / "inventory", name="examples")
-        with FORMATS[options.format].open_writer(examples_target) as write:
+        with _open_part(target, EXAMPLES, options) as write:
             for sentence in examples:
                 write(sentence)

@@ -1,10 +1,11 @@
 """The formats that gold can be written in."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from contextlib import AbstractContextManager
+from pathlib import PurePosixPath
 from typing import NamedTuple
 
-from annotation.exports import conllu, fse, tables, webanno
+from annotation.exports import conllu, fse, layouts, tables, webanno
 from annotation.exports.target import Target, Write
 
 
@@ -15,10 +16,12 @@ class Format(NamedTuple):
     open_writer: Callable[[Target], AbstractContextManager[Write]]
     is_table: bool = False
     gives_corpus_back: bool = False
+    layout: Callable[[str, str, Collection[str]], PurePosixPath] = layouts.folder_each
 
 
 FORMATS = {
     "fse": Format("FrenchSemEval XML", fse.open_writer),
+    "flue": Format("XML for FLUE", fse.open_flue_writer, layout=layouts.for_flue),
     "conllu": Format("CoNLL-U", conllu.open_writer, gives_corpus_back=True),
     "jsonl": Format("JSONL", tables.open_jsonl_writer, is_table=True),
     "csv": Format("CSV", tables.open_csv_writer, is_table=True),

@@ -1,31 +1,44 @@
-"""FrenchSemEval's XML and key files, as FLUE's reader and Raganato's scorer take them.
+"""FrenchSemEval's XML and key files, as Raganato's scorer and FLUE's reader take them.
 
-FLUE wants a lemma, a part of speech and some text on every token; ids of one, two and three parts
-for texts, sentences and instances; and a key line for every instance. Both split key lines on
-white space.
+Both want a key line for every instance, and split it on white space. FLUE also wants a lemma, a
+part of speech and some text on every token; `V` for a verb; and ids of one, two and three parts
+for texts, sentences and instances, since it takes others for repeats of each other.
 """
 
 import re
 import zlib
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from functools import lru_cache
 from typing import TextIO
-from urllib.parse import quote
 
 from annotation.exports.markup import escape_xml
 from annotation.exports.records import GoldItem, GoldSentence
-from annotation.exports.target import Target, Write, create_text
+from annotation.exports.target import Target, Write, create_text, joined_keys
 from annotation.exports.words import Word, has_own_tokens, source_tokens, written_words
+from core.languages import language_code, takes_french_rules
+from core.pos import VERB
 from corpora.formats.records import Token
 
 _THREE_PARTS = re.compile(r"[^.\s]+\.[^.\s]+\.[^.\s]+")
 _NAMES_ITS_SENTENCE = re.compile(r"(?P<id>(?P<text>\w+)\.s(?P<number>[0-9]{1,18}))\.[^.\s]+")
-_SPACE = re.compile(r"\s")
+_ANY_SHAPE = re.compile(r"\S+")
+
+
+def open_writer(target: Target) -> AbstractContextManager[Write]:
+    """Give ids and parts of speech back as they came. Other French verbs are `V`."""
+    is_french = takes_french_rules(language_code(target.language))
+    verb = "V" if is_french and not target.keeps_faults else VERB
+    return _open(target, verb, keeps_any_id=not target.keeps_faults)
+
+
+def open_flue_writer(target: Target) -> AbstractContextManager[Write]:
+    target.pos_names[VERB] = "V"
+    return _open(target, "V", keeps_any_id=False)
 
 
 @contextmanager
-def open_writer(target: Target) -> Iterator[Write]:
+def _open(target: Target, verb: str, *, keeps_any_id: bool) -> Iterator[Write]:
     with (
         create_text(target.path(".data.xml")) as xml,
         create_text(target.path(".gold.key.txt")) as keys,
@@ -33,13 +46,16 @@ def open_writer(target: Target) -> Iterator[Write]:
         language, name = escape_xml(target.language), escape_xml(target.name)
         xml.write('<?xml version="1.0" encoding="UTF-8"?>\n')
         xml.write(f'<corpus lang="{language}" source="{name}">\n')
-        yield _Writer(xml, keys, target.pos_names).write
+        yield _Writer(xml, keys, target.pos_names, verb, keeps_any_id).write
         xml.write("</text>\n</corpus>\n")
 
 
 class _Writer:
-    def __init__(self, xml: TextIO, keys: TextIO, pos_names: dict[str, str]) -> None:
+    def __init__(
+        self, xml: TextIO, keys: TextIO, pos_names: dict[str, str], verb: str, keeps_any_id: bool
+    ) -> None:
         self._xml, self._keys, self._pos_names = xml, keys, pos_names
+        self._verb, self._keeps_any_id = verb, keeps_any_id
         self._open_text = ""
         self._last_numbers: dict[str, int] = {}
 
@@ -48,7 +64,11 @@ class _Writer:
             # The corpus's checksum keeps a made-up id clear of those that came with the data.
             spare_id = f"d{zlib.crc32(sentence.corpus.encode())}.s{sentence.position:03d}"
             spare_id += f"-{copy}" if copy else ""
-            self._start_sentence(self._id_from_items(words) or spare_id)
+            sentence_id = self._id_from_items(words) or spare_id
+            ids = sentence_id.partition(".")[0], sentence_id
+            if self._keeps_any_id and sentence.source_format == "xml" and not copy:
+                ids = sentence.document or ids[0], sentence.key or sentence_id
+            self._start_sentence(*ids)
             elements = [
                 self._instance(token, item, f"{spare_id}.t{index:03d}")
                 if item
@@ -76,21 +96,20 @@ class _Writer:
         self._last_numbers[match["text"]] = int(match["number"])
         return match["id"]
 
-    def _start_sentence(self, sentence_id: str) -> None:
-        text_id = sentence_id.partition(".")[0]
+    def _start_sentence(self, text_id: str, sentence_id: str) -> None:
         if text_id != self._open_text:
             closing = "</text>\n" if self._open_text else ""
-            self._xml.write(f'{closing}<text id="{text_id}">\n')
+            self._xml.write(f'{closing}<text id="{escape_xml(text_id)}">\n')
             self._open_text = text_id
-        self._xml.write(f'<sentence id="{sentence_id}">\n')
+        self._xml.write(f'<sentence id="{escape_xml(sentence_id)}">\n')
 
     def _instance(self, token: Token, item: GoldItem, spare_id: str) -> str:
-        is_kept = _THREE_PARTS.fullmatch(item.key) and item.key.isprintable()
+        shape = _ANY_SHAPE if self._keeps_any_id else _THREE_PARTS
+        is_kept = shape.fullmatch(item.key) and item.key.isprintable()
         instance_id = item.key if is_kept else spare_id
-        answers = (_SPACE.sub(lambda space: quote(space[0]), key) for key in item.answers)
-        self._keys.write(f"{instance_id} {' '.join(answers)}\n")
+        self._keys.write(f"{instance_id} {joined_keys(item.answers)}\n")
         # FLUE pairs training and test instances by lemma and part of speech, as they are spelt.
-        pos = self._pos_names.setdefault(item.pos, item.pos)
+        pos = self._pos_names.setdefault(item.pos, self._verb if item.pos == VERB else item.pos)
         attributes = f'id="{escape_xml(instance_id)}"{_tags(item.lemma, pos, token.fine_pos)}'
         if not is_kept:
             attributes += f' occurrence="{escape_xml(item.key)}"'

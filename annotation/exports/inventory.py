@@ -3,22 +3,27 @@
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from annotation.exports.records import GoldItem, GoldSentence
+from annotation.exports.records import Dataset, GoldItem, GoldSentence
 from annotation.exports.tables import open_csv
 from senses.formats.records import EntryRecord, ExampleRecord
 
-_COLUMNS = ("sense", "lemma", "pos", "gloss", "example", "source", "number", "tags", "url")
+_COLUMNS = (
+    *("sense", "lemma", "pos", "gloss", "example", "source"),
+    *("number", "tags", "url", "pronominal"),
+)
 
 
-def write_senses(path: Path, entries: Iterable[EntryRecord], *, with_examples: bool) -> None:
+def write_senses(path: Path, dataset: Dataset, *, with_examples: bool) -> None:
     """Write a row for each example of a sense, or one row for a sense that has none."""
-    with open_csv(path, _COLUMNS) as add_row:
-        for entry in entries:
+    columns = _COLUMNS[:-1] if dataset.keeps_faults else _COLUMNS
+    with open_csv(path, columns) as add_row:
+        for entry in dataset.entries:
             for sense in entry.senses:
                 start = sense.key, entry.lemma, entry.pos, sense.gloss
-                end = sense.number, ", ".join(sense.tags), entry.url
+                pronominal = "yes" if sense.pronominal else "no"
+                end = sense.number, ", ".join(sense.tags), entry.url, pronominal
                 for example in (sense.examples if with_examples else ()) or [ExampleRecord("")]:
-                    add_row((*start, _marked(example), example.source, *end))
+                    add_row((*start, _marked(example), example.source, *end)[: len(columns)])
 
 
 def _marked(example: ExampleRecord) -> str:

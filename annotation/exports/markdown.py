@@ -10,6 +10,12 @@ def escape(text: str) -> str:
     return _SPECIAL.sub(r"\\\g<0>", " ".join(text.split()))
 
 
+def paragraphs(text: str) -> str:
+    """Escape text, and keep its lines. Two spaces at the end of one make a line break."""
+    blocks = re.split(r"\n\s*\n", "\n".join(text.strip().splitlines()))
+    return "\n\n".join("  \n".join(map(escape, block.split("\n"))) for block in blocks)
+
+
 def table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
     lines = [header, ["---"] * len(header), *([_cell(value) for value in row] for row in rows)]
     return "\n".join(f"| {' | '.join(line)} |" for line in lines)

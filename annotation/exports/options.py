@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from pathlib import PurePosixPath
 
 from annotation.exports.formats import FORMATS
 from core.errors import PolysemeError
@@ -51,6 +52,14 @@ class Options:
     @property
     def whole_corpus(self) -> bool:
         return FORMATS[self.format].gives_corpus_back and not self.split
+
+    @property
+    def shares(self) -> dict[str, int]:
+        """The splits that are asked for, with their percentages."""
+        return {name: share for name, share in zip(SPLITS, self.split, strict=False) if share}
+
+    def place(self, part: str, name: str) -> PurePosixPath:
+        return FORMATS[self.format].layout(part, name, self.shares)
 
 
 def parse_split(text: str) -> tuple[int, ...]:

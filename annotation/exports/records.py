@@ -10,6 +10,8 @@ from senses.formats.records import EntryRecord
 
 # File systems take 255 bytes, and a split's name and a suffix are still to come.
 _NAME_BYTES = 220
+# That of the release files written today. An older file is exported as it was in its time.
+VERSION = 2
 
 
 class Reason(StrEnum):
@@ -103,6 +105,12 @@ class Dataset:
     release: str = ""
     frozen_on: str = ""
     notes: str = ""
+    version: int = VERSION
+
+    @property
+    def keeps_faults(self) -> bool:
+        """A release of version 1 may have been cited, so its exports lack every later mend."""
+        return self.version == 1
 
     @property
     def name(self) -> str:

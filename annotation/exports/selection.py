@@ -13,6 +13,8 @@ from annotation.exports.records import (
     SenseName,
     Sentences,
 )
+from core.errors import ConflictError
+from core.translation import gettext as _
 
 
 def stratum(item: GoldItem) -> SenseName:
@@ -55,6 +57,14 @@ def select(sentences: Sentences, options: Options) -> Sentences:
     if not options.samples:
         return gold
     sizes = Counter(stratum(item) for sentence in gold() for item in kept_items(sentence))
+    if sizes and max(sizes.values()) < options.min_per_sense:
+        message = _(
+            "No sense has %(minimum)d items: the commonest has %(most)d. "
+            "Lower the minimum per sense."
+        )
+        raise ConflictError(
+            message % {"minimum": options.min_per_sense, "most": max(sizes.values())}
+        )
     return lambda: _leave_out(gold(), _Sampler(sizes, options).reason_for)
 
 

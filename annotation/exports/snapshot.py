@@ -1,7 +1,8 @@
 """The stored form of a release: gzipped JSON lines, a header and then one line a sentence.
 
 Sentences and items are arrays in the order of their record's fields. A new field goes last, with a
-default; any other change needs a new version, and a reader for each older one.
+default; any other change needs a new version, and a reader for each older one. So does a change to
+what a writer makes of the file: versions 1 and 2 differ only in `Dataset.keeps_faults`.
 """
 
 import gzip
@@ -10,20 +11,20 @@ from collections.abc import Iterable, Iterator
 from dataclasses import asdict
 from typing import IO, Any, TypeVar
 
-from annotation.exports.records import Dataset, GoldItem, GoldSentence, Group, Source
+from annotation.exports.records import VERSION, Dataset, GoldItem, GoldSentence, Group, Source
 from core.errors import PolysemeError
 from core.translation import gettext as _
 from senses.formats.records import EntryRecord, ExampleRecord, SenseRecord
 
 _Record = TypeVar("_Record")
 
-_VERSION = 1
 _to_json = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), allow_nan=False).encode
 
 
 def write_snapshot(file: IO[bytes], dataset: Dataset, sentences: Iterable[GoldSentence]) -> None:
+    fields = asdict(dataset)
     with gzip.GzipFile("", "wb", compresslevel=3, fileobj=file, mtime=0) as packed:
-        packed.write(_line({"version": _VERSION, "dataset": asdict(dataset)}))
+        packed.write(_line({"version": fields.pop("version"), "dataset": fields}))
         packed.writelines(map(_line, sentences))
 
 
@@ -31,14 +32,14 @@ def read_dataset(file: IO[bytes]) -> Dataset:
     file.seek(0)
     with gzip.GzipFile(fileobj=file, mode="rb") as packed:
         header = json.loads(packed.readline())
-    if header["version"] != _VERSION:
+    if header["version"] > VERSION:
         raise PolysemeError(_("A later version of Polyseme made this release. Upgrade to read it."))
     fields = header["dataset"]
     fields["inventory"] = Source(**fields["inventory"])
     fields["corpora"] = tuple(Source(**corpus) for corpus in fields["corpora"])
     fields["entries"] = tuple(map(_entry, fields["entries"]))
     fields["groups"] = tuple(_record(Group, group) for group in fields["groups"])
-    return Dataset(**fields)
+    return Dataset(**fields, version=header["version"])
 
 
 def read_sentences(file: IO[bytes]) -> Iterator[GoldSentence]:

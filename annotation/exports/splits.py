@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
 
-from annotation.exports.options import SPLITS, Options
+from annotation.exports.options import Options
 from annotation.exports.records import GoldSentence, Reason, SenseName, Sentences
 from annotation.exports.selection import draw, kept_items, leave_out_of, letters, stratum
 
@@ -17,10 +17,9 @@ def plan_splits(sentences: Sentences, options: Options) -> Splitter:
     if not options.split:
         return lambda sentence: ("", sentence)
     texts = _gather(sentences(), options.seed)
-    shares = {name: share for name, share in zip(SPLITS, options.split, strict=True) if share}
     if options.split_by == "lemma":
-        return _by_lemma(texts, shares, options.seed)
-    splits = _stratify(texts, shares)
+        return _by_lemma(texts, options.shares, options.seed)
+    splits = _stratify(texts, options.shares)
     return lambda sentence: (splits.get(_number(sentence, options.seed), ""), sentence)
 
 

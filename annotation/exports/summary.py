@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from annotation.exports.statistics import Tally
+from core.translation import gettext as _
 
 
 @dataclass(slots=True)
@@ -20,12 +21,23 @@ class Summary:
     labels: int | None = None
     checksums: dict[str, str] = field(default_factory=dict)
 
+    def warnings(self) -> list[str]:
+        """What the user asked for and did not get."""
+        message = _(
+            "The %(split)s set is empty: there are too few lemmas or sentences to share out. "
+            "Split by sense, or give it a larger share."
+        )
+        return [
+            message % {"split": name} for name, count in self.splits.items() if name and not count
+        ]
+
     def as_json(self) -> dict[str, Any]:
         return {
             "exported": self.gold.items,
             "left_out": self.left_out.total(),
             "left_out_reasons": dict(self.left_out.most_common()),
             "splits": {name: count for name, count in self.splits.items() if name},
+            "warnings": self.warnings(),
             "examples": self.examples.items,
             "labels": self.labels,
             "files": self.checksums,

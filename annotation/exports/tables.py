@@ -69,7 +69,7 @@ def _open_writer(table: _Table, suffix: str, target: Target) -> Iterator[Write]:
                 gloss = " | ".join(
                     target.glosses.get((item.lemma, item.pos, key), "") for key in item.answers
                 )
-                add_row((*occurrence, " ".join(item.answers), gloss, item.decision, *place))
+                add_row((*occurrence, target.label(item), gloss, item.decision, *place))
 
         yield write
 

@@ -1,13 +1,17 @@
 """Where a writer puts its files, and what it must know beyond the sentences."""
 
-from collections.abc import Callable, Mapping
+import re
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TextIO
+from urllib.parse import quote
 
-from annotation.exports.records import GoldSentence, SenseName
+from annotation.exports.records import GoldItem, GoldSentence, SenseName
 
 Write = Callable[[GoldSentence], None]
+
+_SPACE = re.compile(r"\s")
 
 
 @dataclass(frozen=True, slots=True)
@@ -19,10 +23,20 @@ class Target:
     language: str
     glosses: Mapping[SenseName, str]
     with_text: bool = True
+    keeps_faults: bool = False
     pos_names: dict[str, str] = field(default_factory=dict)
 
     def path(self, suffix: str) -> Path:
         return self.folder / f"{self.name}{suffix}"
+
+    def label(self, item: GoldItem) -> str:
+        """An item's answers in one cell."""
+        return " ".join(item.answers) if self.keeps_faults else joined_keys(item.answers)
+
+
+def joined_keys(keys: Iterable[str]) -> str:
+    """A space parts keys, so white space inside one is percent-encoded."""
+    return " ".join(_SPACE.sub(lambda space: quote(space[0]), key) for key in keys)
 
 
 def create_text(path: Path) -> TextIO:

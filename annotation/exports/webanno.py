@@ -1,7 +1,8 @@
 """WebAnno TSV 3.3, with one span layer for senses.
 
 Offsets count UTF-16 units through the whole document. INCEpTION's reader takes a sentence to start
-at its first token, keeps a sentence id until it is given another, and refuses a final empty line.
+at its first token, and refuses a final empty line. The library `web_anno_tsv` takes a layer's
+second feature for its label, and stops at a `#Sentence.id`.
 """
 
 import re
@@ -14,23 +15,27 @@ from annotation.exports.records import GoldItem, GoldSentence
 from annotation.exports.target import Target, Write, create_text
 from annotation.exports.words import Word, written_words
 
-_HEADER = "#FORMAT=WebAnno TSV 3.3\n#T_SP=webanno.custom.Sense|lemma|occurrence|pos|value\n\n"
+_HEADER = "#FORMAT=WebAnno TSV 3.3\n#T_SP=webanno.custom.Sense|{features}\n\n"
+_FEATURES = ("lemma", "value", "occurrence", "pos")
 _NO_SENSE = "_\t_\t_\t_"
 _NAMED = {"\t": "t", "\n": "n", "\f": "f", "\r": "r", "\b": "b"}
 _RESERVED_IN_TEXT = re.compile(r"[\\\x00-\x0a\x0c-\x1f]")
+_ENDS_A_CELL = re.compile(r"[\t\n\r]")
 _RESERVED_IN_VALUE = re.compile(r"[\\\[\]|_;*\t\n]|->")
 
 
 @contextmanager
 def open_writer(target: Target) -> Iterator[Write]:
     with create_text(target.path(".tsv")) as file:
-        file.write(_HEADER)
-        yield _Writer(file).write
+        yield _Writer(file, target).write
 
 
 class _Writer:
-    def __init__(self, file: TextIO) -> None:
-        self._file = file
+    def __init__(self, file: TextIO, target: Target) -> None:
+        self._file, self._target = file, target
+        self._features = sorted(_FEATURES) if target.keeps_faults else _FEATURES
+        self._form = _value if target.keeps_faults else _token
+        file.write(_HEADER.format(features="|".join(self._features)))
         self._sentences = self._offset = 0
 
     def write(self, sentence: GoldSentence) -> None:
@@ -43,15 +48,20 @@ class _Writer:
         first, last = words[0][0].start, words[-1][0].end
         units = _utf16_offsets(text)
         shift = self._offset - units[first]
-        lines = [f"\n#Sentence.id={_text(key)}\n"]
+        lines = [f"\n#Sentence.id={_text(key)}\n" if self._target.keeps_faults else "\n"]
         lines += [f"#Text={_text(line)}\n" for line in text[first:last].split("\n")]
         lines += [
             f"{self._sentences}-{number}\t{shift + units[token.start]}-{shift + units[token.end]}"
-            f"\t{_value(token.form)}\t{_sense(item) if item else _NO_SENSE}\t\n"
+            f"\t{self._form(token.form)}\t{self._sense(item) if item else _NO_SENSE}\t\n"
             for number, (token, item) in enumerate(words, start=1)
         ]
         self._file.write("".join(lines))
         self._offset = shift + units[last] + 1
+
+    def _sense(self, item: GoldItem) -> str:
+        said = item.lemma, self._target.label(item), item.key, item.pos
+        values = dict(zip(_FEATURES, said, strict=True))
+        return "\t".join(_value(values[feature]) for feature in self._features)
 
 
 def _utf16_offsets(text: str) -> Sequence[int]:
@@ -60,8 +70,9 @@ def _utf16_offsets(text: str) -> Sequence[int]:
     return list(accumulate((1 if char <= "\uffff" else 2 for char in text), initial=0))
 
 
-def _sense(item: GoldItem) -> str:
-    return "\t".join(map(_value, (item.lemma, item.key, item.pos, " ".join(item.answers))))
+def _token(form: str) -> str:
+    """INCEpTION writes a token as it stands. Only one that would break its line is escaped."""
+    return _text(form) if _ENDS_A_CELL.search(form) else form
 
 
 def _text(text: str) -> str:

@@ -6,6 +6,7 @@ and their own version into the file.
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import cache
 from itertools import count
 from pathlib import Path
 from string import ascii_uppercase
@@ -79,6 +80,13 @@ def _row(number: int, cells: Sequence[str | int]) -> bytes:
         if isinstance(cell, int)
         else f'<c r="{letter}{number}" t="inlineStr">'
         f'<is><t xml:space="preserve">{escape_xml(cell)}</t></is></c>'
-        for letter, cell in zip(ascii_uppercase, cells, strict=False)
+        for letter, cell in zip(map(_column, count()), cells, strict=False)
     ]
     return f'<row r="{number}">{"".join(written)}</row>'.encode()
+
+
+@cache
+def _column(index: int) -> str:
+    """A to Z, then AA."""
+    rest, last = divmod(index, len(ascii_uppercase))
+    return (_column(rest - 1) if rest else "") + ascii_uppercase[last]

@@ -134,6 +134,7 @@ class _Block:
         self, pos: Collection[str], language: str, notes: Counter[str]
     ) -> Iterator[OccurrenceRecord]:
         reflexives = self._reflexives_by_head(language) if "PRON" in self.tags else {}
+        is_flat = all(row[_DEPREL] in ("root", "dep") for row in self.words)
         particles = {row[_HEAD]: row for row in self.words if row[_DEPREL] in _PARTICLE_RELATIONS}
         for index in [index for index, tag in enumerate(self.tags) if tag in pos]:
             row, tag = self.words[index], self.tags[index]
@@ -147,7 +148,8 @@ class _Block:
             found = OccurrenceRecord(
                 lemma, tag, *self.spans[index], "", index, reflexive, particle, is_assumed
             )
-            yield found if row[_HEAD] != "_" else with_reflexive(found, self.text, language)
+            is_parsed = row[_HEAD] != "_" and not is_flat
+            yield found if is_parsed else with_reflexive(found, self.text, language)
 
     def _reflexives_by_head(self, language: str) -> dict[str, tuple[_Span, bool]]:
         """Each pronoun's span, and whether it takes a French rule on trust."""

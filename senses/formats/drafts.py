@@ -33,17 +33,19 @@ class Draft:
     hypernyms: list[str] = field(default_factory=list)
     children: list["Draft"] = field(default_factory=list)
     note: str = ""
+    pronominal: bool = False
 
     def record(self, key: str, number: str, *, parent: str, pronominal: bool) -> SenseRecord:
         """Freeze the sense; its tags may make it pronominal where its entry is not."""
         tags, gloss = _distinct(self.tags), tidy(self.gloss)
+        is_marked = self.pronominal or marks_pronominal(tags) or gloss.startswith(_PRONOMINAL_GLOSS)
         return SenseRecord(
             key=key,
             number=number,
             gloss=f"{gloss} ({tidy(self.note)})" if gloss and self.note else gloss,
             tags=tags,
             examples=tuple(self.examples),
-            pronominal=pronominal or marks_pronominal(tags) or gloss.startswith(_PRONOMINAL_GLOSS),
+            pronominal=pronominal or is_marked,
             parent=parent,
             synonyms=_distinct(self.synonyms),
             hypernyms=_distinct(self.hypernyms),

@@ -27,7 +27,7 @@ from senses.formats.targets import TargetFinder
 LAYOUTS = (
     Layout(
         ("sense", "lemma", "gloss"),
-        ("pos", "example", "source", "tags", "number"),
+        ("pos", "example", "source", "tags", "number", "pronominal"),
         names={
             "sense": "senseid sensekey identifiersense key cle id identifiant number numero",
             "lemma": "headword vedette",
@@ -39,6 +39,7 @@ LAYOUTS = (
 _EXTRA_ANSWERS = ("OTHER_POS", "MISSING_SENSE")
 _BARE_NUMBER = re.compile(r"\d{1,3}(?:[a-z]|\.\d+)?")
 _NUMBER_IN_KEY = re.compile(rf"__ws_([0-9a-z.]+)_.*|({_BARE_NUMBER.pattern})")
+_YES = ("yes", "oui", "true", "vrai", "1", "x")
 _MARKED = re.compile(r"\*\*([^*]+)\*\*")
 _PRONOMINAL_POS = re.compile(r"\bv(erbe?)?\.? ?(pr|r[eé]fl)", re.IGNORECASE)
 
@@ -68,6 +69,7 @@ def read_sense_table(
         draft = _draft(row, entries.setdefault(word, _Entry(row.line)))
         draft.tags += re.split("[,;]", row["tags"])
         draft.tags += ["pronominal"] if _PRONOMINAL_POS.match(row["pos"]) else []
+        draft.pronominal |= row["pronominal"].lower() in _YES
         finder = TargetFinder(base_lemma(*word, language), language)
         mark = _MARKED.search(row["example"])
         bold = [(mark.start(), mark.start() + len(mark[1]))] if mark else []

@@ -49,4 +49,5 @@ class Command(PolysemeCommand):
         lines += [f"  {split}: {count}." for split, count in result["splits"].items()]
         lines.append(f"Left out: {result['left_out']}.")
         lines += [f"  {line}" for line in explain_left_out(result["left_out_reasons"])]
+        lines += [f"Warning: {warning}" for warning in result["warnings"]]
         return "\n".join(lines)

@@ -114,14 +114,16 @@ def _release_page(request: HttpRequest, release: Release, **refused: Any) -> Tem
 
 
 def _download_or_job(member: Membership, wanted: Export) -> HttpResponseBase:
-    if wanted.count_items() > _ITEMS_WITHOUT_A_JOB:
-        return _start_job(member, "export", export_parameters(wanted))
-    with ExitStack() as on_failure:
-        file = on_failure.enter_context(TemporaryFile())
-        name, _summary = export_to_archive(wanted, file)
-        on_failure.pop_all()
-    file.seek(0)
-    return FileResponse(file, as_attachment=True, filename=name)
+    if wanted.count_items() <= _ITEMS_WITHOUT_A_JOB:
+        with ExitStack() as unless_sent:
+            file = unless_sent.enter_context(TemporaryFile())
+            name, summary = export_to_archive(wanted, file)
+            # A download cannot show a warning, and a job's page can.
+            if not summary.warnings():
+                unless_sent.pop_all()
+                file.seek(0)
+                return FileResponse(file, as_attachment=True, filename=name)
+    return _start_job(member, "export", export_parameters(wanted))
 
 
 def _start_job(member: Membership, kind: str, parameters: dict[str, Any]) -> HttpResponseBase:

@@ -66,3 +66,9 @@ def test_users_text_stays_text(tmp_path):
     html = card_html(card(tmp_path, numbered(["d1"]), data))
     assert "<td>a | b # c</td>\n<td>[x](y) &lt;i&gt;</td>" in html
     assert "<p># *Big*</p>" in html
+
+
+def test_notes_keep_their_lines_and_stay_text(tmp_path):
+    export(tmp_path, numbered(["d1"]), dataset(notes="One\r\n# Two\r\n\r\n    <b>Three</b>"))
+    html = card_html((tmp_path / "README.md").read_text("utf-8"))
+    assert "<p>One<br />\n# Two</p>\n<p>&lt;b&gt;Three&lt;/b&gt;</p>" in html

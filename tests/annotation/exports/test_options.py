@@ -201,3 +201,15 @@ def test_the_coarse_level_needs_groups(tmp_path):
 def test_an_example_that_is_a_gold_sentence_is_not_for_training(tmp_path):
     assert export(tmp_path, [sentence("le juge décide .", item("o1", 8, 14))]).examples.items == 0
     assert not (tmp_path / "inventory/examples.jsonl").exists()
+
+
+def test_a_split_that_stays_empty_is_warned_of(tmp_path):
+    gold = [*numbered(["d1"] * 4), *numbered(["j1"] * 4, "juger")]
+    summary = export(tmp_path, gold, split=(80, 10, 10), split_by="lemma")
+    [warning] = summary.as_json()["warnings"]
+    assert warning.startswith("The test set is empty")
+
+
+def test_a_minimum_that_no_sense_reaches_is_named(tmp_path):
+    with pytest.raises(PolysemeError, match="No sense has 5 items: the commonest has 2"):
+        export(tmp_path, numbered(["d1", "d1", "d2"]), min_per_sense=5)

@@ -1,4 +1,5 @@
 import re
+from dataclasses import replace
 from xml.etree import ElementTree
 
 import openpyxl
@@ -8,9 +9,20 @@ from hypothesis import strategies as st
 
 from annotation.exports import GoldSentence, xlsx
 from core.errors import PolysemeError
+from corpora.arguments import is_parsed
 from corpora.formats import read_corpus, read_key_file
+from corpora.formats.tokens import sentence_tokens
 from senses.formats import read_inventory
-from tests.annotation.exports.gold import csv_rows, export, from_records, item, json_rows, sentence
+from tests.annotation.exports.gold import (
+    DECIDER,
+    csv_rows,
+    dataset,
+    export,
+    from_records,
+    item,
+    json_rows,
+    sentence,
+)
 from tests.data import public_data
 
 EMOJI = sentence("😀 Il a décidé.", item("o1", 7, 13))
@@ -42,23 +54,21 @@ def test_webanno_counts_utf16_units_through_the_document(tmp_path):
     export(tmp_path, [EMOJI, second], format="webanno")
     assert (tmp_path / "camp.tsv").read_text("utf-8").split("\n") == [
         "#FORMAT=WebAnno TSV 3.3",
-        "#T_SP=webanno.custom.Sense|lemma|occurrence|pos|value",
+        "#T_SP=webanno.custom.Sense|lemma|value|occurrence|pos",
         "",
         "",
-        "#Sentence.id=texts-1",
         "#Text=😀 Il a décidé.",
         "1-1\t0-2\t😀\t_\t_\t_\t_\t",
         "1-2\t3-5\tIl\t_\t_\t_\t_\t",
         "1-3\t6-7\ta\t_\t_\t_\t_\t",
-        "1-4\t8-14\tdécidé\tdécider\to1\tVERB\td1\t",
+        "1-4\t8-14\tdécidé\tdécider\td1\to1\tVERB\t",
         "1-5\t14-15\t.\t_\t_\t_\t_\t",
         "",
-        "#Sentence.id=texts-2",
         "#Text=On\\tdécide",
         "#Text=*",
         "2-1\t16-18\tOn\t_\t_\t_\t_\t",
-        "2-2\t19-25\tdécide\tdécider\to\\_2\tVERB\td1 d2\t",
-        "2-3\t26-27\t\\*\t_\t_\t_\t_\t",
+        "2-2\t19-25\tdécide\tdécider\td1 d2\to\\_2\tVERB\t",
+        "2-3\t26-27\t*\t_\t_\t_\t_\t",
         "",
     ]
 
@@ -78,6 +88,54 @@ def test_a_dataset_comes_back_with_the_same_keys_and_tokens(tmp_path, name):
 
     assert (tmp_path / "camp.gold.key.txt").read_text("utf-8") == keys.read_text("utf-8")
     assert sentences(tmp_path / "camp.data.xml") == sentences(xml)
+
+
+@pytest.mark.parametrize(
+    "ids",
+    [("mine.d0", "mine.d0.s0", "mine.d0.s0.t0"), ("récit", "p&amp;1", "7"), ("a", "a.1", "a.1-2")],
+)
+def test_ids_of_any_shape_go_out_as_they_came(tmp_path, ids):
+    elements = '<text id="{}">\n<sentence id="{}">\n<instance id="{}"'.format(*ids)
+    source = tmp_path / "in.data.xml"
+    rest = ' lemma="aller" pos="VERB">Va</instance>\n</sentence>\n</text>'
+    source.write_text(f"<corpus>{elements}{rest}</corpus>", "utf-8")
+    export(tmp_path / "out", from_records(read_corpus(source), lambda _: ("a1",)), format="fse")
+    assert elements + rest in (tmp_path / "out/camp.data.xml").read_text("utf-8")
+    assert read_key_file(tmp_path / "out/camp.gold.key.txt") == {ids[2]: ("a1",)}
+
+
+@pytest.mark.parametrize(("language", "pos"), [("fr", "V"), ("en", "VERB")])
+def test_a_verb_from_a_table_keeps_its_id_and_is_tagged_as_its_language_is(tmp_path, language, pos):
+    export(tmp_path, [EMOJI], replace(dataset(), language=language), format="fse")
+    [found] = ElementTree.parse(tmp_path / "camp.data.xml").iter("instance")
+    assert (found.get("id"), found.get("pos")) == ("o1", pos)
+
+
+def test_a_space_in_a_key_is_not_the_one_between_keys(tmp_path):
+    export(tmp_path, [sentence("Décide", item("o1")._replace(answers=("sens 1", "d2")))])
+    assert json_rows(tmp_path / "camp.jsonl")[0]["label"] == "sens%201 d2"
+
+
+def test_a_sheet_has_columns_after_z(tmp_path):
+    columns = [f"c{number}" for number in range(60)]
+    with xlsx.open_sheet(tmp_path / "wide.xlsx", columns) as add_row:
+        add_row(range(60))
+    rows = openpyxl.load_workbook(tmp_path / "wide.xlsx").active.values
+    assert list(rows) == [tuple(columns), tuple(range(60))]
+
+
+def test_the_pronominal_mark_reads_back(tmp_path):
+    senses = (DECIDER.senses[0], replace(DECIDER.senses[1], pronominal=True))
+    export(tmp_path, [EMOJI], dataset(entries=(replace(DECIDER, senses=senses),)))
+    [entry] = read_inventory(tmp_path / "inventory/senses.csv")
+    assert [(s.pronominal, s.tags) for s in entry.senses] == [(False, ()), (True, ("figuré",))]
+
+
+def test_a_stand_in_tree_is_not_read_back_as_a_parse(tmp_path):
+    export(tmp_path, [sentence("Il se décide.", item("o1", 6, 12))], format="conllu")
+    [record] = read_corpus(tmp_path / "camp.conllu")
+    assert not is_parsed(sentence_tokens(record))
+    assert record.occurrences[0].reflexive == (3, 5)
 
 
 def test_examples_spell_the_part_of_speech_as_the_gold_does(tmp_path):
@@ -114,12 +172,12 @@ def awkward_gold(draw):
 @given(awkward_gold())
 def test_xml_always_has_the_shape_that_flue_reads(tmp_path_factory, sentences):
     folder = tmp_path_factory.mktemp("fse")
-    export(folder, sentences, format="fse")
-    corpus = ElementTree.parse(folder / "camp.data.xml").getroot()
+    export(folder, sentences, format="flue")
+    corpus = ElementTree.parse(folder / "FSE-camp.data.xml").getroot()
     sentence_ids = [element.get("id") for text in corpus for element in text]
     tokens = [token for text in corpus for element in text for token in element]
     instances = [token for token in tokens if token.tag == "instance"]
-    key_ids = [line.split()[0] for line in (folder / "camp.gold.key.txt").open(encoding="utf-8")]
+    key_ids = list(read_key_file(folder / "FSE-camp.gold.key.txt"))
 
     assert all(token.text and token.get("lemma") and token.get("pos") for token in tokens)
     assert {name.count(".") for name in sentence_ids} == {1}

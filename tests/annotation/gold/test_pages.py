@@ -51,6 +51,14 @@ def test_a_large_export_is_a_job_whose_archive_is_its_owners(labelled, judge, bo
     assert "no longer kept" in client.get(download).text
 
 
+def test_an_empty_split_is_told_beside_its_download(labelled, judge):
+    client = client_for(judge)
+    chosen = {"format": "jsonl", "split": "80/10/10", "split_by": "lemma"}
+    job_url = client.post(f"{GOLD}export/", chosen).url
+    run_jobs("export")
+    assert "The test set is empty" in client.get(job_url).text
+
+
 def test_with_no_gold_the_page_says_so_and_sends_no_archive(campaign, boss):
     client = client_for(boss)
     assert "There is no gold to export yet" in client.get(GOLD).text

@@ -1,6 +1,6 @@
 """Release files that Polyseme 0.1.0 wrote, unpacked, and the digests of what it exported.
 
-The text is model-written. Between them they show each fault that `annotation.exports.manner` keeps.
+The text is model-written. Between them they show each fault that `Dataset.keeps_faults` keeps.
 """
 
 import gzip
