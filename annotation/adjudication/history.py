@@ -20,11 +20,14 @@ class Act(NamedTuple):
     answers: list[str]
     inventory_id: int | None
     note: str
+    item_id: int | None = None
 
 
 def label_act(label: Label, what: str, who: str | None) -> Act:
     inventory_id = label.sense.inventory_id if label.sense else None
-    return Act(label.created_at, who, what, [label.answer], inventory_id, label.comment)
+    return Act(
+        label.created_at, who, what, [label.answer], inventory_id, label.comment, label.item_id
+    )
 
 
 def ruling_act(ruling: Ruling) -> Act:
@@ -32,13 +35,15 @@ def ruling_act(ruling: Ruling) -> Act:
     if ruling.late:
         what = _("%s (arrived late, with no effect)") % what
     who = ruling.adjudicator.username
-    return Act(ruling.created_at, who, what, ruling.answers, ruling.inventory_id, ruling.reason)
+    said = ruling.answers, ruling.inventory_id, ruling.reason
+    return Act(ruling.created_at, who, what, *said, ruling.item_id)
 
 
 def decision_act(decision: Decision) -> Act:
     """For a decision that no adjudicator made; theirs are rulings."""
     what = decision.get_kind_display()
-    return Act(decision.created_at, None, what, decision.answers, decision.inventory_id, "")
+    said = decision.answers, decision.inventory_id, ""
+    return Act(decision.created_at, None, what, *said, decision.item_id)
 
 
 def item_history(campaign: Campaign, item: Item) -> list[Act]:
@@ -58,14 +63,20 @@ def item_history(campaign: Campaign, item: Item) -> list[Act]:
 def answers_in_words(acts: Iterable[Act]) -> list[list[str]]:
     """Each act's answers as number and gloss, read in the inventory of its own time."""
     acts = list(acts)
+    items = Item.objects.filter(pk__in={act.item_id for act in acts if act.answers})
+    lemmas = dict(items.values_list("pk", "lemma__lemma"))
     senses = Sense.objects.filter(
+        entry__lemma__in=set(lemmas.values()),
         inventory__in={act.inventory_id for act in acts if act.inventory_id},
         key__in={answer for act in acts for answer in act.answers},
     )
-    words = {(sense.inventory_id, sense.key): f"{sense.number}. {sense.gloss}" for sense in senses}
+    rows = senses.values_list("inventory", "entry__lemma", "key", "number", "gloss")
+    words = {row[:3]: "{}. {}".format(*row[3:]) for row in rows}
     special = {MISSING_SENSE: _("Missing sense"), OTHER_POS: _("Other part of speech")}
     special |= {CORRECT: _("Correct"), INCORRECT: _("Incorrect")}
-    return [
-        [special.get(key) or words.get((act.inventory_id or 0, key), key) for key in act.answers]
-        for act in acts
-    ]
+
+    def in_words(act: Act, key: str) -> str:
+        name = act.inventory_id or 0, lemmas.get(act.item_id or 0, ""), key
+        return special.get(key) or words.get(name, key)
+
+    return [[in_words(act, key) for key in act.answers] for act in acts]

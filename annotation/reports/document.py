@@ -11,22 +11,23 @@ from annotation.reports.study import Study
 
 def html_report(study: Study) -> str:
     agreement, table = study.agreement, study.agreement.table
-    names = study.sense_names(table.lemmas)
+    # A key that lemmas share has another number under each.
+    names = {lemma: study.sense_names([lemma]) for lemma in table.lemmas}
     sections = [
         {
             "title": sheet.title,
             "chart": CHARTS[sheet.name](study, HEADLINE) if sheet.name in CHARTS else None,
             "table": as_html(sheet),
         }
-        for sheet in sheets(study, names)
+        for sheet in sheets(study, study.sense_names(table.lemmas))
         # The matrices below show the confusions.
         if sheet.rows and sheet.statistics
     ]
-    matrices = {lemma: confusion_matrix(agreement, lemma, names) for lemma in table.lemmas}
+    matrices = {lemma: confusion_matrix(agreement, lemma, names[lemma]) for lemma in table.lemmas}
     lemmas = [
         {
             "name": lemma,
-            "note": dominance_note(agreement, lemma, names),
+            "note": dominance_note(agreement, lemma, names[lemma]),
             "chart": confusion_chart(lemma, matrix),
             "matrix": matrix,
         }

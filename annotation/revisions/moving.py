@@ -63,7 +63,7 @@ def align_campaign(campaign: Campaign, target: Inventory) -> list[LemmaAlignment
 def draft_move(campaign: Campaign, target: Inventory, choices: Mapping[str, str]) -> Revision:
     """`choices` gives, for old keys, a new key, KEEP or DROP. Only sure matches may go without."""
     successors: dict[str, str | None] = {}
-    sources: dict[str, list[str]] = {}
+    sources: dict[str, set[str]] = {}
     kept = []
     alignments = align_campaign(campaign, target)
     for alignment in alignments:
@@ -75,18 +75,19 @@ def draft_move(campaign: Campaign, target: Inventory, choices: Mapping[str, str]
             word = {"lemma": alignment.lemma.lemma, "pos": alignment.lemma.pos}
             kept.append({**word, "senses": as_json(list(copies.values()))})
         chosen |= {key: sense.key for key, sense in copies.items()}
-        sources |= {sense.key: [] for sense in (*alignment.new, *copies.values())}
+        for sense in (*alignment.new, *copies.values()):
+            sources.setdefault(sense.key, set())
         for old, new in chosen.items():
-            successors[old] = None if new == DROP else new
+            _link(successors, old, None if new == DROP else new)
             if new != DROP:
-                sources[new].append(old)
+                sources[new].add(old)
     groups = group_records(SenseGroup.objects.filter(lemma__campaign=campaign))
     return Revision(
         campaign=campaign,
         number=campaign.senses_version + 1,
         kind=Revision.Kind.MOVE,
         successors=successors,
-        predecessors={new: old[0] if len(old) == 1 else None for new, old in sources.items()},
+        predecessors={new: min(old) if len(old) == 1 else None for new, old in sources.items()},
         before={"inventory": campaign.inventory.name, "groups": groups},
         after={
             "inventory": target.name,
@@ -96,6 +97,14 @@ def draft_move(campaign: Campaign, target: Inventory, choices: Mapping[str, str]
             "groups": regrouped(groups, [(old, new) for old, new in successors.items() if new]),
         },
     )
+
+
+def _link(successors: dict[str, str | None], old: str, new: str | None) -> None:
+    if successors.setdefault(old, new) != new:
+        message = _(
+            "Several lemmas share the sense %s. Link it to one that they share, or drop it."
+        )
+        raise PolysemeError(message % old)
 
 
 def _choices_for(alignment: LemmaAlignment, choices: Mapping[str, str]) -> dict[str, str]:

@@ -1,6 +1,6 @@
 """Following a campaign into its own copy of an inventory."""
 
-from django.db.models import OuterRef, Subquery
+from django.db.models import Exists, OuterRef, Subquery
 
 from annotation.models import Campaign, Decision, Label
 from senses.models import Inventory, Sense
@@ -11,7 +11,14 @@ def point_at_copy(campaign: Campaign, copy: Inventory) -> None:
 
     This is the one write to a stored label or decision. What was answered stays as it is.
     """
-    twin = Sense.objects.filter(inventory=copy, key=OuterRef("answer")).values("pk")
+    same_word = Sense.objects.filter(
+        pk=OuterRef(OuterRef("sense")),
+        entry__lemma=OuterRef("entry__lemma"),
+        entry__pos=OuterRef("entry__pos"),
+    )
+    twin = Sense.objects.filter(Exists(same_word), inventory=copy, key=OuterRef("answer")).values(
+        "pk"
+    )
     labels = Label.objects.filter(item__campaign=campaign, sense__inventory=campaign.inventory_id)
     labels.update(sense=Subquery(twin))
     decisions = Decision.objects.filter(item__campaign=campaign, inventory=campaign.inventory_id)

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from functools import cached_property
 
 from django.db.models import QuerySet
 
@@ -39,7 +40,18 @@ class Scope:
     def able(self, item_id: int) -> set[int]:
         return self._able[self._lemma_of[item_id]]
 
-    def sense_ids(self) -> dict[str, int]:
-        lemmas = CampaignLemma.objects.filter(pk__in=self._lemma_ids).values("lemma")
-        senses = Sense.objects.offered(self.inventory_id).filter(entry__lemma__in=lemmas)
-        return dict(senses.values_list("key", "pk"))
+    def sense_id(self, item_id: int, key: str) -> int | None:
+        return self._sense_ids.get((self._lemma_of[item_id], key))
+
+    @cached_property
+    def _sense_ids(self) -> dict[tuple[int, str], int]:
+        """By lemma as well as by key, since lemmas may share keys."""
+        lemmas = CampaignLemma.objects.filter(pk__in=self._lemma_ids)
+        words = {(lemma, pos): pk for pk, lemma, pos in lemmas.values_list("pk", "lemma", "pos")}
+        senses = Sense.objects.offered(self.inventory_id)
+        rows = senses.filter(entry__lemma__in=lemmas.values("lemma")).values_list(
+            "entry__lemma", "entry__pos", "key", "pk"
+        )
+        return {
+            (words[lemma, pos], key): pk for lemma, pos, key, pk in rows if (lemma, pos) in words
+        }

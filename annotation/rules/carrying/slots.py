@@ -136,7 +136,6 @@ class SlotPlan:
         return elsewhere or label.answer != self.meaning(label_id)
 
     def _append_labels(self, slots: Collection[Assignment]) -> None:
-        sense_ids = self.scope.sense_ids()
         # The blind one comes first: a person's newest row must be their current answer.
         originals = {
             self._original(label_id).pk: None
@@ -144,7 +143,7 @@ class SlotPlan:
             for label_id in (slot.blind_label_id, slot.label_id)
             if label_id
         }
-        copies = {pk: self._copy(self._labels[pk], sense_ids) for pk in originals}
+        copies = {pk: self._copy(self._labels[pk]) for pk in originals}
         Label.objects.bulk_create(copies.values())
         for slot in slots:
             if slot.label_id:
@@ -152,14 +151,14 @@ class SlotPlan:
             if slot.blind_label_id:
                 slot.blind_label_id = copies[self._original(slot.blind_label_id).pk].pk
 
-    def _copy(self, label: Label, sense_ids: dict[str, int]) -> Label:
+    def _copy(self, label: Label) -> Label:
         key = self.meaning(label.pk)
         assert key
         return Label(
             item_id=label.item_id,
             annotator_id=label.annotator_id,
             answer=key,
-            sense_id=sense_ids.get(key),
+            sense_id=self.scope.sense_id(label.item_id, key),
             origin=Label.Origin.REVISION,
             carried_from_id=label.pk,
             unsure=label.unsure,
