@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from itertools import islice
+from operator import itemgetter
 
 from core import limits
 from core.errors import FileError
@@ -103,7 +104,7 @@ class Reading:
             if "\n" in joined:
                 parts = (part for part in joined.split("\n") if part.strip())
                 counts = [part.count(self.separator) + 1 for part in parts]
-                if len(counts) > 1 and set(counts) == {width}:
+                if len(counts) > 1 and min(counts) >= width:
                     return line
         return 0
 
@@ -124,7 +125,7 @@ class Reading:
 
     def _lines(self, after: int = 0) -> Iterator[tuple[int, str]]:
         first = 1 + bool(self.start)
-        lines = (match[0] for match in _LINE.finditer(self.text, self.start))
+        lines = map(itemgetter(0), _LINE.finditer(self.text, self.start))
         return islice(enumerate(lines, first), max(after - first + 1, 0), None)
 
     def _split(self, lines: Iterator[tuple[int, str]], *, bare: bool) -> Iterator[Line]:
@@ -135,7 +136,8 @@ class Reading:
             for number, line in lines:
                 first, separators = first or number, separators + line.count(self.separator)
                 if separators > _MOST_SEPARATORS:
-                    raise too_many_columns(self.file, first)
+                    # Over several lines, it is a quote that was never closed.
+                    raise csv.Error if number > first else too_many_columns(self.file, first)
                 yield line
 
         reader = csv.reader(
@@ -148,12 +150,12 @@ class Reading:
         while True:
             first = separators = 0
             try:
-                cells = [unguard_cell(cell) if "'" in cell else cell for cell in next(reader)]
+                cells = next(reader)
             except StopIteration:
                 return
             except csv.Error:
                 cells = MISQUOTED
-            yield first, cells
+            yield first, list(map(unguard_cell, cells)) if "'" in "".join(cells) else cells
 
     @cached_property
     def _pads_cells(self) -> bool:

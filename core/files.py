@@ -25,7 +25,8 @@ _CHUNK_BYTES = 256 * 1024
 _ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 # Excel's “CSV (Macintosh)”: é, è, ç, ä, ü or à where Windows-1252 has Ž, Š, Ÿ, ˆ or no letter.
 _MAC_LETTERS = re.compile(
-    rb"[a-z][\x8a\x8d-\x90\x9f]|[ '][\x8d-\x90][a-z]{2}|\x9f[a-z\xa7]|\s\x88\s"
+    rb"[\x88-\x9f](?:(?<=[a-z][\x8a\x8d-\x90\x9f])|(?<=[ '][\x8d-\x90])[a-z]{2}"
+    rb"|(?<=\x9f)[a-z\xa7]|(?<=\s\x88)\s)"
 )
 _MISREAD_UTF8 = re.compile("Ã[\xa0-\xbc]|â€™")
 _NOT_PLAIN = (b"\0", b"\r", codecs.BOM_UTF8)

@@ -27,6 +27,8 @@ _PREFIXING = frozenset({"af", "de", "hu", "nl"})
 _JOINT = re.compile(r"(?<=\w)[|#+·](?=\w)")
 # The last three are invisible, and come with text that is pasted.
 _AS_TYPED = str.maketrans({"_": " ", "œ": "oe", "‑": "-", "\xad": "", "\u200b": "", "\ufeff": ""})
+_NOT_LETTERS = re.compile(r"[\W_]")
+_RESPELT = re.compile("[œʼ]|rse$")
 
 
 class Word(NamedTuple):
@@ -43,6 +45,9 @@ def base_lemma(headword: str, pos: str, language: str) -> str:
 
 def lemma_key(lemma: str, pos: str = VERB, language: str = "") -> str:
     """Return what is equal for all spellings of a lemma. `language` is a code."""
+    # Most lemmas are their own key, and a dictionary has a million.
+    if lemma.isalpha() and lemma.islower() and not _RESPELT.search(lemma):
+        return lemma
     # Not `casefold`, which would make one word of `Maße` and `Masse`.
     key = normalise_lemma(lemma.lower().translate(_AS_TYPED)).replace("' ", "'")
     if pos != VERB:
@@ -69,25 +74,41 @@ class LemmaIndex:
     """The words of an inventory or a campaign, by any of their spellings."""
 
     def __init__(self, words: Iterable[tuple[str, str]], language: str = "") -> None:
-        self._words = {Word(*word) for word in words}
+        self._words = set(map(Word._make, words))
         self._language = language_code(language)
+        self._in_others: dict[str, LemmaIndex] = {}
+
+    def in_language(self, language: str) -> "LemmaIndex":
+        """Return the index under the rules of a corpus's language, if the corpus states one."""
+        code = language_code(language)
+        if code in ("", self._language):
+            return self
+        if code not in self._in_others:
+            self._in_others[code] = LemmaIndex(self._words, code)
+        return self._in_others[code]
+
+    def key(self, lemma: str, pos: str) -> str:
+        return lemma_key(lemma, pos, self._language)
 
     def find(self, lemma: str, pos: str, particle: str = "") -> Word | None:
         """Return the word of this very spelling, or else the only one that the rule allows."""
         spellings = self._spellings(lemma, particle)
         return next(filter(None, (self._find(spelling, pos) for spelling in spellings)), None)
 
-    def spelt(self, lemma: str, particle: str) -> str:
-        """Return the lemma that a verb and its particle have when no word here is theirs."""
-        return self._spellings(lemma, particle)[-1]
+    def filed(self, lemma: str, pos: str, particle: str = "") -> Word:
+        """The same, but a lemma that is none of the words is a word of its own."""
+        return self.find(lemma, pos, particle) or Word(self._spellings(lemma, particle)[-1], pos)
 
-    def named(self, name: str) -> list[Word]:
-        """Return the words that a person may mean by a lemma, of any part of speech."""
-        return sorted(filter(None, (self.find(name, pos) for pos in self._tags)))
+    def alike(self, lemma: str, pos: str) -> list[Word]:
+        """Return the other words that the lemma might be.
 
-    def alike(self, lemma: str) -> list[Word]:
-        """Return the words that differ by no more than accents, hyphens or part of speech."""
-        return sorted(self._by_outline.get(self._outline(lemma), ()))
+        Accents, hyphens and the part of speech count only if it is none of the words.
+        """
+        if (lemma, pos) in self._words:
+            found = self._by_key[self.key(lemma, pos), pos]
+        else:
+            found = self._by_outline.get(self._outline(lemma), [])
+        return sorted(word for word in found if word != (lemma, pos))
 
     def _spellings(self, lemma: str, particle: str) -> list[str]:
         if not particle:
@@ -100,21 +121,17 @@ class LemmaIndex:
     def _find(self, lemma: str, pos: str) -> Word | None:
         if (word := Word(normalise_lemma(lemma), pos)) in self._words:
             return word
-        found = self._by_key.get((lemma_key(lemma, pos, self._language), pos), [])
+        found = self._by_key.get((self.key(lemma, pos), pos), [])
         return found[0] if len(found) == 1 else None
 
     def _outline(self, lemma: str) -> str:
-        return re.sub(r"[\W_]", "", fold(lemma_key(lemma, VERB, self._language))) or lemma
-
-    @cached_property
-    def _tags(self) -> set[str]:
-        return {word.pos for word in self._words}
+        return _NOT_LETTERS.sub("", fold(self.key(lemma, VERB))) or lemma
 
     @cached_property
     def _by_key(self) -> dict[tuple[str, str], list[Word]]:
         by_key = defaultdict(list)
         for word in self._words:
-            by_key[lemma_key(*word, self._language), word.pos].append(word)
+            by_key[self.key(*word), word.pos].append(word)
         return by_key
 
     @cached_property

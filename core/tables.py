@@ -1,6 +1,5 @@
 """Read CSV, TSV and xlsx tables as spreadsheets, R and pandas really save them, and JSON Lines."""
 
-import re
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache, lru_cache, partial
 from itertools import islice
@@ -20,7 +19,7 @@ from core.workbooks import Sheet, is_workbook, read_sheets
 # Offsets may point into `text`, and the spaces of a concordance tell where its words part.
 _UNSTRIPPED = ("text", "left", "right")
 # Most cells begin with a letter or are plain digits, and need no more looking at.
-_UNUSUAL = re.compile(r"(?![0-9]+$)[#\d]").match
+_NUMBER_STARTS = frozenset("#0123456789０１２３４５６７８９")
 _BLANK = frozenset({"", "NA"})
 
 
@@ -29,9 +28,10 @@ class Row(dict[str, str]):
 
     __slots__ = ("_cells", "_table", "line")
 
-    def __init__(self, table: "_Table", line: int, cells: list[str]) -> None:
-        super().__init__(table.blank)
-        self._table, self.line, self._cells = table, line, cells
+    # Set by the table, since a constructor would slow a long one down.
+    _table: "_Table"
+    _cells: list[str]
+    line: int
 
     @property
     def file(self) -> str:
@@ -186,13 +186,14 @@ class _Table:
         return self.row(line, cells)
 
     def row(self, line: int, cells: list[str]) -> Row:
-        row = Row(self, line, cells)
+        row = Row(self.blank)
+        row._table, row._cells, row.line = self, cells, line
         for name, position, missing in self._columns:
             cell = cells[position]
             value = cell.strip()
             if value in missing:
                 continue
-            if _UNUSUAL(value):
+            if value[:1] in _NUMBER_STARTS and not (value.isascii() and value.isdecimal()):
                 if cause := written.spoilt(name, cell if value == cell else value):
                     raise row.fault(cause)
                 value = self._as_typed(value, position) if name in written.KEY_COLUMNS else value

@@ -16,6 +16,8 @@ def normalise_lemma(lemma: str) -> str:
 
 def fold(text: str) -> str:
     """Drop case, accents and ligatures, for headers and searches."""
+    if text.isascii() and text.isalpha():
+        return text.lower()
     decomposed = unicodedata.normalize(
         "NFKD", normalise_lemma(text).casefold().translate(_AS_TYPED)
     )

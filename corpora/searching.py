@@ -6,6 +6,7 @@ from typing import NamedTuple
 from django.db.models import Count, F, QuerySet
 from django.db.models.functions import Left, Lower, Reverse, Substr
 
+from core.lemmas import lemma_key
 from core.text import fold, normalise_lemma
 from corpora.models import Corpus, Occurrence
 
@@ -38,8 +39,14 @@ def find_lemmas(corpus: Corpus, query: str) -> list[LemmaCount]:
     typed, folded = normalise_lemma(query), fold(query)
     if not folded:
         return counts
-    found = [count for count in counts if folded in fold(count.lemma)]
-    return sorted(found, key=lambda count: (count.lemma != typed, fold(count.lemma) != folded))
+    found = [c for c in counts if folded in fold(c.lemma) or is_named(corpus, c, query)]
+    return sorted(found, key=lambda c: (c.lemma != typed, not is_named(corpus, c, query)))
+
+
+def is_named(corpus: Corpus, count: LemmaCount, query: str) -> bool:
+    """Tell whether the query is this lemma, with or without its accents and its pronoun."""
+    keys = (lemma_key(each, count.pos, corpus.language) for each in (count.lemma, query))
+    return len(set(map(fold, keys))) == 1
 
 
 def lemma_occurrences(corpus: Corpus, lemma: LemmaCount, order: str) -> QuerySet[Occurrence]:

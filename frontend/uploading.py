@@ -2,6 +2,7 @@
 
 import contextlib
 import time
+from collections import deque
 from collections.abc import Callable, Iterable, Sequence
 from itertools import islice
 from pathlib import Path
@@ -76,7 +77,7 @@ def preview_step(
         context = {"error": str(error)}
     pressed = "form" in context and context["form"].is_valid()
     if confirmed(request, pressed, [context, campaign and campaign.senses_version]):
-        chosen = context["form"].cleaned_data
+        chosen = {**context["form"].cleaned_data, "choices": context.get("choices", {})}
         parameters = {**chosen, "upload": str(upload.pk), "back": request.get_full_path()}
         job = enqueue(job_kind, parameters, requested_by=visitor(request), campaign=campaign)
         return redirect("job", job.pk)
@@ -87,8 +88,13 @@ def posted(request: HttpRequest) -> Any:
     return request.POST if request.method == "POST" else None
 
 
-def first_records(read: Callable[[Progress], Iterable[T]], count: int) -> list[T]:
-    """The reader's first records, or those that it finds in a few seconds."""
+def first_records(
+    read: Callable[[Progress], Iterable[T]], count: int, *, to_the_end: bool = False
+) -> list[T]:
+    """The reader's first records, or those that it finds in a few seconds.
+
+    A table tells its bad rows once it has been read `to_the_end`.
+    """
     deadline = time.monotonic() + _PREVIEW_SECONDS
 
     def stop_in_time(done: int, total: int) -> None:
@@ -97,7 +103,9 @@ def first_records(read: Callable[[Progress], Iterable[T]], count: int) -> list[T
 
     records: list[T] = []
     with contextlib.suppress(_OutOfTimeError):
-        records.extend(islice(read(stop_in_time), count))
+        found = iter(read(stop_in_time))
+        records.extend(islice(found, count))
+        deque(found if to_the_end else (), maxlen=0)
     return records
 
 

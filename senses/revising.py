@@ -12,6 +12,7 @@ from django.db.models.functions import Cast
 from core import limits
 from core.bulk import batched, insert_rows
 from core.staging import staging
+from core.text import fold
 from senses.editing import ListedSense, Senses
 from senses.formats.records import SenseRecord
 from senses.models import Entry, Inventory, Sense
@@ -50,7 +51,11 @@ def write_senses(inventory_id: int, word: Word, senses: Senses) -> None:
     """Offer exactly these senses for the word. Its other senses stay, retired."""
     entries = entries_of(inventory_id, word) or [
         Entry.objects.create(
-            inventory_id=inventory_id, lemma=word[0], pos=word[1], headword=word[0]
+            inventory_id=inventory_id,
+            lemma=word[0],
+            folded=fold(word[0]),
+            pos=word[1],
+            headword=word[0],
         )
     ]
     stored = Sense.objects.filter(entry__in=entries)

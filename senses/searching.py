@@ -6,7 +6,8 @@ from typing import Any
 from django.db.models import Case, Min, Q, QuerySet, When
 
 from core import limits
-from core.lemmas import base_lemma
+from core.languages import language_code
+from core.lemmas import LemmaIndex, lemma_key
 from core.pos import VERB
 from core.text import fold, normalise_lemma
 from senses.models import Inventory, Sense
@@ -23,6 +24,16 @@ class Hit:
     sense: Sense | None
 
 
+def lemma_index(inventory: Inventory) -> LemmaIndex:
+    return LemmaIndex(inventory.entries.values_list("lemma", "pos"), inventory.language)
+
+
+def as_listed(inventory: Inventory, lemma: str, pos: str) -> str:
+    """Return one typed lemma as the inventory spells it, without reading all of its entries."""
+    near = inventory.entries.filter(_holding(inventory, lemma)).values_list("lemma", "pos")
+    return LemmaIndex(near, inventory.language).filed(lemma, pos).lemma
+
+
 def find_lemmas(inventory: Inventory, query: str, *, in_glosses: bool) -> QuerySet:
     """Rows of `lemma`, `pos` and `entry_id`, alphabetical, with exact and leading matches first."""
     query = _typed(query)
@@ -31,7 +42,7 @@ def find_lemmas(inventory: Inventory, query: str, *, in_glosses: bool) -> QueryS
         senses = Sense.objects.offered(inventory.pk).filter(_gloss_has(query))
         entries = entries.filter(pk__in=senses.order_by().values("entry_id"))
     elif query:
-        entries = entries.filter(folded__contains=fold(base_lemma(query, VERB, "")))
+        entries = entries.filter(_holding(inventory, query))
     rows = entries.values("folded", "lemma", "pos").annotate(entry_id=Min("pk"))
     leading = Case(When(folded__startswith=fold(query), then=0), default=1)
     return rows.order_by(*([] if in_glosses else [leading]), "folded", "lemma", "pos")
@@ -49,6 +60,11 @@ def describe_lemmas(inventory: Inventory, rows: list[dict[str, Any]], gloss: str
     return list(hits.values())
 
 
+def _holding(inventory: Inventory, typed: str) -> Q:
+    key = lemma_key(typed, VERB, language_code(inventory.language))
+    return Q(folded__contains=fold(typed)) | Q(folded__contains=fold(key))
+
+
 def _typed(query: str) -> str:
     return normalise_lemma(query[: limits.LEMMA_CHARACTERS].replace("\0", ""))
 
@@ -56,5 +72,7 @@ def _typed(query: str) -> str:
 def _gloss_has(text: str) -> Q:
     # SQLite ignores the case of ASCII letters only, and glosses have both apostrophes.
     cases = {text, text.lower(), text.capitalize()}
+    cases |= {case.replace("oe", "œ").replace("Oe", "Œ").replace("ae", "æ") for case in cases}
+    cases |= {case.replace("œ", "oe") for case in cases}
     spellings = cases | {case.replace("'", "’") for case in cases}
     return Q(*(Q(gloss__icontains=spelling) for spelling in spellings), _connector=Q.OR)

@@ -16,14 +16,14 @@ from annotation.campaigns.lifecycle import check_rules
 from annotation.campaigns.members import add_member
 from annotation.campaigns.sampling import LemmaDraw, Pick
 from annotation.importing import check_names, staging_together
-from annotation.importing.senses import SenseIndex, Word
+from annotation.importing.senses import SenseIndex
 from annotation.models import Audit, Campaign, Role
 from annotation.rules.event_log import log_event
 from core import limits
 from core.bulk import batched
 from core.errors import PolysemeError
 from core.files import plain_suffix
-from core.pos import AUX, VERB
+from core.lemmas import Word
 from core.progress import Progress, ignore_progress
 from core.staging import staging
 from corpora.formats import SentenceRecord
@@ -64,6 +64,7 @@ class _Tag(NamedTuple):
     place: tuple[int, int, int | None]
     word: Word
     record: TagRecord
+    particle: str = ""
 
 
 def tag_files(paths: Sequence[Path]) -> tuple[Path, Path | None]:
@@ -133,7 +134,12 @@ def _new_campaign(name: str, inventory: Inventory, overlap: int) -> Campaign:
 def _noting_tags(tagged: Iterable[TaggedSentence], found: list[_Tag]) -> Iterator[SentenceRecord]:
     for position, (sentence, tags) in enumerate(tagged):
         found += (
-            _Tag((position, target.start, target.token), Word(target.lemma, target.pos), record)
+            _Tag(
+                (position, target.start, target.token),
+                Word(target.lemma, target.pos),
+                record,
+                target.particle,
+            )
             for target, record in tags
         )
         yield sentence
@@ -145,15 +151,14 @@ def _of_inventory(found: list[_Tag], inventory: Inventory, notes: Counter[str]) 
         raise PolysemeError(_("No word has a tag. In CoNLL-U, write it as Sense=KEY under MISC."))
     senses = SenseIndex(inventory, (tag.word.lemma for tag in found))
     kept = []
-    for place, word, record in found:
-        if word.pos == AUX and word not in senses:
-            word = Word(word.lemma, VERB)  # noqa: PLW2901
+    for place, written, record, particle in found:
+        word = senses.word(written, particle)
         if record.sense.upper() in SPECIAL_ANSWERS:
             notes[_("Tags left out because they say OTHER_POS or MISSING_SENSE")] += 1
         elif word not in senses:
             notes[_("Tags left out because the inventory lacks their lemma")] += 1
         else:
-            key = senses.meaning(word, record.sense, record.file, record.line).answer
+            key = senses.meaning(word, record.sense, record.file, record.line, written.lemma).answer
             kept.append(_Tag(place, word, record._replace(sense=key)))
     if not kept:
         message = _("No tag names a sense of %(inventory)s. Is it the tagger's own inventory?")

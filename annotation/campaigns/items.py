@@ -11,6 +11,7 @@ from annotation.models import Campaign, CampaignLemma, Item
 from annotation.rules.slots import add_slots
 from core.bulk import growing_batches, insert_rows
 from core.progress import Progress, ignore_progress
+from corpora.matching import withdraw_french_rules
 
 _ITEM_COLUMNS = ("campaign_id", "lemma_id", "occurrence_id", "key", "rank", "control")
 _TAG_COLUMNS = ("tag", "tag_confidence")
@@ -39,6 +40,7 @@ def add_items(
     done = 0
     for batch in growing_batches(rows):
         with transaction.atomic():
+            withdraw_french_rules([row[2] for row in batch], campaign.inventory.language)
             insert_rows(Item, _ITEM_COLUMNS + _TAG_COLUMNS, batch)
             items = campaign.items.filter(status=Item.Status.OPEN, rank__gte=batch[0][4])
             ranks = items.values_list("pk", "rank")

@@ -130,6 +130,7 @@ def _why_empty(draw: Draw) -> str:
     causes = {
         _("not in the corpora"): draw.not_in_corpora,
         _("not in the inventory"): draw.not_in_inventory,
+        _("might be one lemma, but spelt apart"): draw.similar_lemmas,
         _("too few or too many senses"): draw.outside_sense_band,
         _("too rare or too frequent"): draw.outside_frequency_band,
         _("nothing more to draw"): [lemma.lemma for lemma in draw.lemmas],

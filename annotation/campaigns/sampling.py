@@ -2,7 +2,7 @@
 
 import random
 from collections import Counter, defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -11,13 +11,16 @@ from django.utils.translation import gettext as _
 
 from core.bulk import batched
 from core.errors import PolysemeError
+from core.lemmas import LemmaIndex, Word
 from core.pos import AUX, VERB
-from core.text import fold, normalise_lemma
-from corpora.importing import index_parts_of_speech
+from core.text import fold
+from corpora.matching import Spelling, spellings_by_word, spelt_as
 from corpora.models import Corpus, Occurrence
 from senses.models import Inventory, Sense
 
 _LEMMAS_A_QUERY = 50
+
+_Spellings = dict[Word, Counter[Spelling]]
 
 
 @dataclass(frozen=True)
@@ -84,6 +87,9 @@ class Draw:
     # Commonest first.
     not_in_inventory: list[str] = field(default_factory=list)
     not_in_corpora: list[str] = field(default_factory=list)
+    # As `Geler → geler`: the corpora's spelling, then the inventory's.
+    matched_spellings: list[str] = field(default_factory=list)
+    similar_lemmas: list[str] = field(default_factory=list)
     outside_sense_band: list[str] = field(default_factory=list)
     outside_frequency_band: list[str] = field(default_factory=list)
 
@@ -99,7 +105,6 @@ def draw_sample(
     already: Collection[int] = (),
 ) -> Draw:
     """Draw from the corpora in order of preference, counting the occurrences `already` taken."""
-    asked = {normalise_lemma(lemma).casefold(): lemma for lemma in sampling.lemmas}
     sense_counts = {
         (lemma, pos): count
         for lemma, pos, count in Sense.objects.offered(inventory.pk)
@@ -108,27 +113,28 @@ def draw_sample(
         .order_by()
     }
     parts = set(sampling.pos) or {pos for _lemma, pos in sense_counts}
-    frequencies = _frequencies(corpora, parts, sampling)
+    offered_as = {tag: pos for pos in sorted(parts) for tag in _tags_for(pos, sampling)}
+    stated = next((corpus.language for corpus in corpora if corpus.language), "")
+    index = LemmaIndex(sense_counts, inventory.language or stated)
     draw = Draw()
-    for (lemma, pos), frequency in sorted(frequencies.items(), key=lambda row: (-row[1], row)):
-        if asked and lemma.casefold() not in asked:
-            continue
-        senses = sense_counts.get((lemma, pos), 0)
+    spellings = _asked_for(spellings_by_word(corpora, index, offered_as), index, sampling, draw)
+    for word in sorted(spellings, key=lambda word: (-spellings[word].total(), word)):
+        senses, frequency = sense_counts.get(word, 0), spellings[word].total()
+        _tell_spellings(word, spellings, index, draw)
         if not senses:
-            draw.not_in_inventory.append(lemma)
+            draw.not_in_inventory.append(word.lemma)
         elif not _within(senses, sampling.min_senses, sampling.max_senses):
-            draw.outside_sense_band.append(lemma)
+            draw.outside_sense_band.append(word.lemma)
         elif not _within(frequency, sampling.min_frequency, sampling.max_frequency):
-            draw.outside_frequency_band.append(lemma)
+            draw.outside_frequency_band.append(word.lemma)
         else:
-            draw.lemmas.append(LemmaDraw(lemma, pos, [], senses, frequency))
+            draw.lemmas.append(LemmaDraw(*word, [], senses, frequency))
     draw.lemmas.sort(key=lambda row: (fold(row.lemma), row.lemma, row.pos))
     for batch in batched(draw.lemmas, _LEMMAS_A_QUERY):
-        candidates = _candidates(batch, corpora, sampling)
-        for lemma_draw in batch:
-            _pick(lemma_draw, candidates, corpora, sampling, already)
-    found = {lemma.casefold() for lemma, _pos in frequencies}
-    draw.not_in_corpora = [typed for lemma, typed in asked.items() if lemma not in found]
+        words = [Word(row.lemma, row.pos) for row in batch]
+        candidates = _candidates({each: word for word in words for each in spellings[word]})
+        for lemma_draw, word in zip(batch, words, strict=True):
+            _pick(lemma_draw, candidates[word], corpora, sampling, already)
     return draw
 
 
@@ -136,48 +142,51 @@ def _tags_for(pos: str, sampling: Sampling) -> list[str]:
     return [VERB, AUX] if pos == VERB and sampling.auxiliaries else [pos]
 
 
-def _frequencies(
-    corpora: Sequence[Corpus], parts: set[str], sampling: Sampling
-) -> Counter[tuple[str, str]]:
-    offered_as = {tag: pos for pos in sorted(parts) for tag in _tags_for(pos, sampling)}
-    for corpus in corpora:
-        index_parts_of_speech(corpus, offered_as)
-    occurrences = Occurrence.objects.filter(corpus__in=corpora, pos__in=offered_as)
-    frequencies: Counter[tuple[str, str]] = Counter()
-    for lemma, tag, count in occurrences.values_list("lemma", "pos").annotate(Count("pk")):
-        frequencies[lemma, offered_as[tag]] += count
-    return frequencies
+def _asked_for(found: _Spellings, index: LemmaIndex, sampling: Sampling, draw: Draw) -> _Spellings:
+    """Keep the lemmas that the sampling names, if it names any, and tell those that are absent."""
+    if not sampling.lemmas:
+        return found
+    parts = {word.pos for word in found}
+    keys = {typed: {(index.key(typed, pos), pos) for pos in parts} for typed in sampling.lemmas}
+    key_of = {word: (index.key(*word), word.pos) for word in found}
+    present, wanted = set(key_of.values()), set().union(*keys.values())
+    draw.not_in_corpora = [typed for typed in keys if not keys[typed] & present]
+    in_corpora = LemmaIndex(found)
+    for typed in draw.not_in_corpora:
+        draw.similar_lemmas += (f"{word.lemma} → {typed}" for word in in_corpora.alike(typed, ""))
+    return {word: found[word] for word in found if key_of[word] in wanted}
+
+
+def _tell_spellings(word: Word, spellings: _Spellings, index: LemmaIndex, draw: Draw) -> None:
+    written = sorted({each.lemma for each in spellings[word] if not each.particle} - {word.lemma})
+    draw.matched_spellings += (f"{lemma} → {word.lemma}" for lemma in written)
+    for other in index.alike(*word):
+        if other not in spellings:
+            tag = "" if other.pos == word.pos else f" ({other.pos})"
+            draw.similar_lemmas.append(f"{word.lemma} → {other.lemma}{tag}")
 
 
 def _within(value: int, low: int | None, high: int | None) -> bool:
     return value >= (low or 0) and (high is None or value <= high)
 
 
-def _candidates(
-    lemmas: Sequence[LemmaDraw], corpora: Sequence[Corpus], sampling: Sampling
-) -> dict[tuple[str, str], list[Pick]]:
-    """The lemmas' occurrences, by lemma and tag."""
-    rows = Occurrence.objects.filter(
-        corpus__in=corpora,
-        lemma__in={draw.lemma for draw in lemmas},
-        pos__in={tag for draw in lemmas for tag in _tags_for(draw.pos, sampling)},
-    ).values_list("lemma", "pos", "pk", "corpus_id", "key", "sentence__fingerprint")
+def _candidates(words: Mapping[Spelling, Word]) -> dict[Word, list[Pick]]:
+    rows = Occurrence.objects.filter(spelt_as(words))
     candidates = defaultdict(list)
-    for row in rows:
-        candidates[row[:2]].append(Pick(*row[2:]))
+    for row in rows.values_list(*Spelling._fields, "pk", "key", "sentence__fingerprint"):
+        candidates[words[Spelling(*row[:4])]].append(Pick(row[4], row[0], *row[5:]))
     return candidates
 
 
 def _pick(
     draw: LemmaDraw,
-    candidates: dict[tuple[str, str], list[Pick]],
+    candidates: list[Pick],
     corpora: Sequence[Corpus],
     sampling: Sampling,
     already: Collection[int],
 ) -> None:
-    tags = _tags_for(draw.pos, sampling)
     by_corpus: dict[int, list[Pick]] = defaultdict(list)
-    for pick in sorted(pick for tag in tags for pick in candidates[draw.lemma, tag]):
+    for pick in sorted(candidates):
         by_corpus[pick.corpus_id].append(pick)
     # Seeded by lemma, so that one lemma's sample does not depend on which others are taken.
     shuffler = random.Random(f"{sampling.seed} {draw.lemma} {draw.pos}")

@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any
 
 from django.contrib.auth.models import User
@@ -15,7 +16,7 @@ from annotation.campaigns.items import add_items
 from annotation.campaigns.lifecycle import check_rules
 from annotation.campaigns.members import add_member
 from annotation.campaigns.sampling import LemmaDraw, Pick
-from annotation.importing.senses import SenseIndex, Word, write_senses
+from annotation.importing.senses import Meaning, SenseIndex, write_senses
 from annotation.importing.slots import ImportedLabel, store_labels, user_names
 from annotation.models import Campaign, Decision, Role
 from annotation.rules.event_log import log_event
@@ -23,7 +24,8 @@ from annotation.rules.items import put_in_force
 from annotation.rules.slots import remove_needless_slots
 from core.bulk import batched
 from core.errors import FileError
-from core.pos import AUX, VERB
+from core.faults import each_checked
+from core.lemmas import Word
 from core.progress import Progress
 from core.staging import staging
 from corpora.formats import SentenceRecord
@@ -40,6 +42,7 @@ class Annotations:
     line: int | None
     decision: tuple[str, ...] = ()
     labels: dict[str, str] = field(default_factory=dict)
+    headword: str = ""
 
 
 @dataclass(slots=True)
@@ -132,17 +135,15 @@ def _fill(
 ) -> dict[str, Any]:
     senses = SenseIndex(campaign.inventory, (target.word.lemma for target in targets))
     picks = _picks_by_word(targets, senses, notes)
+    answered = list(each_checked(lambda t: (t, *meanings(senses, t.word, t.said)), targets))
     add_items(campaign, [LemmaDraw(*word, picks[word]) for word in sorted(picks)], 0, progress)
     item_ids = dict(campaign.items.values_list("key", "pk"))
-    labels, decisions = [], {}
-    for target in targets:
-        said, item_id = target.said, item_ids.get(target.pick.key, 0)
-        for annotator, answer in said.labels.items():
-            meaning = senses.meaning(target.word, answer, said.file, said.line)
-            labels.append(ImportedLabel(item_id, annotator, *meaning))
-        if said.decision:
-            meanings = (senses.meaning(target.word, a, said.file, said.line) for a in said.decision)
-            decisions[item_id] = [meaning.answer for meaning in meanings]
+    labels = [
+        ImportedLabel(item_ids[target.pick.key], annotator, *meaning)
+        for target, said, _decision in answered
+        for annotator, meaning in said.items()
+    ]
+    decisions = {item_ids[target.pick.key]: gold for target, _said, gold in answered if gold}
     stored = store_labels(campaign, labels, notes)
     _store_decisions(campaign, decisions)
     return {
@@ -156,13 +157,21 @@ def _fill(
     }
 
 
+def meanings(
+    senses: SenseIndex, word: Word, said: Annotations
+) -> tuple[dict[str, Meaning], list[str]]:
+    """Return each annotator's label and the decision's answers, as the inventory has them."""
+    meaning = partial(senses.meaning, word, file=said.file, line=said.line, headword=said.headword)
+    labels = {annotator: meaning(answer) for annotator, answer in said.labels.items()}
+    return labels, [meaning(answer).answer for answer in said.decision]
+
+
 def _picks_by_word(
     targets: Iterable[_Target], senses: SenseIndex, notes: Counter[str]
 ) -> dict[Word, list[Pick]]:
     picks: dict[Word, list[Pick]] = defaultdict(list)
     for target in targets:
-        if target.word.pos == AUX and target.word not in senses:
-            target.word = Word(target.word.lemma, VERB)
+        target.said.headword, target.word = target.word.lemma, senses.word(target.word)
         if target.word in senses or target.said.decision or target.said.labels:
             picks[target.word].append(target.pick)
         else:

@@ -6,13 +6,14 @@ from typing import Any
 from django.utils.translation import gettext as _
 
 from annotation.importing.dataset import dataset_files, import_dataset
-from annotation.importing.table import import_labels
+from annotation.importing.table import import_labels, labels_file
 from annotation.importing.webanno import import_webanno
 from annotation.jobs.running import made_earlier, progress_of
 from annotation.jobs.uploads import upload_paths
 from annotation.models import Campaign, Job, Role
 from annotation.rules.policies import memberships_of, require_role, visible_lemmas
 from core.errors import ForbiddenError
+from core.headers import Choices
 from senses.models import Inventory
 
 
@@ -24,12 +25,16 @@ def run_dataset(job: Job) -> dict[str, Any]:
 
 
 def run_webanno(job: Job) -> dict[str, Any]:
-    """As for a dataset, with `layer`, `feature`, `pos`, `overlap` and `as_gold`."""
+    """As for a dataset, with `layer`, `feature`, `pos`, `lemma`, `overlap` and `as_gold`."""
     choices = {
         key: job.parameters[key] for key in ("layer", "feature", "pos", "overlap", "as_gold")
     }
     return _report_if_done(job) or import_webanno(
-        job.parameters["name"], _paths(job), **choices, **_common_options(job)
+        job.parameters["name"],
+        _paths(job),
+        lemma=job.parameters.get("lemma", ""),
+        **choices,
+        **_common_options(job),
     )
 
 
@@ -39,9 +44,14 @@ def run_labels(job: Job) -> dict[str, Any]:
     if member is None:
         raise ForbiddenError(_("You are no longer a member of this campaign."))
     require_role(member, Role.MANAGER)
-    path, lemmas = _paths(job)[0], visible_lemmas(member)
+    path, lemmas = labels_file(_paths(job)), visible_lemmas(member)
     return import_labels(
-        member.campaign, path, lemmas, actor=member.user, progress=progress_of(job)
+        member.campaign,
+        path,
+        lemmas,
+        actor=member.user,
+        choices=Choices(**job.parameters.get("choices", {})),
+        progress=progress_of(job),
     )
 
 

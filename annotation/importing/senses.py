@@ -3,6 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 from urllib.parse import unquote
 
@@ -12,20 +13,19 @@ from django.utils.translation import gettext as _
 from annotation.answers import SPECIAL_ANSWERS
 from core import limits
 from core.bulk import batched
+from core.cells import as_number
 from core.errors import FileError, PolysemeError
-from core.pos import universal_pos
+from core.lemmas import LemmaIndex, Word, lemma_key
+from core.pos import AUX, VERB, universal_pos
+from core.text import fold
 from senses.models import Entry, Inventory, Sense
+from senses.searching import lemma_index
 
 _DBNARY_KEY = re.compile(
     r"__ws_(?P<number>[^_]{1,20})_(?P<lemma>.+)__(?P<pos>\w+?)__(?P<entry>\d+)"
 )
 _WORDNET_KEY = re.compile(r"(?P<lemma>.+)%(?P<pos>[1-5]):\d\d:.*")
 _WORDNET_POS = {"1": "NOUN", "2": "VERB", "3": "ADJ", "4": "ADV", "5": "ADJ"}
-
-
-class Word(NamedTuple):
-    lemma: str
-    pos: str
 
 
 class Meaning(NamedTuple):
@@ -39,28 +39,78 @@ class SenseIndex:
     def __init__(self, inventory: Inventory, lemmas: Iterable[str]) -> None:
         self._inventory = inventory
         self._senses: dict[Word, dict[str, Meaning]] = defaultdict(dict)
-        for batch in batched(set(lemmas)):
-            senses = Sense.objects.offered(inventory.pk).filter(entry__lemma__in=batch)
+        self._load(set(lemmas))
+
+    def __contains__(self, word: Word) -> bool:
+        return word in self._senses
+
+    def word(self, written: Word, particle: str = "") -> Word:
+        """Return the inventory's word for a file's, or the file's own if it has none."""
+        if written in self and not particle:
+            return written
+        found = self._words.find(*written, particle)
+        if not found and written.pos == AUX:
+            found = self._words.find(written.lemma, VERB, particle)
+        if found and found not in self:
+            self._load({found.lemma})
+        return found or self._words.filed(*written, particle)
+
+    def meaning(
+        self, word: Word, answer: str, file: str, line: int | None, headword: str = ""
+    ) -> Meaning:
+        """Match by key, never by a sense's number, which may be another's in another dump.
+
+        `headword` is the lemma as the answer's author wrote it, which may have its pronoun.
+        """
+        if answer in SPECIAL_ANSWERS:
+            return Meaning(answer, None)
+        senses = self._senses.get(word, {})
+        if found := senses.get(answer) or senses.get(unquote(answer)):
+            return found
+        if len(keys := _keys_meant(word, senses, answer, headword)) == 1:
+            return senses[keys[0]]
+        raise FileError(file, self._why_unknown(word, answer, keys or list(senses)), line)
+
+    def _why_unknown(self, word: Word, answer: str, keys: list[str]) -> str:
+        values = {"answer": answer[:80], "lemma": word.lemma, "inventory": self._inventory}
+        if not keys and (alike := self._words.alike(*word)):
+            cause = _("%(inventory)s has no lemma “%(lemma)s” (%(pos)s), but it has %(others)s")
+            others = ", ".join(f"“{lemma}” ({pos})" for lemma, pos in alike[:4])
+            return cause % {**values, "pos": word.pos, "others": others}
+        cause = _("“%(answer)s” is not a sense of %(lemma)s in %(inventory)s (its keys: %(keys)s)")
+        return cause % {
+            **values,
+            "keys": ", ".join(keys[:4]) + ", …" * (len(keys) > 4) or _("none"),
+        }
+
+    @cached_property
+    def _words(self) -> LemmaIndex:
+        return lemma_index(self._inventory)
+
+    def _load(self, lemmas: set[str]) -> None:
+        for batch in batched(lemmas):
+            senses = Sense.objects.offered(self._inventory.pk).filter(entry__lemma__in=batch)
             for lemma, pos, key, pk in senses.values_list(
                 "entry__lemma", "entry__pos", "key", "pk"
             ):
                 self._senses[Word(lemma, pos)][key] = Meaning(key, pk)
 
-    def __contains__(self, word: Word) -> bool:
-        return word in self._senses
 
-    def meaning(self, word: Word, answer: str, file: str, line: int | None) -> Meaning:
-        """Match by key alone: a number may mean another sense in another dump."""
-        if answer in SPECIAL_ANSWERS:
-            return Meaning(answer, None)
-        senses = self._senses.get(word, {})
-        found = senses.get(answer) or senses.get(unquote(answer))
-        if found := found or senses.get(_qualified(word, answer)):
-            return found
-        cause = _("“%(answer)s” is not a sense of %(lemma)s in %(inventory)s (its keys: %(keys)s)")
-        keys = ", ".join(list(senses)[:4]) + ", …" * (len(senses) > 4) or _("none")
-        values = {"answer": answer[:80], "lemma": word.lemma, "inventory": self._inventory}
-        raise FileError(file, cause % {**values, "keys": keys}, line)
+def _keys_meant(word: Word, keys: Iterable[str], answer: str, headword: str) -> list[str]:
+    """`1`, `1.0` and `geler.verb.1` all mean `geler.VERB.1`, the first row of a sheet's `geler`."""
+    said, name = _key_parts(answer, word.pos)
+    if said and lemma_key(said) != lemma_key(word.lemma):
+        return []
+    alike = {key: parts[0] for key in keys if (parts := _key_parts(key, word.pos))[1] == name}
+    # `fuir` and `se fuir` are one lemma, and a sheet may count the senses of each from 1.
+    entry = said or lemma_key(headword or word.lemma, "")
+    return [key for key in alike if alike[key] == entry] or list(alike)
+
+
+@lru_cache(maxsize=10_000)
+def _key_parts(key: str, pos: str) -> tuple[str, str]:
+    headword, _tag, name = key.lower().rpartition(f".{pos.lower()}.")
+    return lemma_key(headword, ""), as_number(name)
 
 
 def word_in_key(key: str) -> Word | None:
@@ -83,7 +133,7 @@ def write_senses(
     for words in batched(sorted(word for word in attested if attested[word]), 500):
         with transaction.atomic():
             entries = Entry.objects.bulk_create(
-                Entry(inventory=inventory, lemma=lemma, pos=pos, headword=lemma)
+                Entry(inventory=inventory, lemma=lemma, folded=fold(lemma), pos=pos, headword=lemma)
                 for lemma, pos in words
             )
             Sense.objects.bulk_create(

@@ -1,7 +1,9 @@
 """A table of labels, into a campaign that has the items."""
 
-from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections import Counter, defaultdict
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -12,16 +14,30 @@ from django.utils.translation import gettext as _
 
 from annotation.answers import JUDGEMENTS
 from annotation.campaigns.lifecycle import require_not_closed, require_same_senses
-from annotation.importing.senses import Meaning, SenseIndex, Word
+from annotation.importing.senses import Meaning, SenseIndex
 from annotation.importing.slots import ImportedLabel, store_labels, user_names
 from annotation.models import Campaign, CampaignLemma
 from annotation.rules.event_log import log_event
 from annotation.rules.locks import halt_work
 from core.bulk import batched
-from core.errors import FileError
+from core.cells import as_number
+from core.errors import FileError, PolysemeError
+from core.faults import each_checked
+from core.headers import NO_CHOICES, Choices
+from core.languages import language_code
+from core.lemmas import Word, lemma_key
 from core.progress import Progress, ignore_progress
+from core.table_words import split_pos
 from corpora.formats import LabelRecord, read_labels
 from corpora.models import Occurrence
+
+
+def labels_file(paths: Sequence[Path]) -> Path:
+    """The table among an upload's files, which may also hold PhiTag's table of instances."""
+    tables = [path for path in paths if len(paths) == 1 or not path.name.startswith("instances.")]
+    if len(tables) != 1:
+        raise PolysemeError(_("Upload one table at a time."))
+    return tables[0]
 
 
 def import_labels(
@@ -30,12 +46,13 @@ def import_labels(
     lemmas: QuerySet[CampaignLemma],
     *,
     actor: User | None,
+    choices: Choices = NO_CHOICES,
     progress: Progress = ignore_progress,
 ) -> dict[str, Any]:
     """Store all of the table's labels, or none. `lemmas` are those that the actor may see."""
     require_not_closed(campaign)
     notes: Counter[str] = Counter()
-    labels = match_labels(campaign, path, lemmas, notes, progress)
+    labels = match_labels(campaign, path, lemmas, notes, progress, choices)
     with transaction.atomic():
         locked = halt_work(campaign.pk)
         require_not_closed(locked)
@@ -57,26 +74,31 @@ def match_labels(
     lemmas: QuerySet[CampaignLemma],
     notes: Counter[str],
     progress: Progress = ignore_progress,
+    choices: Choices = NO_CHOICES,
 ) -> list[ImportedLabel]:
     """Check every row against the campaign, and write nothing."""
     rows = campaign.items.regular().kept()
     items = {key: (pk, lemma_id) for key, pk, lemma_id in rows.values_list("key", "pk", "lemma_id")}
     visible = {lemma.pk: lemma for lemma in lemmas}
     senses = SenseIndex(campaign.inventory, (lemma.lemma for lemma in visible.values()))
-    labels, outside = [], []
-    for record in _once_each(read_labels(path, notes), path.name, notes):
+    language, outside = language_code(campaign.inventory.language), []
+
+    def label(record: LabelRecord) -> ImportedLabel | None:
         progress(record.line, 0)
         if record.occurrence not in items:
             outside.append(record)
-            continue
+            return None
         item_id, lemma_id = items[record.occurrence]
-        word = _word(record, visible.get(lemma_id), path.name)
+        word = _word(record, visible.get(lemma_id), language, path.name)
         meaning = (
             _judgement(record, path.name)
             if campaign.is_audit
-            else senses.meaning(word, record.label, path.name, record.line)
+            else senses.meaning(word, record.label, path.name, record.line, record.lemma)
         )
-        labels.append(ImportedLabel(item_id, record.annotator, *meaning))
+        return ImportedLabel(item_id, record.annotator, *meaning)
+
+    records = map(_with_ids(items), read_labels(path, notes, choices))
+    labels = list(each_checked(label, _once_each(records, path.name, notes)))
     if outside:
         _check_in_corpora(campaign, outside, path.name)
         notes[_("Labels left out because their occurrence is not in the sample")] += len(outside)
@@ -85,33 +107,54 @@ def match_labels(
     return labels
 
 
+def _with_ids(keys: Collection[str]) -> Callable[[LabelRecord], LabelRecord]:
+    """Give back the ids that a program took for numbers: `007` for `7`, and `12` for `12.0`."""
+    by_number = defaultdict(list)
+    for key in (key for key in keys if key[:1].isdigit()):
+        by_number[as_number(key)].append(key)
+
+    def with_id(record: LabelRecord) -> LabelRecord:
+        found = [] if record.occurrence in keys else by_number.get(as_number(record.occurrence), [])
+        return replace(record, occurrence=found[0]) if len(found) == 1 else record
+
+    return with_id
+
+
 def _once_each(
     records: Iterable[LabelRecord], file: str, notes: Counter[str]
 ) -> Iterator[LabelRecord]:
     seen: dict[tuple[str, str], LabelRecord] = {}
-    for record in records:
+
+    def first_time(record: LabelRecord) -> LabelRecord | None:
         first = seen.setdefault((record.occurrence, record.annotator), record)
         if first is record:
-            yield record
-        elif first.label == record.label:
-            notes[_("Rows left out because they repeat another")] += 1
-        else:
+            return record
+        if first.label != record.label:
             cause = _(
                 "%(annotator)s gives this occurrence another label on line %(line)d; keep one"
             )
             values = {"annotator": record.annotator, "line": first.line}
             raise FileError(file, cause % values, record.line)
+        notes[_("Rows left out because they repeat another")] += 1
+        return None
+
+    return each_checked(first_time, records)
 
 
-def _word(record: LabelRecord, lemma: CampaignLemma | None, file: str) -> Word:
+def _word(record: LabelRecord, lemma: CampaignLemma | None, language: str, file: str) -> Word:
     if lemma is None:
         cause = _("you still annotate this lemma; declare it finished before importing its labels")
-    elif record.lemma.casefold() not in (lemma.lemma.casefold(), lemma.name.casefold()):
+    elif record.lemma not in ("", lemma.lemma) and not _is_spelling(record.lemma, lemma, language):
         cause = _("the occurrence %(id)s has the lemma “%(stored)s” here, not “%(given)s”")
         cause %= {"id": record.occurrence, "stored": lemma.lemma, "given": record.lemma[:80]}
     else:
         return Word(lemma.lemma, lemma.pos)
     raise FileError(file, cause, record.line)
+
+
+def _is_spelling(typed: str, lemma: CampaignLemma, language: str) -> bool:
+    key = partial(lemma_key, pos=lemma.pos, language=language)
+    return bool({key(typed), key(split_pos(typed).lemma)} & {key(lemma.lemma), key(lemma.name)})
 
 
 def _judgement(record: LabelRecord, file: str) -> Meaning:

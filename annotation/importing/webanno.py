@@ -1,7 +1,7 @@
 """A WebAnno or INCEpTION project, as a campaign that goes on where it stopped."""
 
-from collections import Counter
-from collections.abc import Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -9,19 +9,22 @@ from typing import Any
 from django.contrib.auth.models import User
 from django.utils.translation import gettext as _
 
-from annotation.importing.assembly import Annotations, assemble, check_names
-from annotation.importing.senses import Word, word_in_key
+from annotation.importing.assembly import Annotations, assemble, check_names, meanings
+from annotation.importing.senses import SenseIndex, word_in_key
 from annotation.models import Campaign
 from core import limits
 from core.bulk import batched
+from core.faults import check_each
+from core.lemmas import Word
 from core.pos import VERB
 from core.progress import Progress, ignore_progress
 from core.text import normalise_lemma
 from corpora.formats import OccurrenceRecord, SentenceRecord
 from corpora.formats.checks import check_sentence
-from corpora.formats.reflexive import reflexive_before
+from corpora.formats.reflexive import with_reflexive
 from corpora.formats.webanno import AnnotatedSentence, Mark, read_layer, survey_project
-from senses.models import Inventory, Sense
+from senses.formats.keys import counter_stem
+from senses.models import Inventory
 
 
 def import_webanno(
@@ -32,6 +35,7 @@ def import_webanno(
     feature: str = "",
     inventory: Inventory | None = None,
     pos: str = VERB,
+    lemma: str = "",
     overlap: int = 2,
     as_gold: bool = False,
     manager: User | None = None,
@@ -39,7 +43,7 @@ def import_webanno(
 ) -> dict[str, Any]:
     """Make a corpus and a campaign with each annotator's labels and the curator's decisions.
 
-    `pos` is for the spans whose part of speech nothing tells.
+    `pos` and `lemma` are for the spans of which nothing tells one.
     """
     check_names(name, inventory)
     chosen = survey_project(paths, progress=progress).choose(layer, feature)
@@ -47,8 +51,7 @@ def import_webanno(
     annotated = read_layer(
         paths, chosen.layer, chosen.feature, as_gold=as_gold, notes=notes, progress=progress
     )
-    words = _words_by_key(inventory, list(chosen.values)) if inventory else {}
-    sentences, annotations = _records(annotated, words, pos, notes)
+    sentences, annotations = _records(annotated, inventory, Word(lemma, pos), notes)
     # Nobody saw a suggestion for these labels; a manager may turn suggestions on later.
     campaign = Campaign(name=name, overlap=overlap, suggestions=Campaign.Suggestions.OFF)
     report = assemble(
@@ -63,19 +66,39 @@ def import_webanno(
     return {**report, "layer": chosen.layer, "feature": chosen.feature}
 
 
-def _words_by_key(inventory: Inventory, values: list[str]) -> dict[str, Word]:
-    senses = Sense.objects.filter(inventory=inventory)
-    senses_words = senses.values_list("key", "entry__lemma", "entry__pos")
-    return {
-        key: Word(lemma, pos)
-        for batch in batched(values)
-        for key, lemma, pos in senses_words.filter(key__in=batch)
-    }
+def check_project(
+    annotated: Sequence[AnnotatedSentence], inventory: Inventory, default: Word
+) -> None:
+    """Raise the answers that an import would refuse, and write nothing."""
+    sentences, annotations = _records(annotated, inventory, default, Counter())
+    found = [occurrence for sentence in sentences for occurrence in sentence.occurrences]
+    senses = SenseIndex(inventory, (occurrence.lemma for occurrence in found))
+
+    def check(each: OccurrenceRecord) -> None:
+        said = replace(annotations[each.key], headword=each.lemma)
+        meanings(senses, senses.word(Word(each.lemma, each.pos)), said)
+
+    check_each(check, found)
+
+
+def _words_by_key(inventory: Inventory, values: Iterable[str]) -> dict[str, set[Word]]:
+    senses = inventory.senses.values_list("key", "entry__lemma", "entry__pos")
+    words = defaultdict(set)
+    for batch in batched(values):
+        for key, lemma, pos in senses.filter(key__in=batch):
+            words[key].add(Word(lemma, pos))
+    return words
 
 
 def _records(
-    annotated: Sequence[AnnotatedSentence], words: dict[str, Word], pos: str, notes: Counter[str]
+    annotated: Sequence[AnnotatedSentence],
+    inventory: Inventory | None,
+    default: Word,
+    notes: Counter[str],
 ) -> tuple[list[SentenceRecord], dict[str, Annotations]]:
+    marks = (mark for found in annotated for mark in found.marks.values())
+    values = {answer for mark in marks for answer in (*mark.decision, *mark.labels.values())}
+    words = _words_by_key(inventory, values) if inventory else {}
     sentences, annotations = [], {}
     documents: dict[str, int] = {}
     for position, found in enumerate(annotated):
@@ -83,23 +106,30 @@ def _records(
         document = documents.setdefault(sentence.document, len(documents))
         for index, span in enumerate(sorted(found.marks)):
             mark = found.marks[span]
-            word = _word(mark, sentence.text, words, pos, notes)
+            word = _word(mark, sentence.text, words, default, notes)
             key = mark.key or f"d{document:03}.s{position:03}.t{index:03}"
-            reflexive = reflexive_before(sentence.text, mark.start, word.pos)
-            occurrences.append(OccurrenceRecord(*word, *span, key, reflexive=reflexive))
+            occurrences.append(
+                with_reflexive(OccurrenceRecord(*word, *span, key), sentence.text, "")
+            )
             annotations[key] = Annotations(sentence.file, sentence.line, mark.decision, mark.labels)
         sentences.append(check_sentence(replace(sentence, occurrences=tuple(occurrences))))
     return sentences, annotations
 
 
-def _word(mark: Mark, text: str, words: dict[str, Word], pos: str, notes: Counter[str]) -> Word:
+def _word(
+    mark: Mark, text: str, words: dict[str, set[Word]], default: Word, notes: Counter[str]
+) -> Word:
     """Ask the inventory, then the project's own layers, then the keys; else take the form."""
     answers = [*mark.decision, *mark.labels.values()]
-    if known := next(filter(None, map(words.get, answers)), None):
-        return known
+    for answer in answers:
+        # A synset's key has several words, and a mere `1` may be meant for another lemma.
+        if len(known := words.get(answer, set())) == 1 and not (
+            mark.lemma and counter_stem(answer) is not None
+        ):
+            return next(iter(known))
     spelt = next(filter(None, map(word_in_key, answers)), Word("", ""))
-    lemma = mark.lemma or spelt.lemma
+    lemma = mark.lemma or spelt.lemma or default.lemma
     if not lemma:
         notes[_("Spans without a lemma, filed under their own words")] += 1
         lemma = text[mark.start : mark.end].lower()[: limits.LEMMA_CHARACTERS]
-    return Word(normalise_lemma(lemma), mark.pos or spelt.pos or pos)
+    return Word(normalise_lemma(lemma), mark.pos or spelt.pos or default.pos)

@@ -21,6 +21,7 @@ from core.lookups import find
 from core.text import normalise_lemma
 from corpora.models import Occurrence
 from senses.models import Sense
+from senses.searching import as_listed
 
 
 @transaction.atomic
@@ -80,7 +81,7 @@ def mend_item(member: Membership, item_id: int, *, lemma: str, start: int, end: 
     require_not_closed(campaign)
     refuse_audit(campaign)
     item = _lock_flagged(member, item_id)
-    lemma = normalise_lemma(lemma)
+    lemma = as_listed(campaign.inventory, normalise_lemma(lemma), item.lemma.pos)
     _check_correction(item, lemma, start, end)
     mended = _corrected(item.occurrence, lemma, start, end)
     drop([item.pk])

@@ -8,9 +8,11 @@ from annotation.campaigns.sampling import PRESETS, Draw, Sampling
 from annotation.management.base import Result, comma_separated
 from annotation.management.importing import parts_of_speech
 
-_LEFT_OUT = {
+_TOLD = {
     "not_in_corpora": "Not in the corpora",
     "not_in_inventory": "Not in the inventory",
+    "similar_lemmas": "Might be one lemma, but spelt apart",
+    "matched_spellings": "Taken for one lemma",
     "outside_sense_band": "Too few or too many senses",
     "outside_frequency_band": "Too rare or too frequent",
     "short": "Fewer occurrences than asked for",
@@ -46,6 +48,8 @@ def draw_result(draw: Draw, options: dict[str, Any]) -> Result:
         "preview": options["preview"],
         "not_in_corpora": draw.not_in_corpora,
         "not_in_inventory": draw.not_in_inventory,
+        "similar_lemmas": draw.similar_lemmas,
+        "matched_spellings": draw.matched_spellings,
         "outside_sense_band": draw.outside_sense_band,
         "outside_frequency_band": draw.outside_frequency_band,
         "short": [lemma.lemma for lemma in draw.lemmas if lemma.shortfall],
@@ -55,7 +59,7 @@ def draw_result(draw: Draw, options: dict[str, Any]) -> Result:
 def describe_draw(result: Result) -> str:
     verb = "Would draw" if result["preview"] else "Drew"
     lines = [f"{verb} {result['items']:,} items of {result['lemmas']:,} lemmas."]
-    for key, cause in _LEFT_OUT.items():
+    for key, cause in _TOLD.items():
         if lemmas := result[key]:
             more = f" and {len(lemmas) - 8:,} more" if len(lemmas) > 8 else ""
             lines.append(f"{cause}: {', '.join(lemmas[:8])}{more}.")

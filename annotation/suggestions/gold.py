@@ -20,8 +20,10 @@ from annotation.suggestions.dossiers import (
 )
 from core import limits
 from core.errors import FileError
+from core.lemmas import LemmaIndex
 from corpora.formats import raganato, read_corpus, recognise
 from senses.models import Inventory, Sense
+from senses.searching import lemma_index
 from senses.wsd import Target
 
 _MOST_TRAINING_EXAMPLES_A_SENSE = 100
@@ -49,7 +51,8 @@ class Gold:
 
 def read_gold(path: Path, training: Path | None, inventory: Inventory | None) -> Gold:
     gold = Gold()
-    for word, key, target, answers in _instances(path):
+    index = lemma_index(inventory) if inventory else LemmaIndex(())
+    for word, key, target, answers in _instances(path, index):
         if word not in gold.dossiers:
             gold.dossiers[word] = _new_dossier(word, inventory)
         _check_answers(path, gold.dossiers[word], answers, inventory)
@@ -77,7 +80,9 @@ def campaign_gold(lemmas: QuerySet[CampaignLemma]) -> Gold:
     return gold
 
 
-def _instances(path: Path) -> Iterator[tuple[_Word, str, Target, tuple[str, ...]]]:
+def _instances(
+    path: Path, index: LemmaIndex
+) -> Iterator[tuple[_Word, str, Target, tuple[str, ...]]]:
     if recognise(path) != raganato.NAME:
         raise FileError(path.name, _("a dataset is an XML file, X.data.xml, with its key file"))
     key_path = find_key_file(path)
@@ -92,7 +97,7 @@ def _instances(path: Path) -> Iterator[tuple[_Word, str, Target, tuple[str, ...]
             answers = keys.pop(found.key, (0, ()))[1]
             senses = tuple(answer for answer in answers if answer not in SPECIAL_ANSWERS)
             target = Target(sentence.text, found.start, found.end)
-            yield (found.lemma, found.pos), found.key, target, senses
+            yield index.filed(found.lemma, found.pos), found.key, target, senses
     for key, (line, _answers) in keys.items():
         cause = _("“%(id)s” is not an instance of %(file)s") % {"id": key, "file": path.name}
         raise FileError(key_path.name, cause, line)
@@ -117,7 +122,7 @@ def _check_answers(
 
 def _add_training(gold: Gold, path: Path, inventory: Inventory | None) -> None:
     taken: Counter[tuple[_Word, str]] = Counter()
-    for word, _key, target, answers in _instances(path):
+    for word, _key, target, answers in _instances(path, LemmaIndex(gold.dossiers)):
         if answers and (dossier := gold.dossiers.get(word)):
             _check_answers(path, dossier, answers, inventory)
             taken[word, answers[0]] += 1

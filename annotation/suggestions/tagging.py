@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from annotation.campaigns.lifecycle import refuse_audit
 from annotation.exports.tables import occurrence_columns, open_csv
@@ -14,9 +14,11 @@ from annotation.suggestions.dossiers import Mention, lemma_dossier, usages
 from annotation.suggestions.learning import Teachers
 from annotation.suggestions.scheduling import encoder_of
 from annotation.suggestions.vectors import VectorWriter
+from core.lemmas import Word
 from core.progress import Progress, ignore_progress
-from corpora.importing import index_parts_of_speech
+from corpora.matching import spellings_by_word, spelt_as
 from corpora.models import Corpus, Occurrence
+from senses.searching import lemma_index
 from senses.wsd import DEFAULT_READING, Classifier, Lemma, Ranking, Target, rank
 from senses.wsd.evidence import fold_of
 
@@ -34,14 +36,22 @@ class Tag(NamedTuple):
     ranking: Ranking | None
 
 
-def unsampled(campaign: Campaign, corpora: Sequence[Corpus]) -> QuerySet[Occurrence]:
-    """The occurrences of the campaign's lemmas that are not its items."""
+def unsampled(
+    campaign: Campaign, corpora: Sequence[Corpus], lemmas: QuerySet[CampaignLemma] | None = None
+) -> QuerySet[Occurrence]:
+    """The occurrences of the campaign's lemmas, or of some of them, that are not its items."""
     refuse_audit(campaign)
-    for corpus in corpora:
-        index_parts_of_speech(corpus, set(campaign.lemmas.values_list("pos", flat=True)))
-    lemmas = campaign.lemmas.filter(lemma=OuterRef("lemma"), pos=OuterRef("pos"))
+    lemmas = campaign.lemmas.all() if lemmas is None else lemmas
+    words = set(lemmas.values_list("lemma", "pos"))
+    parts = {pos: pos for _lemma, pos in words}
+    found = spellings_by_word(corpora, lemma_index(campaign.inventory), parts)
+    # Naming every spelling would take more parameters than a query may have.
+    respelt = [
+        s for word in words & found.keys() for s in found[Word(*word)] if s[1:] != (*word, "")
+    ]
+    plain = Exists(lemmas.filter(lemma=OuterRef("lemma"), pos=OuterRef("pos"))) & Q(particle="")
     items = campaign.items.filter(occurrence=OuterRef("pk"))
-    return Occurrence.objects.filter(Exists(lemmas), ~Exists(items), corpus__in=corpora)
+    return Occurrence.objects.filter(plain | spelt_as(respelt), ~Exists(items), corpus__in=corpora)
 
 
 def write_tags(
@@ -68,6 +78,7 @@ class Tagger:
     def __init__(self, campaign: Campaign) -> None:
         self._writer = VectorWriter(encoder_of(campaign), DEFAULT_READING)
         self._rows = {(row.lemma, row.pos): row for row in campaign.lemmas.all()}
+        self._words = lemma_index(campaign.inventory)
         self._teachers = Teachers(campaign, all_gold=True)
         self._classifiers: dict[int, Classifier | None] = {}
         self._evidence: dict[CampaignLemma, Lemma] = {}
@@ -89,7 +100,9 @@ class Tagger:
         vectors = self._writer.vectors([mention.target for mention in asked])
         by_lemma = defaultdict(list)
         for occurrence, query in zip(page, usages(asked, vectors), strict=True):
-            by_lemma[self._rows[occurrence.lemma, occurrence.pos]].append(query)
+            words = self._words.in_language(occurrence.corpus.language)
+            word = words.filed(occurrence.lemma, occurrence.pos, occurrence.particle)
+            by_lemma[self._rows[word]].append(query)
         for lemma, queries in by_lemma.items():
             if classifier := self._classifier(fold_of(lemma.lemma)):
                 rankings = rank(classifier, self._lemma(lemma), queries)

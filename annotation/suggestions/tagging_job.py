@@ -5,7 +5,7 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from django.core.files.uploadedfile import UploadedFile
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from annotation.jobs.queueing import enqueue
@@ -57,8 +57,7 @@ def run_tagging(job: Job) -> dict[str, Any] | None:
 
 def _visible(member: Membership, corpus: Corpus) -> QuerySet[Occurrence]:
     """Tags follow a lemma's decisions, so they are as blind as those."""
-    lemmas = visible_lemmas(member).filter(lemma=OuterRef("lemma"), pos=OuterRef("pos"))
-    return unsampled(member.campaign, [corpus]).filter(Exists(lemmas))
+    return unsampled(member.campaign, [corpus], visible_lemmas(member))
 
 
 def _encode_more(job: Job, encoder: str, occurrences: QuerySet[Occurrence]) -> bool:

@@ -53,7 +53,7 @@ def test_the_very_spelling_wins_and_a_doubt_is_left_to_the_user():
     index = LemmaIndex([("État", "NOUN"), ("état", "NOUN"), ("étal", "NOUN")])
     assert [index.find(lemma, "NOUN").lemma for lemma in ("État", "état")] == ["État", "état"]
     assert index.find("ÉTAT", "NOUN") is None
-    assert [word.lemma for word in index.alike("etat")] == ["État", "état"]
+    assert [word.lemma for word in index.alike("etat", "NOUN")] == ["État", "état"]
 
 
 @pytest.mark.parametrize(

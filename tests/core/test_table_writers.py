@@ -91,6 +91,11 @@ def test_bare_quotes_are_kept_and_a_quoted_line_break_is_still_one_cell(tmp_path
         read(tmp_path, 'sense,lemma,gloss\n1,a,"Il part.\n2,a,Il revient."\n')
 
 
+def test_a_bare_quote_may_stay_open_to_the_end_of_a_long_table(tmp_path):
+    rest = ("\t" * 200 + "\n").join(['1\ta\t"Non.', *["2\ta\tb"] * 600])
+    assert len(read(tmp_path, "sense\tlemma\tgloss\n" + rest)) == 601
+
+
 @pytest.mark.parametrize("gloss", ["Être gelé.", "Il gèle à pierre fendre.", "Un écrou", "Süß"])
 def test_a_macintosh_csv_is_read(tmp_path, gloss):
     content = f"sense,lemma,gloss\r1,a,{gloss}\r".encode("mac_roman")
@@ -123,7 +128,7 @@ def test_bad_rows_are_told_together_up_to_a_limit(tmp_path):
     [
         ("sense,lemma,gloss" + ",x" * 254 + "\n", "line 1: .* 256 columns at most"),
         ("sense,lemma,gloss\n" + "," * 200_000, "line 2: .* 256 columns at most"),
-        ("sense,lemma,gloss\n" + ('"\n"' + "," * 1000) * 200, "line 2: .* 256 columns at most"),
+        ("sense,lemma,gloss\n" + ('"\n"' + "," * 1000) * 200, "line 2: a quoted cell"),
         ("sense,lemma,gloss\n" + "," * (limits.LINE_BYTES + 1), "line 2: .* longer than 16 MB"),
         ("sense,lemma,gloss" + "\n" * (limits.TABLE_LINES + 1), "million lines"),
     ],

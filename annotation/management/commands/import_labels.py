@@ -4,7 +4,7 @@ from typing import Any
 
 from annotation.importing import import_labels
 from annotation.management.base import PolysemeCommand, Result, add_campaign_argument, progress_bar
-from annotation.management.importing import with_notes
+from annotation.management.importing import add_table_choices, table_choices, with_notes
 from annotation.models import Campaign
 
 
@@ -14,12 +14,18 @@ class Command(PolysemeCommand):
     def add_arguments(self, parser: ArgumentParser) -> None:
         add_campaign_argument(parser)
         parser.add_argument("file", type=Path, help="a CSV, TSV, xlsx or JSONL file")
+        add_table_choices(parser)
 
     def run(self, **options: Any) -> Result:
         campaign = Campaign.named(options["campaign"])
         with progress_bar("Importing") as progress:
             return import_labels(
-                campaign, options["file"], campaign.lemmas.all(), actor=None, progress=progress
+                campaign,
+                options["file"],
+                campaign.lemmas.all(),
+                actor=None,
+                choices=table_choices(options),
+                progress=progress,
             )
 
     def describe(self, result: Result) -> str:

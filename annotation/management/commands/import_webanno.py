@@ -24,6 +24,7 @@ class Command(PolysemeCommand):
         parser.add_argument(
             "--pos", type=part_of_speech, default=VERB, help="where none is told (default: VERB)"
         )
+        parser.add_argument("--lemma", default="", help="where none is told (default: the word)")
         parser.add_argument(
             "--overlap", type=int, default=2, help="for items with one label or none (default: 2)"
         )
@@ -32,7 +33,9 @@ class Command(PolysemeCommand):
         )
 
     def run(self, **options: Any) -> Result:
-        choices = {key: options[key] for key in ("layer", "feature", "pos", "overlap", "as_gold")}
+        choices = {
+            key: options[key] for key in ("layer", "feature", "pos", "lemma", "overlap", "as_gold")
+        }
         inventory = named_inventory(options["inventory"])
         with progress_bar("Importing") as progress:
             return import_webanno(

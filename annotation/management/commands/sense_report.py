@@ -1,4 +1,5 @@
 from argparse import ArgumentParser
+from functools import partial
 from typing import Any
 
 from annotation.campaigns.lifecycle import refuse_audit
@@ -16,7 +17,7 @@ from annotation.management.base import (
 from annotation.models import Campaign, CampaignLemma
 from annotation.suggestions import encoder_of
 from core.errors import PolysemeError
-from core.text import normalise_lemma
+from core.lemmas import lemma_key
 from senses.lab import DECOMPOSITIONS, REMOVALS, Method
 
 _PAIRS_DESCRIBED = 3
@@ -95,7 +96,10 @@ def _chosen_lemmas(campaign: Campaign, names: list[str] | None) -> list[Campaign
     lemmas = list(campaign.lemmas.all())
     if names is None:
         return lemmas
-    wanted = set(map(normalise_lemma, names))
-    if unknown := wanted.difference(*((lemma.name, lemma.lemma) for lemma in lemmas)):
+    key = partial(lemma_key, language=campaign.inventory.language)
+    keys = {name: key(name) for name in names}
+    named = {lemma: {key(lemma.name), key(lemma.lemma)} for lemma in lemmas}
+    known = set().union(*named.values())
+    if unknown := [name for name in keys if keys[name] not in known]:
         raise PolysemeError(f"{campaign.name} has no lemma named {', '.join(sorted(unknown))}.")
-    return [lemma for lemma in lemmas if wanted & {lemma.name, lemma.lemma}]
+    return [lemma for lemma in lemmas if not named[lemma].isdisjoint(keys.values())]

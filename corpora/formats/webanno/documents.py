@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 CURATOR = "CURATION_USER"
 # The document as it was uploaded, before anyone worked on it.
 INITIAL = "INITIAL_CAS"
+LEMMA_LAYER = "de.tudarmstadt.ukp.dkpro.core.api.segmentation.type.Lemma"
 
 
 @dataclass(frozen=True, slots=True)

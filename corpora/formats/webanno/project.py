@@ -13,9 +13,8 @@ from core.translation import gettext as _
 from corpora.formats.checks import check_sentence
 from corpora.formats.records import SentenceRecord
 from corpora.formats.webanno.authors import read_project
-from corpora.formats.webanno.documents import CURATOR, INITIAL, Passage, Span, Version
+from corpora.formats.webanno.documents import CURATOR, INITIAL, LEMMA_LAYER, Passage, Span, Version
 
-_LEMMA_LAYER = "de.tudarmstadt.ukp.dkpro.core.api.segmentation.type.Lemma"
 _POS_LAYER = "de.tudarmstadt.ukp.dkpro.core.api.lexmorph.type.pos.POS"
 # Polyseme's own export, which joins an item's gold senses with a space.
 _OWN_LAYER = "webanno.custom.Sense"
@@ -103,7 +102,7 @@ class _Overlay:
                 values.pop(self._feature.lower(), None)
                 lemma, tags = values.get("lemma", ""), [values.get("pos", "")]
                 mark.key = mark.key or values.get("occurrence", "")
-            elif span.layer == _LEMMA_LAYER:
+            elif span.layer == LEMMA_LAYER:
                 lemma = values.get("value", "")
             elif span.layer == _POS_LAYER:
                 tags = [values.get("coarsevalue", ""), values.get("posvalue", "")]

@@ -11,7 +11,7 @@ from core.progress import Progress, ignore_progress
 from core.text import fold
 from core.translation import gettext as _
 from corpora.formats.webanno.authors import read_project
-from corpora.formats.webanno.documents import CURATOR, INITIAL, Version
+from corpora.formats.webanno.documents import CURATOR, INITIAL, LEMMA_LAYER, Version
 
 
 @dataclass(slots=True)
@@ -19,6 +19,8 @@ class FeatureSummary:
     layer: str
     feature: str
     values: Counter[str] = field(default_factory=Counter)
+    # The values of the spans that have no lemma, in a feature or on the Lemma layer.
+    without_lemma: Counter[str] = field(default_factory=Counter)
 
     @property
     def short_layer(self) -> str:
@@ -97,11 +99,15 @@ def survey_project(
 
 def _count_values(version: Version, features: dict[tuple[str, str], FeatureSummary]) -> None:
     for passage in version.content.passages:
+        lemmas = {(s.start, s.end) for s in passage.spans if s.layer == LEMMA_LAYER and s.values}
         for span in passage.spans:
+            has_lemma = (span.start, span.end) in lemmas or "lemma" in map(str.lower, span.values)
             for feature, value in span.values.items():
                 if (span.layer, feature) not in features:
                     features[span.layer, feature] = FeatureSummary(span.layer, feature)
                 features[span.layer, feature].values[value] += 1
+                if not has_lemma:
+                    features[span.layer, feature].without_lemma[value] += 1
 
 
 def _likeliest_first(found: FeatureSummary) -> tuple[bool, bool, bool, str, str]:

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Sequence
+from dataclasses import asdict
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -10,17 +11,19 @@ from uuid import UUID
 from django import forms
 from django.http import HttpRequest, HttpResponse
 from django.urls import path, reverse
-from django.utils.translation import gettext as _
 
 from annotation.campaigns.lifecycle import require_not_closed
-from annotation.importing import dataset_files, match_labels, user_names
+from annotation.importing import dataset_files, labels_file, match_labels, user_names
 from annotation.models import Campaign, Membership, Role
 from annotation.rules.policies import visible_lemmas
 from core.errors import PolysemeError
+from core.headers import Choices
 from corpora.formats import read_corpus, read_key_file, read_labels
+from corpora.formats.labels import LAYOUTS as LABEL_LAYOUTS
 from corpora.formats.webanno import survey_project
 from frontend.access import campaign_page, library_page
 from frontend.uploading import first_records, posted, preview_step, upload_step
+from frontend.views.importing.columns import ColumnsForm
 from frontend.views.importing.forms import DatasetForm, WebAnnoForm
 
 _ROWS_SHOWN = 8
@@ -62,7 +65,7 @@ def webanno_preview(request: HttpRequest, upload_id: UUID) -> HttpResponse:
         survey = survey_project(paths, None if "all" in request.GET else _FILES_SURVEYED)
         if survey.is_partial and not survey.features:
             survey = survey_project(paths)
-        form = WebAnnoForm(survey, posted(request), initial={"name": _stem(paths[0])})
+        form = WebAnnoForm(paths, survey, posted(request), initial={"name": _stem(paths[0])})
         return {"form": form, "survey": survey, "notes": dict(survey.notes)}
 
     return _preview(request, upload_id, "webanno", look, reverse("corpora-webanno"))
@@ -80,15 +83,24 @@ def labels_preview(request: HttpRequest, member: Membership, upload_id: UUID) ->
 
     def look(paths: Sequence[Path]) -> _Context:
         require_not_closed(campaign)
-        if len(paths) != 1:
-            raise PolysemeError(_("Upload one table at a time."))
+        table = labels_file(paths)
+        columns = ColumnsForm(request.GET, table, LABEL_LAYOUTS)
+        try:
+            return {"columns": columns, **read(table, columns.choices())}
+        except PolysemeError as error:
+            return {"columns": columns, "error": str(error)}
+
+    def read(table: Path, choices: Choices) -> _Context:
         notes: Counter[str] = Counter()
         # Empty if the table is too long to check here; the job checks it in any case.
-        checked = first_records(lambda p: [match_labels(campaign, paths[0], lemmas, notes, p)], 1)
+        checked = first_records(
+            lambda p: [match_labels(campaign, table, lemmas, notes, p, choices)], 1
+        )
         labels = checked[0] if checked else []
         return {
             "form": forms.Form(posted(request)),
-            "rows": list(islice(read_labels(paths[0]), _ROWS_SHOWN)),
+            "choices": asdict(choices),
+            "rows": list(islice(read_labels(table, choices=choices), _ROWS_SHOWN)),
             "labels": len(labels),
             "items": len({label.item_id for label in labels}),
             "annotators": list(user_names(label.annotator for label in labels).values()),

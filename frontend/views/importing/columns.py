@@ -1,6 +1,6 @@
 """Saying, on a preview, which of a table's columns is which. The choices live in its address."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -42,7 +42,7 @@ _LABELS = {
 
 
 class ColumnsForm(forms.Form):
-    """For the first of an upload's tables; with no table, it has no column to offer."""
+    """With no table, it has no column to offer."""
 
     every_lemma = forms.CharField(
         label=_("Lemma of every row"), required=False, max_length=limits.LEMMA_CHARACTERS
@@ -73,6 +73,20 @@ class ColumnsForm(forms.Form):
             )
         if "pos" not in self._names:
             del self.fields["every_pos"]
+
+    @classmethod
+    def of_upload(
+        cls,
+        query: QueryDict,
+        paths: Sequence[Path],
+        recognise: Callable[[Path], str],
+        layouts: Sequence[Layout],
+    ) -> "ColumnsForm":
+        """The form for the first of an upload's tables. Its choices hold for them all."""
+        table = None
+        with suppress(FileError):
+            table = next((path for path in paths if recognise(path) == "table"), None)
+        return cls(query, table, layouts)
 
     def column_fields(self) -> list[forms.BoundField]:
         return [self[name] for name in self._names]

@@ -7,9 +7,8 @@ from django.template.response import TemplateResponse
 from django.urls import path
 
 from core import limits
-from core.text import fold
 from corpora.models import Corpus, Occurrence, Sentence
-from corpora.searching import concordance_line, find_lemmas, lemma_occurrences
+from corpora.searching import concordance_line, find_lemmas, is_named, lemma_occurrences
 from frontend.access import library_page
 
 _LEMMAS_PER_PAGE = 120
@@ -28,7 +27,7 @@ def corpus_page(request: HttpRequest, name: str) -> HttpResponse:
     corpus = _with_counts().get(name=name)
     query, number = request.GET.get("q", "")[: limits.LEMMA_CHARACTERS], request.GET.get("page")
     lemmas = find_lemmas(corpus, query)
-    exact = [found for found in lemmas if fold(found.lemma) == fold(query)] if query else []
+    exact = [found for found in lemmas if is_named(corpus, found, query)] if query else []
     context = {"corpus": corpus, "query": query.strip()}
     if not exact:
         context["page"] = Paginator(lemmas, _LEMMAS_PER_PAGE).get_page(number)
