@@ -38,7 +38,8 @@ _CONLLU_LINE = re.compile(rb"^1(-[0-9]+)? *(\t[^\t\n]*){9,12}$|^# sent_id =", re
 # A wiktextract entry, which has none of a table's occurrences, or Turtle.
 _DICTIONARY = re.compile(rb'\{(?!.*"occurrence"\s*:).*"senses"\s*:\s*\[|@prefix\s')
 _TABLE_HEADER = re.compile(
-    rb'(^|[,;\t|\r])[ "]*lemm[ae][ "]*([,;\t|\r]|$)|[\t",](kwic|pivot|hit)[\t"]'
+    rb'(^|[,;\t|\r])[ "]*lemm[ae][ "]*([,;\t|\r]|$)'
+    rb'|(left ?(context)?|gauche)"?[,;\t]"?(kwic|pivot|hit)"?[,;\t]'
     # AntConc 3 numbers its lines, and writes no header.
     rb"|\A1\t.+\t.+\n2\t",
     re.MULTILINE | re.IGNORECASE,
@@ -81,8 +82,9 @@ def recognise(path: Path) -> str:
 
 def _is_conllu(head: bytes) -> bool:
     """A table of as many columns may have a row 1 too, but under a header."""
-    first = next((line for line in head.splitlines() if line and line[:1] != b"#"), b"")
-    return bool(_CONLLU_LINE.search(head)) and not head.startswith(b"{") and not first[:1].isalpha()
+    lines = (line.strip() for line in head.splitlines())
+    first = next((line for line in lines if line and not line.startswith(b"#")), b"1")
+    return first[:1].isdigit() and bool(_CONLLU_LINE.search(head))
 
 
 def read_corpus(

@@ -34,7 +34,7 @@ LAYOUTS = (
     Layout(
         ("occurrence", "lemma", "text"),
         ("pos", "start", "end", "target", "document"),
-        names={"occurrence": "id", "target": "form forme"},
+        names={"occurrence": "id"},
     ),
     _USES,
     CONCORDANCE,

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 from core.headers import NO_CHOICES, Choices
@@ -22,7 +22,7 @@ class Selection:
     language: str = ""
     pos: tuple[str, ...] = ()
     lemmas: tuple[str, ...] = ()
-    choices: Choices = NO_CHOICES
+    choices: Choices = field(default=NO_CHOICES, hash=False)
 
     def admits(self, headword: str, pos: str | None, language: str, notes: Counter[str]) -> bool:
         """Tell whether an entry is wanted; if it is not, count it under the reason."""

@@ -130,4 +130,9 @@ def test_every_bad_row_is_told_whatever_is_wrong_with_it(tmp_path):
 
 def test_a_table_of_ten_columns_is_not_conllu(tmp_path):
     content = CLEAN.replace("\n", ",,,\n").replace(",", "\t")
-    assert recognise(write(tmp_path, "a.tsv", content)) == "table"
+    for saved in (content, content.replace("occurrence", '"occurrence"')):
+        assert recognise(write(tmp_path, "a.tsv", saved)) == "table"
+
+
+def test_a_text_that_quotes_a_columns_name_is_no_concordance(tmp_path):
+    assert recognise(write(tmp_path, "a.txt", 'Le mot "pivot", ou "hit".')) == "text"
