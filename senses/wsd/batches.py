@@ -29,6 +29,7 @@ class Findings(NamedTuple):
 
     word_states: Any
     context_states: Any
+    last_states: Any
     attention: Any
 
 

@@ -16,7 +16,7 @@ from core.translation import gettext as _
 from senses.wsd.batches import make_batch, pool
 from senses.wsd.narrowing import BERT_FAMILY, NarrowingPass
 from senses.wsd.precision import Precision, best_precision, convert
-from senses.wsd.targets import Reading, Target, Vectors, with_context
+from senses.wsd.targets import Reading, Target, Vectors, with_context, with_meaning
 from senses.wsd.whole_pass import WholePass
 from senses.wsd.windows import Window, WindowCutter
 
@@ -41,6 +41,7 @@ class Encoder:
         self._cutter = WindowCutter(self._tokenizer, reading.reach, longest)
         self._batch_pieces = _BATCH_PIECES[self.device]
         self._has_context = reading.context_depth is not None
+        self._has_meaning = reading.meaning
         self._size: int = model.config.hidden_size
         self.fingerprint = _fingerprint(model, reading)
         kind = NarrowingPass if model.config.model_type in BERT_FAMILY else WholePass
@@ -90,6 +91,9 @@ class Encoder:
         with torch.inference_mode():
             found = self._pass(batch)
             words: Vectors = pool(found.word_states, batch, batch.pieces).cpu().numpy()
+            if self._has_meaning:
+                meanings = pool(found.last_states, batch, batch.pieces)
+                words = with_meaning(words, meanings.cpu().numpy())
             if not self._has_context:
                 return words
             contexts = pool(found.context_states, batch, found.attention * batch.context)
@@ -139,7 +143,7 @@ def _read(source: str, reading: Reading, *, local_files_only: bool) -> tuple[Any
     if config.is_encoder_decoder:
         raise ValueError(_("it is not an encoder alone, as BERT is"))
     total_layers = config.num_hidden_layers
-    config.num_hidden_layers = reading.layers(total_layers)[-1]
+    config.num_hidden_layers = reading.last_layer(total_layers)
     tokenizer = transformers.AutoTokenizer.from_pretrained(source, **options)
     if tokenizer.vocab_size <= len(tokenizer.all_special_ids):
         # Without its files, a tokenizer loads all the same and reads every word as unknown.

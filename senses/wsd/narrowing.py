@@ -38,12 +38,14 @@ class NarrowingPass(torch.nn.Module):  # type: ignore[misc]
             rows = layer.finish(mixed[chosen].flatten(1), rows.index_select(0, slots.rows[chosen]))
             if number in self._word_layers:
                 word_states[alive] += rows / len(self._word_layers)
-            if number < len(self.layers):
+            if number < self._word_layers[-1]:
                 # A piece that is dropped stays in the context, in its last state.
                 states[alive] = rows
             if number == self._context_layer:
                 early_states = states.clone()
-        return Findings(word_states, (early_states + states) / 2, attention)
+        last_states = torch.zeros_like(states)
+        last_states[alive] = rows
+        return Findings(word_states, (early_states + states) / 2, last_states, attention)
 
 
 class _Slots(NamedTuple):

@@ -7,6 +7,9 @@ from numpy.typing import NDArray
 
 Vectors = NDArray[np.floating]
 
+# The length of a word's meaning against that of the word, which tells two usages apart better.
+_MEANING_LENGTH = 0.4
+
 
 @dataclass(frozen=True, slots=True)
 class Target:
@@ -29,6 +32,8 @@ class Reading:
     `depth`. `reach` is the pieces read on either side. With a `context_depth`, the vector goes on
     with the other pieces, at that depth and as the last layer gets them, weighted by the word's
     attention. `narrowing` is how many of them the first layer hands on, and how many the last gets.
+    With `meaning` as well, the model runs to its end, and the word's vector takes in its last layer:
+    that is where a model made for comparing sentences puts a word near to its definition.
     """
 
     depth: float
@@ -36,31 +41,51 @@ class Reading:
     reach: int
     context_depth: float | None = None
     narrowing: tuple[int, int] | None = None
+    meaning: bool = False
 
     def layers(self, total: int) -> range:
         last = max(1, round(self.depth * total))
         return range(max(1, last - self.layer_count + 1), last + 1)
+
+    def last_layer(self, total: int) -> int:
+        return total if self.meaning else self.layers(total)[-1]
 
     def context_layer(self, total: int) -> int | None:
         return None if self.context_depth is None else round(self.context_depth * total)
 
     def kept(self, total: int) -> list[int | None]:
         """Return how many pieces each layer hands on beside a target's own; None for all."""
-        steps = self.layers(total)[-1] - 1
+        steps = self.last_layer(total) - 1
         if self.narrowing is None:
             return [*[None] * steps, 0]
         return [*map(round, np.linspace(*self.narrowing, steps).tolist()), 0]
 
 
 def with_context(words: Vectors, contexts: Vectors) -> Vectors:
-    """Join the two parts. Adding one half of a context to the other loses next to nothing."""
-    half = contexts.shape[-1] // 2
-    return np.hstack([words, contexts[..., :half] + contexts[..., half : 2 * half]])
+    return np.hstack([words, _folded(contexts)])
+
+
+def with_meaning(words: Vectors, meanings: Vectors) -> Vectors:
+    """Join two readings of words in the room of one."""
+    words, meanings = _folded(words), _folded(meanings)
+    wanted, lengths = np.linalg.norm([words, meanings], axis=-1, keepdims=True)
+    return np.hstack([words, meanings * (_MEANING_LENGTH * wanted / np.maximum(lengths, 1e-9))])
+
+
+def _folded(vectors: Vectors) -> Vectors:
+    """Adding one half of a vector to the other loses next to nothing."""
+    half = vectors.shape[-1] // 2
+    return vectors[..., :half] + vectors[..., half : 2 * half]
 
 
 def word_part(vectors: Vectors) -> Vectors:
     """Return what vectors that have a context say of the word itself."""
     return vectors[..., : _word_size(vectors)]
+
+
+def meaning_part(vectors: Vectors) -> Vectors:
+    """Return the half of the word part that comes from the last layer, where that was read."""
+    return vectors[..., _word_size(vectors) // 2 : _word_size(vectors)]
 
 
 def context_part(vectors: Vectors) -> Vectors:

@@ -28,7 +28,7 @@ class WholePass(torch.nn.Module):  # type: ignore[misc]
         states = output.hidden_states
         words = torch.stack([states[layer] for layer in self._word_layers]).mean(dim=0)
         contexts = (states[self._context_layer or 0] + states[self._word_layers[-1] - 1]) / 2
-        return Findings(words, contexts, _attention(output, batch))
+        return Findings(words, contexts, states[-1], _attention(output, batch))
 
 
 def _attention(output: Any, batch: Batch) -> Any:
