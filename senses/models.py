@@ -11,11 +11,17 @@ from core.staging import Staged
 class Inventory(Staged):
     """A frozen set of entries, with what its attribution needs."""
 
+    class Order(models.TextChoices):
+        UNKNOWN = "", _("Not stated")
+        FREQUENCY = "frequency", _("Commonest first")
+
     language = models.CharField(max_length=35, blank=True)
     source = models.TextField(blank=True)
     licence = models.TextField(blank=True)
     url = models.TextField(blank=True)
     dump_date = models.DateField(null=True, blank=True)
+    # Of each lemma's senses.
+    ordered_by = models.CharField(max_length=20, choices=Order, blank=True, default="")
 
     class Meta(Staged.Meta):
         verbose_name = _("inventory")

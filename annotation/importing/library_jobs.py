@@ -25,7 +25,7 @@ def import_inventory(job: Job) -> dict[str, Any]:
         return inventory_importing.inventory_report(inventory, selection_from(given), Counter())
     dump_date = given["dump_date"] and date.fromisoformat(given["dump_date"])
     return inventory_importing.import_inventory(
-        Inventory(**_attribution(job), dump_date=dump_date),
+        Inventory(**_attribution(job), dump_date=dump_date, ordered_by=given.get("ordered_by", "")),
         upload_paths(given["upload"]),
         selection=selection_from(given),
         progress=progress_of(job),

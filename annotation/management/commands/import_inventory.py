@@ -26,6 +26,12 @@ class Command(PolysemeCommand):
         add("--pos", type=_tags, default=(), help="keep these parts of speech: VERB,NOUN")
         add("--lemmas", type=comma_separated, default=(), help="keep these lemmas: a,b")
         add("--dump-date", type=_date, help="by default, a date in the file's name")
+        add(
+            "--ordered-by",
+            choices=[Inventory.Order.FREQUENCY.value],
+            default="",
+            help="each lemma's commonest sense comes first, as in WordNet; suggestions use that",
+        )
         add("--source", default="", help="whom to credit; filled in for Wiktionary")
         add("--licence", default="", help="filled in for Wiktionary")
         add("--url", default="", help="the link to give with the credit")
@@ -36,9 +42,8 @@ class Command(PolysemeCommand):
     def run(self, **options: Any) -> Result:
         if bool(options["files"]) == bool(options["fetch"]):
             raise PolysemeError("Name the files to import, or the verbs to --fetch, but not both.")
-        inventory = Inventory(
-            **{field: options[field] for field in ("name", "source", "licence", "url", "dump_date")}
-        )
+        stated = ("name", "source", "licence", "url", "dump_date", "ordered_by")
+        inventory = Inventory(**{field: options[field] for field in stated})
         language, pos = options["language"], options["pos"]
         with progress_bar("Importing") as progress:
             if options["fetch"]:

@@ -52,6 +52,12 @@ class _InventoryForm(AttributionForm):
         choices=[("", _("All")), *((tag, tag) for tag in OPEN_CLASSES)],
     )
     lemmas = LemmasField(label=_("Lemmas"), required=False)
+    ordered_by = forms.ChoiceField(
+        label=_("Order of the senses"),
+        required=False,
+        choices=Inventory.Order,
+        help_text=_("Suggestions use it. WordNet has the commonest first; Wiktionary does not."),
+    )
     dump_date = forms.DateField(
         label=_("Date of the dump"), required=False, widget=forms.DateInput({"type": "date"})
     )
