@@ -28,15 +28,12 @@ _PRONOUN_BEFORE = re.compile(
 _PRONOUN_AFTER = re.compile(r"(?:toi|\w+sel(?:f|ves))\b")
 _PRONOUN_IN_CLAUSE = re.compile(r"\bsich\b")
 
-_PREPOSITIONS = {
-    form: forms.split()[0]
-    for forms in (
-        "à au aux, de d du, que qu, an am, in im, zu zum zur, von vom, avec, dans, en, sur, sous,"
-        " par, pour, contre, vers, entre, comme, auf, aus, für, gegen, mit, nach, über, um, to, of,"
-        " on, for, with, from, at, into, about, as, that, up, out, off, down"
-    ).split(",")
-    for form in forms.split()
-}
+_FORMS = (
+    "à/au/aux de/d/du que/qu avec dans en sur sous par pour contre vers entre comme"
+    " an/am in/im zu/zum/zur von/vom auf aus für gegen mit nach über um"
+    " to of on for with from at into about as that up out off down"
+)
+_PREPOSITIONS = {form: word.split("/")[0] for word in _FORMS.split() for form in word.split("/")}
 _ADVERB = re.compile("|".join(_FRENCH_ADVERBS.split()))
 # The word must be named, not used: "avec à", but not "avec de l'eau".
 _CONSTRUCTION = re.compile(

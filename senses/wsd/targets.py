@@ -32,8 +32,8 @@ class Reading:
     `depth`. `reach` is the pieces read on either side. With a `context_depth`, the vector goes on
     with the other pieces, at that depth and as the last layer gets them, weighted by the word's
     attention. `narrowing` is how many of them the first layer hands on, and how many the last gets.
-    With `meaning` as well, the model runs to its end, and the word's vector takes in its last layer:
-    that is where a model made for comparing sentences puts a word near to its definition.
+    With `meaning` as well, the model runs to its end, and the word takes in its last layer. That is
+    where a model made for comparing sentences puts a word near to its definition.
     """
 
     depth: float
