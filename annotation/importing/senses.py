@@ -18,6 +18,7 @@ from core.errors import FileError, PolysemeError
 from core.lemmas import LemmaIndex, Word, lemma_key
 from core.pos import AUX, VERB, universal_pos
 from core.text import fold
+from senses.formats.keys import only_counts
 from senses.models import Entry, Inventory, Sense
 from senses.searching import lemma_index
 
@@ -125,9 +126,12 @@ def word_in_key(key: str) -> Word | None:
 def write_senses(
     inventory: Inventory, answers: Mapping[Word, set[str]], notes: Counter[str]
 ) -> None:
-    """Fill an inventory that the caller is staging with the senses that the answers attest."""
+    """Fill an inventory that the caller is staging with the senses that the answers attest.
+
+    Lemmas that share a synset's id keep it. A `1` that they share is another sense for each.
+    """
     attested = {word: found.difference(SPECIAL_ANSWERS) for word, found in answers.items()}
-    uses = Counter(answer for found in attested.values() for answer in found)
+    uses = Counter(answer for found in attested.values() for answer in found if only_counts(answer))
     if shared := sum(count for count in uses.values() if count > 1):
         notes[_("Sense keys prefixed with their lemma, since several lemmas use them")] += shared
     for words in batched(sorted(word for word in attested if attested[word]), 500):

@@ -53,9 +53,18 @@ def test_a_named_inventory_is_used_and_an_instance_without_a_key_is_reported(tmp
     assert Campaign.named("x").inventory == Inventory.objects.get()
 
 
-def test_a_key_that_two_lemmas_share_is_two_senses(tmp_path):
-    _import(tmp_path, "d000.s000.t000 1\nd000.s000.t001 1")
-    assert sorted(_gold("x").values()) == [["conclure.verb.1"], ["décider.verb.1"]]
+@pytest.mark.parametrize("number", ["1", "sense_1"])
+def test_a_number_that_two_lemmas_share_is_two_senses(tmp_path, number):
+    _import(tmp_path, f"d000.s000.t000 {number}\nd000.s000.t001 {number}")
+    assert sorted(_gold("x").values()) == [[f"conclure.verb.{number}"], [f"décider.verb.{number}"]]
+
+
+@pytest.mark.parametrize("synset", ["bn:00000007v", "decide.v.01", "i123", "verb.cognition"])
+def test_a_synset_that_two_lemmas_share_goes_out_as_it_came(tmp_path, synset):
+    keys = f"d000.s000.t000 {synset}\nd000.s000.t001 {synset}\n"
+    _import(tmp_path, keys)
+    command("export", "x", "--format", "fse", "--out", tmp_path / "out")
+    assert (tmp_path / "out/x.gold.key.txt").read_text() == keys
 
 
 @pytest.mark.parametrize(
