@@ -17,7 +17,7 @@ from kombu.utils import json
 _logger = logging.getLogger(__name__)
 
 
-class Channel(virtual.Channel):  # type: ignore[misc]
+class Channel(virtual.Channel):
     def _put(self, queue: str, message: Any, **_: Any) -> None:
         draft = self._folder() / f"{time.time_ns()}_{uuid.uuid4()}.{queue}.draft"
         try:
@@ -42,7 +42,7 @@ class Channel(virtual.Channel):  # type: ignore[misc]
         return Path(self.connection.client.transport_options["folder"])
 
 
-class Transport(virtual.Transport):  # type: ignore[misc]
+class Transport(virtual.Transport):
     Channel = Channel
     driver_type = driver_name = "filesystem"
     global_state = virtual.BrokerState()

@@ -13,7 +13,7 @@ from django.apps import apps
 from django.db import models, transaction
 
 from annotation.accounts.users import issue_token
-from annotation.models import Campaign
+from annotation.models import Campaign, Membership
 from annotation.revisions.applying import apply_revision
 from annotation.revisions.drafting import draft_retirement
 from core import prepared
@@ -107,12 +107,15 @@ def test_every_statement_finds_the_same_rows_both_ways(work, settings, monkeypat
     assert [name for each, name in every_statement().items() if each not in found_rows] == []
 
 
-def test_the_work_stores_the_same_rows_both_ways(work, settings):
+def test_the_work_stores_the_same_rows_both_ways(work, settings, monkeypatch):
+    # Else the clock would decide whether a member's rank is stored.
+    monkeypatch.setattr(Membership, "was_just_active", False)
+
     def stored(model):
         # Left out: times, and ids, which PostgreSQL does not give twice.
         kinds = models.BooleanField, models.CharField, models.TextField, models.IntegerField
         fields = [f for f in model._meta.fields if isinstance(f, kinds) and not f.primary_key]
-        empty = [models.Q(**{f.name: None}) for f in model._meta.fields if f.null]
+        empty = [models.Q(**{f"{f.name}__isnull": True}) for f in model._meta.fields if f.null]
         return list(model.objects.order_by("pk").values_list(*(f.name for f in fields), *empty))
 
     names = "Membership", "Item", "Assignment", "Claim", "Label", "Decision"

@@ -2,6 +2,7 @@ import os
 import socket
 from datetime import timedelta
 
+import django
 import pytest
 from django.core.exceptions import ObjectDoesNotExist
 from django.db import IntegrityError, connection, transaction
@@ -16,7 +17,8 @@ from core.prepared import Prepared, insert, update
 
 
 @pytest.fixture(autouse=True, params=["compiled", "plain"])
-def way(request, settings):
+def way(request, settings, monkeypatch):
+    monkeypatch.setattr("core.prepared._CHECKED_DJANGOS", {django.VERSION[:2]})
     settings.PLAIN_QUERIES = request.param == "plain"
     return request.param
 
