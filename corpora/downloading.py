@@ -56,7 +56,7 @@ class _Release(NamedTuple):
 
 def download_pipeline(wanted: str, progress: Progress = ignore_progress) -> dict[str, Any]:
     """Get a pipeline, named by itself or by its language, unless it is here. Return the report."""
-    name = PUBLISHED.get(wanted, wanted)
+    name = PUBLISHED.get(wanted.lower(), wanted)
     if not PUBLISHED_NAME.fullmatch(name):
         message = _("“%(name)s” is neither a pipeline's name nor one of the languages %(codes)s.")
         raise PolysemeError(message % {"name": wanted[:100], "codes": ", ".join(PUBLISHED)})

@@ -27,6 +27,8 @@ _VIEWS = (
     "labelling.workspace",
     "library.corpora",
     "library.inventories",
+    "library.languages",
+    "library.metadata",
     "quality.activity_log",
     "quality.annotators",
     "reports.agreement",

@@ -42,7 +42,15 @@ KINDS: dict[str, Kind] = {
         _("Importing a corpus"), "annotation.importing.library_jobs.import_corpus"
     ),
     "parse_corpus": Kind(
-        _("Parsing a corpus"), "annotation.importing.library_jobs.import_corpus", Queue.MODELS
+        _("Parsing a corpus"), "annotation.importing.text_jobs.parse_corpus", Queue.MODELS
+    ),
+    "download_pipeline": Kind(
+        _("Downloading a spaCy pipeline"),
+        "annotation.importing.text_jobs.download_pipeline",
+        Queue.MODELS,
+    ),
+    "import_metadata": Kind(
+        _("Describing a corpus's texts"), "annotation.importing.text_jobs.import_metadata"
     ),
     "parse_sentences": Kind(
         _("Parsing a campaign's sentences"),

@@ -55,16 +55,17 @@ _ROUTES = [
     ),
     (
         CAMPAIGN_STARTERS,
-        """new-audit corpora-delete inventories-delete
+        """new-audit corpora-delete inventories-delete languages corpora-metadata
         new-campaign inventories inventories-detail inventories-entry inventories-upload
         inventories-fetch corpora corpora-detail corpora-upload corpora-dataset corpora-webanno""",
     ),
     (
         OWNER,
         """job job-progress job-cancel inventories-preview corpora-preview
-        corpora-dataset-preview corpora-webanno-preview new-audit-preview""",
+        corpora-dataset-preview corpora-webanno-preview new-audit-preview
+        corpora-metadata-preview""",
     ),
-    (ADMINISTRATORS, "status status-retry status-dismiss"),
+    (ADMINISTRATORS, "status status-retry status-dismiss languages-download"),
     (
         ADMINISTRATORS,
         """join admin:index admin:logout admin:password_change admin:password_change_done

@@ -11,6 +11,7 @@ from annotation.management.importing import (
 )
 from corpora.formats import READERS
 from corpora.formats.reading import RAW_TEXT
+from corpora.formats.texts import LINE_BREAKS
 from corpora.importing import import_corpus
 from corpora.models import Corpus
 
@@ -28,7 +29,17 @@ class Command(PolysemeCommand):
             help="such as VERB,NOUN (default: the targets that the file marks, or else its verbs)",
         )
         parser.add_argument("--language", default="", help="such as fr (default: the file's own)")
-        parser.add_argument("--pipeline", default="", help="for raw text: a spaCy name or folder")
+        parser.add_argument(
+            "--pipeline",
+            default="",
+            help="for raw text: a spaCy name or folder (default: the language's)",
+        )
+        parser.add_argument(
+            "--line-breaks",
+            choices=LINE_BREAKS,
+            default="guess",
+            help="in raw text: whether one ends a sentence, or is only a space",
+        )
         parser.add_argument("--source", default="", help="who made it, for the dataset card")
         parser.add_argument("--licence", default="", help="its licence, for the dataset card")
         add_table_choices(parser)
@@ -37,7 +48,7 @@ class Command(PolysemeCommand):
         corpus = Corpus(
             **{field: options[field] for field in ("name", "language", "source", "licence")}
         )
-        given = {name: options[name] for name in ("format", "pos", "pipeline")}
+        given = {name: options[name] for name in ("format", "pos", "pipeline", "line_breaks")}
         with progress_bar("Reading") as progress:
             return import_corpus(
                 corpus, options["files"], **given, choices=table_choices(options), progress=progress

@@ -78,5 +78,5 @@ def _check_encoder(name: str) -> Finding:
 def check_spacy() -> Finding:
     if pipelines := installed_pipelines():
         return Finding(Level.OK, ", ".join(pipelines))
-    remedy = f"For French, run: {_PYTHON} -m spacy download fr_core_news_md"
+    remedy = "Get one under Corpora → Languages or, for French, run: polyseme download_pipeline fr"
     return Finding(Level.WARNING, "no pipeline, so raw text cannot be imported", remedy)

@@ -1,6 +1,8 @@
 """Adding a corpus: upload, preview, then import in a job."""
 
+from collections import Counter
 from collections.abc import Iterable
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 from uuid import UUID
@@ -12,32 +14,39 @@ from django.urls import path
 from django.utils.translation import gettext_lazy as _
 
 from annotation.jobs.uploads import upload_paths
+from core.errors import PolysemeError
+from core.languages import checked_language
 from core.progress import Progress
-from corpora.formats import read_corpus, recognise
+from corpora.formats import read_corpus
+from corpora.formats.metadata import kept_metadata
 from corpora.formats.reading import RAW_TEXT
-from corpora.formats.texts import read_paragraphs
+from corpora.importing import sort_files
 from corpora.models import Corpus
-from corpora.pipelines import check_pipeline, installed_pipelines
 from frontend.access import library_page, visitor
 from frontend.fields import NameField, checked_by
 from frontend.uploading import upload_step
 from frontend.views.importing.sources import AttributionForm, name_for, preview_files, start_import
+from frontend.views.importing.texts import RawTextForm, preview_texts
 
 
 class _CorpusForm(AttributionForm):
     name = NameField(Corpus)
 
 
-class _RawCorpusForm(_CorpusForm):
-    pipeline = forms.CharField(
-        label=_("spaCy pipeline"),
-        max_length=1000,
-        help_text=_("The name of an installed one, such as fr_core_news_md, or a folder."),
+class _ParsedCorpusForm(_CorpusForm):
+    language = forms.CharField(
+        label=_("Language"),
+        required=False,
+        max_length=35,
+        help_text=_("A code such as fr. By default, the one that the files state."),
     )
 
-    def clean_pipeline(self) -> str:
-        checked_by(check_pipeline, self.cleaned_data["pipeline"])
-        return str(self.cleaned_data["pipeline"])
+    def clean_language(self) -> str:
+        return checked_by(checked_language, self.cleaned_data["language"])
+
+
+class _RawCorpusForm(_CorpusForm, RawTextForm):
+    pass
 
 
 @library_page
@@ -48,21 +57,43 @@ def corpus_upload(request: HttpRequest) -> HttpResponse:
 @library_page
 def corpus_preview(request: HttpRequest, upload_id: UUID) -> HttpResponse:
     paths = upload_paths(visitor(request).uploads.get(pk=upload_id).pk)
-    context = preview_files(paths, recognise, _read_start, 6)
-    raw = RAW_TEXT in context["formats"]
-    initial = {"name": name_for(paths), "pipeline": raw and next(iter(installed_pipelines()), "")}
-    form = (_RawCorpusForm if raw else _CorpusForm)(request.POST or None, initial=initial)
-    if form.is_valid():
+    context = _look(paths, request.POST.get("line_breaks", ""))
+    # Asking for another preview is no reason to be told that a field is empty.
+    data = None if "preview" in request.POST else request.POST or None
+    initial = {"name": name_for(paths), **request.POST.dict()}
+    form: forms.Form
+    if raw := "texts" in context:
+        form = _RawCorpusForm(data, initial=initial, may_download=visitor(request).is_superuser)
+    else:
+        form = _ParsedCorpusForm(data, initial=initial)
+    if form.is_valid() and "error" not in context:
         return start_import(request, "parse_corpus" if raw else "import_corpus", upload_id, form)
     return TemplateResponse(
         request, "frontend/imports/corpus_preview.html", {"form": form, "raw": raw, **context}
     )
 
 
+def _look(paths: list[Path], line_breaks: str) -> dict[str, Any]:
+    notes: Counter[str] = Counter()
+    context: dict[str, Any] = {}
+    try:
+        formats, side_tables = sort_files(paths, None, notes)
+        raw = [file for file, name in formats.items() if name == RAW_TEXT]
+        others = [file for file, name in formats.items() if name != RAW_TEXT]
+        context = preview_files(others, formats.__getitem__, _read_start, 6)
+        context["side_tables"] = list(side_tables)
+        if raw:
+            # Even if they cannot be read, so that another choice of line breaks may mend that.
+            context["texts"] = []
+            context |= preview_texts(raw, line_breaks, list(side_tables.values()), notes)
+    except PolysemeError as error:
+        context["error"] = str(error)
+    return {**context, "notes": dict(notes)}
+
+
 def _read_start(file: Path, progress: Progress) -> Iterable[Any]:
-    # Only a worker loads spaCy, so raw text is shown in the paragraphs that it will be given.
-    read = read_paragraphs if recognise(file) == RAW_TEXT else read_corpus
-    return read(file, progress=progress)
+    records = read_corpus(file, progress=progress)
+    return (replace(record, metadata=kept_metadata(record.metadata)) for record in records)
 
 
 urlpatterns = [

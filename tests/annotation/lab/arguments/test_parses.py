@@ -88,7 +88,7 @@ def test_a_worker_without_the_pipeline_says_so_and_is_left_to_rest(campaign, ann
     run_jobs("parse_sentences")
     assert (ask(ann, slot)[0]["state"], Job.objects.count()) == ("failed", 1)
     assert (
-        "-m spacy download xx_absent_sm" in client_for(boss).get("/campaigns/verbs/parsing/").text
+        "download_pipeline xx_absent_sm" in client_for(boss).get("/campaigns/verbs/parsing/").text
     )
     Job.objects.update(finished_at=timezone.now() - timedelta(hours=1))
     assert ask(ann, slot)[0]["state"] == "waiting"
@@ -96,7 +96,7 @@ def test_a_worker_without_the_pipeline_says_so_and_is_left_to_rest(campaign, ann
 
 def test_a_manager_names_the_pipeline(campaign, boss, fake_pipeline):
     client, url = client_for(boss), "/campaigns/verbs/parsing/"
-    assert "-m spacy download xx_absent_sm" in client.post(url, {"pipeline": "xx_absent_sm"}).text
+    assert "download_pipeline xx_absent_sm" in client.post(url, {"pipeline": "xx_absent_sm"}).text
     client.post(url, {"pipeline": " xx_flat "})
     run_jobs("parse_sentences")
     assert "The sentences are parsed." in client.get(url).text

@@ -65,11 +65,11 @@ def test_without_a_parse_or_a_pipeline_the_report_says_why(decided):
 
 
 def test_a_pipeline_that_has_gone_leaves_the_rest_of_the_report(decided):
-    with pytest.raises(CommandError, match="-m spacy download xx_absent_sm"):
+    with pytest.raises(CommandError, match="download_pipeline xx_absent_sm"):
         report("--pipeline", "xx_absent_sm")
     decided.pipeline = "xx_absent_sm"
     decided.save()
-    assert "-m spacy download xx_absent_sm" in report()["reason"]
+    assert "download_pipeline xx_absent_sm" in report()["reason"]
 
 
 def test_tests_are_withheld_once_their_answers_have_changed(decided, judge, fake_pipeline):

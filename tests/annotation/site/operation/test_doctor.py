@@ -123,7 +123,7 @@ def test_an_open_home_a_full_disk_no_pipeline_and_no_tls(settings, tmp_path, mon
     monkeypatch.setattr(model_checks, "installed_pipelines", list)
     assert "chmod" in site_checks.check_home().remedy
     assert site_checks.check_disk().status == "missing"
-    assert "spacy download" in model_checks.check_spacy().remedy
+    assert "download_pipeline fr" in model_checks.check_spacy().remedy
     assert "unencrypted" in site_checks.check_tls().found
     settings.SITE_URL = "https://lab.example"
     assert "SESSION_COOKIE_SECURE" in site_checks.check_tls().found
