@@ -50,9 +50,10 @@ def import_corpus(job: Job) -> dict[str, Any]:
     if corpus := made_earlier(job, Corpus):
         return corpus_importing.corpus_report(corpus, Counter())
     return corpus_importing.import_corpus(
-        Corpus(**_attribution(job)),
+        Corpus(**_attribution(job), language=job.parameters.get("language", "")),
         upload_paths(job.parameters["upload"]),
         pipeline=job.parameters.get("pipeline", ""),
+        line_breaks=job.parameters.get("line_breaks", ""),
         progress=progress_of(job),
     )
 

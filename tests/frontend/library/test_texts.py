@@ -27,10 +27,12 @@ def shown(response):
 
 
 @needs_pipeline
-@pytest.mark.parametrize(("line_breaks", "count"), [("guess", 3), ("space", 1)])
-def test_the_import_cuts_lines_as_the_preview_showed_them(manager, line_breaks, count):
-    lines = "Le chat dort\r\nLe juge décide\r\nElle veut partir".encode("cp1252")
-    url = upload(manager, "a.txt", lines)
+@pytest.mark.parametrize(
+    ("line_breaks", "text", "count"),
+    [("guess", "Le chat dort\r\nLe juge décide\r\nElle part", 3), ("end", "Il part\nà Lyon.", 2)],
+)
+def test_the_import_cuts_lines_as_the_preview_showed_them(manager, line_breaks, text, count):
+    url = upload(manager, "a.txt", text.encode("cp1252"))
     chosen = {"name": "raw", "pipeline": PIPELINE, "line_breaks": line_breaks}
     preview = shown(manager.post(url, {**chosen, "preview": ""}))
     assert (len(preview), Job.objects.filter(kind="parse_corpus").count()) == (count, 0)
