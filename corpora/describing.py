@@ -3,17 +3,19 @@
 import heapq
 import json
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 from django.db import transaction
 from django.db.models import Count
+from django.utils.translation import gettext as _
 
 from core import limits
 from core.bulk import BATCH_ROWS
+from core.errors import PolysemeError
 from core.progress import Progress, ignore_progress
-from corpora.formats.metadata import all_fields, kept_metadata
+from corpora.formats.metadata import DOCUMENT, all_fields, field_name, kept_metadata
 from corpora.formats.side_table import Matching, SideRow, match_rows, read_side_table
 from corpora.models import Corpus
 
@@ -41,6 +43,18 @@ def add_side_table(
     _add_metadata(corpus, matching.by_document, progress)
     corpus.metadata_fields = summed_up(corpus)
     return matching
+
+
+def field_names(corpora: Iterable[Corpus]) -> list[str]:
+    """The fields to sample by. Documents are always one, as older corpora have no summary."""
+    names = {field["name"] for corpus in corpora for field in corpus.metadata_fields}
+    return sorted(names | {DOCUMENT})
+
+
+def check_strata(name: str, corpora: Iterable[Corpus]) -> None:
+    if name and field_name(name) not in (known := field_names(corpora)):
+        message = _("Nothing is known of “%(name)s” in these corpora. They have: %(known)s.")
+        raise PolysemeError(message % {"name": name, "known": ", ".join(known)})
 
 
 def documents_of(corpus: Corpus) -> list[str]:

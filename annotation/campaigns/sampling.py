@@ -3,7 +3,7 @@
 import random
 from collections import Counter, defaultdict
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from django.db.models import Count
@@ -14,8 +14,11 @@ from core.errors import PolysemeError
 from core.lemmas import LemmaIndex, Word
 from core.pos import AUX, VERB
 from core.text import fold
+from corpora.describing import check_strata
+from corpora.formats.metadata import all_fields, field_name
 from corpora.matching import Spelling, spellings_by_word, spelt_as
 from corpora.models import Corpus, Occurrence
+from corpora.strata import EQUAL, stratified_order
 from senses.models import Inventory, Sense
 
 _LEMMAS_A_QUERY = 50
@@ -37,6 +40,9 @@ class Sampling:
     drop_repeats: bool = False
     auxiliaries: bool = False
     seed: int = 0
+    # The field of the texts among whose values each lemma's occurrences are shared.
+    strata: str = ""
+    shares: str = EQUAL
 
     def __post_init__(self) -> None:
         if self.min_senses < 1 or (self.per_lemma is not None and self.per_lemma < 1):
@@ -44,6 +50,8 @@ class Sampling:
         bands = (self.min_frequency, self.max_frequency), (self.min_senses, self.max_senses)
         if any(high is not None and (low or 0) > high for low, high in bands):
             raise PolysemeError(_("A minimum is above its maximum."))
+        if self.strata and self.per_lemma is None:
+            raise PolysemeError(_("Strata need a number of occurrences per lemma to share."))
 
 
 PRESETS = {
@@ -66,6 +74,7 @@ class Pick(NamedTuple):
     # In an audit, what a tagger said of it.
     tag: str = ""
     tag_confidence: float | None = None
+    stratum: str = ""
 
 
 @dataclass
@@ -77,6 +86,13 @@ class LemmaDraw:
     frequency: int = 0
     # How many fewer than asked for the corpora could give.
     shortfall: int = 0
+
+
+@dataclass
+class Stratum:
+    value: str
+    occurrences: int = 0
+    items: int = 0
 
 
 @dataclass
@@ -92,6 +108,8 @@ class Draw:
     similar_lemmas: list[str] = field(default_factory=list)
     outside_sense_band: list[str] = field(default_factory=list)
     outside_frequency_band: list[str] = field(default_factory=list)
+    # Largest first.
+    strata: list[Stratum] = field(default_factory=list)
 
     @property
     def items(self) -> int:
@@ -105,6 +123,7 @@ def draw_sample(
     already: Collection[int] = (),
 ) -> Draw:
     """Draw from the corpora in order of preference, counting the occurrences `already` taken."""
+    check_strata(sampling.strata, corpora)
     sense_counts = {
         (lemma, pos): count
         for lemma, pos, count in Sense.objects.offered(inventory.pk)
@@ -130,12 +149,34 @@ def draw_sample(
         else:
             draw.lemmas.append(LemmaDraw(*word, [], senses, frequency))
     draw.lemmas.sort(key=lambda row: (fold(row.lemma), row.lemma, row.pos))
+    _fill(draw, spellings, corpora, sampling, already)
+    return draw
+
+
+def _fill(
+    draw: Draw,
+    spellings: _Spellings,
+    corpora: Sequence[Corpus],
+    sampling: Sampling,
+    already: Collection[int],
+) -> None:
+    strata: dict[str, Stratum] = {}
     for batch in batched(draw.lemmas, _LEMMAS_A_QUERY):
         words = [Word(row.lemma, row.pos) for row in batch]
-        candidates = _candidates({each: word for word in words for each in spellings[word]})
+        candidates = _candidates(
+            {each: word for word in words for each in spellings[word]}, sampling.strata
+        )
         for lemma_draw, word in zip(batch, words, strict=True):
             _pick(lemma_draw, candidates[word], corpora, sampling, already)
-    return draw
+            for pick in candidates[word] if sampling.strata else ():
+                strata.setdefault(_stratum(pick), Stratum(pick.stratum)).occurrences += 1
+    drawn = Counter(_stratum(pick) for lemma in draw.lemmas for pick in lemma.picks)
+    draw.strata = [replace(stratum, items=drawn[name]) for name, stratum in strata.items()]
+    draw.strata.sort(key=lambda stratum: (-stratum.occurrences, stratum.value))
+
+
+def _stratum(pick: Pick) -> str:
+    return pick.stratum.casefold()
 
 
 def _tags_for(pos: str, sampling: Sampling) -> list[str]:
@@ -170,11 +211,15 @@ def _within(value: int, low: int | None, high: int | None) -> bool:
     return value >= (low or 0) and (high is None or value <= high)
 
 
-def _candidates(words: Mapping[Spelling, Word]) -> dict[Word, list[Pick]]:
+def _candidates(words: Mapping[Spelling, Word], strata: str) -> dict[Word, list[Pick]]:
     rows = Occurrence.objects.filter(spelt_as(words))
+    known = ("sentence__document", "sentence__metadata") if strata else ()
     candidates = defaultdict(list)
-    for row in rows.values_list(*Spelling._fields, "pk", "key", "sentence__fingerprint"):
-        candidates[words[Spelling(*row[:4])]].append(Pick(row[4], row[0], *row[5:]))
+    for row in rows.values_list(*Spelling._fields, "pk", "key", "sentence__fingerprint", *known):
+        stratum = all_fields(*row[7:]).get(field_name(strata), "") if strata else ""
+        candidates[words[Spelling(*row[:4])]].append(
+            Pick(row[4], row[0], *row[5:7], stratum=stratum)
+        )
     return candidates
 
 
@@ -196,10 +241,16 @@ def _pick(
     held = [pick for pick in ordered if pick.occurrence_id in already]
     seen = {pick.fingerprint for pick in held}
     room = len(ordered) if sampling.per_lemma is None else max(0, sampling.per_lemma - len(held))
+    offered = []
     for pick in ordered:
         repeated = sampling.drop_repeats and pick.fingerprint in seen
-        if len(draw.picks) < room and pick.occurrence_id not in already and not repeated:
-            draw.picks.append(pick)
+        if pick.occurrence_id not in already and not repeated:
+            offered.append(pick)
             seen.add(pick.fingerprint)
+    if sampling.strata:
+        strata = [_stratum(pick) for pick in offered], [_stratum(pick) for pick in held]
+        order = stratified_order(*strata, room + len(held), sampling.shares, shuffler)
+        offered = [offered[index] for index in order]
+    draw.picks = offered[:room]
     shuffler.shuffle(draw.picks)
     draw.shortfall = 0 if sampling.per_lemma is None else room - len(draw.picks)

@@ -52,9 +52,10 @@ def _draw(draw: Mapping[str, Any]) -> str:
     if draw["min_frequency"] or draw["max_frequency"]:
         conditions.append(f"{_band(draw['min_frequency'], draw['max_frequency'])} occurrences")
     repeats = "left out" if draw["drop_repeats"] else "kept"
+    strata = f"; {draw['shares']} strata by {draw['strata']}" if draw.get("strata") else ""
     return (
         f"{draw['items']:,} from {', then '.join(draw['corpora'])}: {amount} of {lemmas} with "
-        f"{' and '.join(conditions)}; repeated sentences {repeats}; seed {draw['seed']}."
+        f"{' and '.join(conditions)}{strata}; repeated sentences {repeats}; seed {draw['seed']}."
     )
 
 

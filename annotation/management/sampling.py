@@ -1,13 +1,15 @@
 """The sampling flags and report that `create_campaign` and `top_up` share."""
 
 from argparse import ArgumentParser
-from dataclasses import fields, replace
+from dataclasses import asdict, fields, replace
 from typing import Any
 
 from annotation.campaigns.sampling import PRESETS, Draw, Sampling
 from annotation.management.base import Result, comma_separated
 from annotation.management.importing import parts_of_speech
+from corpora.strata import SHARES
 
+_STRATA_TOLD = 20
 _TOLD = {
     "not_in_corpora": "Not in the corpora",
     "not_in_inventory": "Not in the inventory",
@@ -33,6 +35,10 @@ def add_sampling_arguments(parser: ArgumentParser) -> None:
         "--drop-repeats", action="store_true", default=None, help="take a sentence once a lemma"
     )
     group.add_argument("--auxiliaries", action="store_true", default=None, help="count AUX as VERB")
+    group.add_argument(
+        "--strata", metavar="FIELD", help="share --per-lemma by genre, year, document…"
+    )
+    group.add_argument("--shares", choices=SHARES, help="of the strata (default: equal)")
     group.add_argument("--preview", action="store_true", help="show the draw and add no item")
 
 
@@ -53,12 +59,18 @@ def draw_result(draw: Draw, options: dict[str, Any]) -> Result:
         "outside_sense_band": draw.outside_sense_band,
         "outside_frequency_band": draw.outside_frequency_band,
         "short": [lemma.lemma for lemma in draw.lemmas if lemma.shortfall],
+        "strata": [asdict(stratum) for stratum in draw.strata],
     }
 
 
 def describe_draw(result: Result) -> str:
     verb = "Would draw" if result["preview"] else "Drew"
     lines = [f"{verb} {result['items']:,} items of {result['lemmas']:,} lemmas."]
+    for stratum in result["strata"][:_STRATA_TOLD]:
+        counts = "{items:,} of {occurrences:,}".format(**stratum)
+        lines.append(f"  {stratum['value'] or '(not stated)'}: {counts}")
+    if len(result["strata"]) > _STRATA_TOLD:
+        lines.append(f"  and {len(result['strata']) - _STRATA_TOLD:,} more strata")
     for key, cause in _TOLD.items():
         if lemmas := result[key]:
             more = f" and {len(lemmas) - 8:,} more" if len(lemmas) > 8 else ""

@@ -10,7 +10,9 @@ from annotation.campaigns.sampling import Sampling
 from annotation.models import Campaign
 from core import limits
 from core.pos import OPEN_CLASSES
+from corpora.describing import check_strata, field_names
 from corpora.models import Corpus
+from corpora.strata import EQUAL, PROPORTIONAL
 from frontend.fields import LemmasField, NameField, checked_by
 from senses.models import Inventory
 
@@ -61,6 +63,18 @@ class SamplingForm(forms.Form):
     max_frequency = _bound(_("Highest frequency"))
     drop_repeats = forms.BooleanField(label=_("Drop repeated sentences"), required=False)
     auxiliaries = forms.BooleanField(label=_("Take auxiliary uses of verbs too"), required=False)
+    strata = forms.ChoiceField(
+        label=_("Strata"),
+        required=False,
+        choices=lambda: [("", _("None")), *((n, n) for n in field_names(Corpus.objects.all()))],
+        help_text=_("Share each lemma's occurrences among the values of this field."),
+    )
+    shares = forms.TypedChoiceField(
+        label=_("Shares"),
+        required=False,
+        empty_value=EQUAL,
+        choices=[(EQUAL, _("Equal")), (PROPORTIONAL, _("Proportional to the corpora"))],
+    )
 
     def clean_pos(self) -> list[str]:
         return [self.cleaned_data["pos"]] if self.cleaned_data["pos"] else []
@@ -70,6 +84,7 @@ class SamplingForm(forms.Form):
         if not self.errors:
             corpora = data["corpus"], data["second_corpus"], data["third_corpus"]
             data["corpora"] = list(dict.fromkeys(filter(None, corpora)))
+            checked_by(lambda name: check_strata(name, data["corpora"]), data["strata"])
             given = {field.name: data[field.name] for field in fields(Sampling)}
             data["sampling"] = checked_by(lambda values: Sampling(**values), given)
         return data

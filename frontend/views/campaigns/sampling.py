@@ -13,6 +13,7 @@ from annotation.campaigns.lifecycle import draw_more, require_not_closed
 from annotation.campaigns.sampling import PRESETS, Draw, draw_sample
 from annotation.jobs.queueing import enqueue
 from annotation.models import Campaign, Membership, Revision, Role
+from corpora.formats.metadata import field_name
 from corpora.models import Corpus
 from frontend.access import campaign_page, library_page, visitor
 from frontend.seen import confirmed
@@ -77,6 +78,7 @@ def _last_settings(campaign: Campaign) -> dict[str, Any]:
         **draw,
         **dict(zip(("corpus", "second_corpus", "third_corpus"), corpora, strict=False)),
         "lemmas": ", ".join(draw["lemmas"]),
+        "strata": field_name(draw.get("strata", "")),
         "pos": draw["pos"][0] if len(draw["pos"]) == 1 else "",
     }
 
@@ -88,7 +90,7 @@ def _submitted(request: HttpRequest) -> QueryDict | None:
     data = request.POST.copy()
     if preset := PRESETS.get(request.POST.get("preset", "")):
         values = {**asdict(preset), "pos": "".join(preset.pos)}
-        for name in values.keys() - {"lemmas", "seed"}:
+        for name in values.keys() - {"lemmas", "seed", "strata", "shares"}:
             data[name] = str(values[name] or "")
     return data
 
@@ -115,6 +117,7 @@ def _preview(draw: Draw) -> dict[str, Any]:
     return {
         "draw": draw,
         "lemmas": draw.lemmas[:_LEMMAS_SHOWN],
+        "strata": draw.strata[:_LEMMAS_SHOWN],
         "short": [lemma.lemma for lemma in draw.lemmas if lemma.shortfall],
     }
 
