@@ -137,7 +137,7 @@ def _evenness(rows: list[Line]) -> int:
 
 
 def _fitting(layouts: Sequence[Layout], choices: Choices) -> list[Layout]:
-    chosen = {*choices.columns, *choices.values}
+    chosen = {*filter(choices.columns.get, choices.columns), *choices.values}
     if fitting := [layout for layout in layouts if chosen <= {*layout.columns}]:
         return fitting
     message = _(

@@ -7,6 +7,7 @@ from typing import Any
 from annotation.jobs.running import made_earlier, progress_of
 from annotation.jobs.uploads import upload_paths
 from annotation.models import Job
+from core.headers import Choices
 from corpora import importing as corpus_importing
 from corpora.models import Corpus
 from senses import importing as inventory_importing
@@ -16,7 +17,12 @@ from senses.models import Inventory
 
 def selection_from(given: dict[str, Any]) -> Selection:
     pos = (given["pos"],) if given.get("pos") else ()
-    return Selection(given.get("language", ""), pos, tuple(given.get("lemmas", ())))
+    return Selection(
+        given.get("language", ""),
+        pos,
+        tuple(given.get("lemmas", ())),
+        Choices(**given.get("choices", {})),
+    )
 
 
 def import_inventory(job: Job) -> dict[str, Any]:
@@ -54,6 +60,7 @@ def import_corpus(job: Job) -> dict[str, Any]:
         upload_paths(job.parameters["upload"]),
         pipeline=job.parameters.get("pipeline", ""),
         line_breaks=job.parameters.get("line_breaks", ""),
+        choices=Choices(**job.parameters.get("choices", {})),
         progress=progress_of(job),
     )
 

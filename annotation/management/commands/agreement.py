@@ -82,6 +82,8 @@ class Command(PolysemeCommand):
 
 def _file_study(path: Path, choices: Choices, notes: Counter[str]) -> Study:
     read = 0
+    # PhiTag's judgements name no lemma, but lie in a folder that does.
+    folder = path.resolve().parent.name
     spellings: dict[str, str] = {}
 
     @cache
@@ -93,7 +95,7 @@ def _file_study(path: Path, choices: Choices, notes: Counter[str]) -> Study:
         nonlocal read
         for record in read_labels(path, notes, choices):
             read += 1
-            yield record.occurrence, lemma(record.lemma), record.annotator, record.label
+            yield record.occurrence, lemma(record.lemma or folder), record.annotator, record.label
 
     table = LabelTable.from_rows(rows())
     if repeated := read - len(table.item):

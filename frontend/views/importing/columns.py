@@ -30,6 +30,7 @@ _LABELS = {
     "number": _("Sense's number"),
     "occurrence": _("Occurrence's id"),
     "pos": _("Part of speech"),
+    "pronominal": _("Pronominal"),
     "right": _("Right context"),
     "sense": _("Sense's key"),
     "source": _("Example's source"),
@@ -69,7 +70,7 @@ class ColumnsForm(forms.Form):
         self._names = [*dict.fromkeys(name for layout in layouts for name in layout.columns)]
         for name in self._names:
             self.fields[name] = forms.ChoiceField(
-                label=_LABELS[name], choices=options, required=False
+                label=_LABELS.get(name, name), choices=options, required=False
             )
         if "pos" not in self._names:
             del self.fields["every_pos"]

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 from uuid import UUID
@@ -17,14 +18,16 @@ from annotation.jobs.uploads import upload_paths
 from core.errors import PolysemeError
 from core.languages import checked_language
 from core.progress import Progress
-from corpora.formats import read_corpus
+from corpora.formats import Choices, read_corpus
 from corpora.formats.metadata import kept_metadata
 from corpora.formats.reading import RAW_TEXT
+from corpora.formats.table import LAYOUTS
 from corpora.importing import sort_files
 from corpora.models import Corpus
 from frontend.access import library_page, visitor
 from frontend.fields import NameField, checked_by
 from frontend.uploading import upload_step
+from frontend.views.importing.columns import ColumnsForm
 from frontend.views.importing.sources import AttributionForm, name_for, preview_files, start_import
 from frontend.views.importing.texts import RawTextForm, preview_texts
 
@@ -57,7 +60,7 @@ def corpus_upload(request: HttpRequest) -> HttpResponse:
 @library_page
 def corpus_preview(request: HttpRequest, upload_id: UUID) -> HttpResponse:
     paths = upload_paths(visitor(request).uploads.get(pk=upload_id).pk)
-    context = _look(paths, request.POST.get("line_breaks", ""))
+    context = _look(request, paths)
     # Asking for another preview is no reason to be told that a field is empty.
     data = None if "preview" in request.POST else request.POST or None
     initial = {"name": name_for(paths), **request.POST.dict()}
@@ -67,32 +70,38 @@ def corpus_preview(request: HttpRequest, upload_id: UUID) -> HttpResponse:
     else:
         form = _ParsedCorpusForm(data, initial=initial)
     if form.is_valid() and "error" not in context:
-        return start_import(request, "parse_corpus" if raw else "import_corpus", upload_id, form)
+        kind = "parse_corpus" if raw else "import_corpus"
+        return start_import(request, kind, upload_id, form, context["columns"].choices())
     return TemplateResponse(
         request, "frontend/imports/corpus_preview.html", {"form": form, "raw": raw, **context}
     )
 
 
-def _look(paths: list[Path], line_breaks: str) -> dict[str, Any]:
+def _look(request: HttpRequest, paths: list[Path]) -> dict[str, Any]:
     notes: Counter[str] = Counter()
     context: dict[str, Any] = {}
     try:
         formats, side_tables = sort_files(paths, None, notes)
         raw = [file for file, name in formats.items() if name == RAW_TEXT]
         others = [file for file, name in formats.items() if name != RAW_TEXT]
-        context = preview_files(others, formats.__getitem__, _read_start, 6)
+        columns = ColumnsForm.of_upload(request.GET, others, formats.__getitem__, LAYOUTS)
+        read = partial(_read_start, columns.choices(), notes)
+        context = {"columns": columns, **preview_files(others, formats.__getitem__, read, 6)}
         context["side_tables"] = list(side_tables)
         if raw:
             # Even if they cannot be read, so that another choice of line breaks may mend that.
             context["texts"] = []
+            line_breaks = request.POST.get("line_breaks", "")
             context |= preview_texts(raw, line_breaks, list(side_tables.values()), notes)
     except PolysemeError as error:
         context["error"] = str(error)
     return {**context, "notes": dict(notes)}
 
 
-def _read_start(file: Path, progress: Progress) -> Iterable[Any]:
-    records = read_corpus(file, progress=progress)
+def _read_start(
+    choices: Choices, notes: Counter[str], file: Path, progress: Progress
+) -> Iterable[Any]:
+    records = read_corpus(file, notes=notes, progress=progress, choices=choices)
     return (replace(record, metadata=kept_metadata(record.metadata)) for record in records)
 
 

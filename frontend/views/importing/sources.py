@@ -1,6 +1,7 @@
 """Adding an inventory, by the steps that a corpus takes too: upload, preview, then a job."""
 
 from collections.abc import Callable, Iterable
+from dataclasses import asdict, replace
 from functools import partial
 from itertools import islice
 from os.path import commonprefix
@@ -19,13 +20,16 @@ from annotation.importing.library_jobs import selection_from
 from annotation.jobs.queueing import enqueue
 from annotation.jobs.uploads import upload_paths
 from core.errors import PolysemeError
+from core.headers import Choices
 from core.pos import OPEN_CLASSES
 from core.progress import Progress
 from frontend.access import library_page, visitor
 from frontend.fields import LemmasField, NameField
 from frontend.seen import confirmed
 from frontend.uploading import first_records, upload_step
+from frontend.views.importing.columns import ColumnsForm
 from senses import formats as inventory_formats
+from senses.formats.table import LAYOUTS
 from senses.models import Inventory
 
 _FILES_PREVIEWED = 3
@@ -75,17 +79,23 @@ def inventory_upload(request: HttpRequest) -> HttpResponse:
 def inventory_preview(request: HttpRequest, upload_id: UUID) -> HttpResponse:
     paths = upload_paths(visitor(request).uploads.get(pk=upload_id).pk)
     form = _InventoryForm(request.POST or None, initial={"name": name_for(paths)})
+    columns = ColumnsForm.of_upload(request.GET, paths, inventory_formats.recognise, LAYOUTS)
+    choices = columns.choices()
     pressed = form.is_valid() and "start" in request.POST
     if confirmed(
         request, pressed, None, values=[form[name] for name in ("language", "pos", "lemmas")]
     ):
-        return start_import(request, "import_inventory", upload_id, form)
-    selection = selection_from(getattr(form, "cleaned_data", {}))
+        return start_import(request, "import_inventory", upload_id, form, choices)
+    selection = replace(selection_from(getattr(form, "cleaned_data", {})), choices=choices)
 
     def read(file: Path, progress: Progress) -> Iterable[Any]:
         return inventory_formats.read_inventory(file, selection=selection, progress=progress)
 
-    context = {"form": form, **preview_files(paths, inventory_formats.recognise, read, 3)}
+    context = {
+        "form": form,
+        "columns": columns,
+        **preview_files(paths, inventory_formats.recognise, read, 3),
+    }
     return TemplateResponse(request, "frontend/imports/inventory_preview.html", context)
 
 
@@ -100,7 +110,7 @@ def preview_files(
     try:
         formats = [recognise(file) for file in paths]
         for file, name in islice(zip(paths, formats, strict=True), _FILES_PREVIEWED):
-            records = first_records(partial(read, file), count)
+            records = first_records(partial(read, file), count, to_the_end=name == "table")
             files.append({"name": file.name, "format": name, "records": records})
     except PolysemeError as error:
         return {"formats": formats, "error": str(error)}
@@ -113,9 +123,14 @@ def name_for(paths: list[Path]) -> str:
 
 
 def start_import(
-    request: HttpRequest, kind: str, upload_id: UUID, form: forms.Form
+    request: HttpRequest, kind: str, upload_id: UUID, form: forms.Form, choices: Choices
 ) -> HttpResponse:
-    parameters = {**form.cleaned_data, "upload": str(upload_id), "back": request.path}
+    parameters = {
+        **form.cleaned_data,
+        "upload": str(upload_id),
+        "back": request.get_full_path(),
+        "choices": asdict(choices),
+    }
     return redirect("job", enqueue(kind, parameters, requested_by=visitor(request)).pk)
 
 
