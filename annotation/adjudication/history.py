@@ -55,7 +55,10 @@ def item_history(campaign: Campaign, item: Item) -> list[Act]:
     for label in labels.order_by("pk"):
         if label.annotator_id in seen:
             who = label.annotator.username if campaign.named_annotators else None
-            acts.append(label_act(label, _("Labelled again"), who))
+            retracted = label.origin == Label.Origin.RETRACTED
+            acts.append(
+                label_act(label, _("Taken back") if retracted else _("Labelled again"), who)
+            )
         seen.add(label.annotator_id)
     return sorted(acts, key=lambda act: act.at, reverse=True)
 

@@ -11,11 +11,14 @@ from rest_framework.views import APIView
 
 from annotation.api import payloads
 from annotation.api.authentication import caller
+from annotation.api.setting_aside import FlagSerializer
 from annotation.campaigns.guidelines import render_guidelines
 from annotation.campaigns.members import finish_lemma
+from annotation.labelling.loose_ends import LooseEnd, loose_ends
 from annotation.labelling.own_work import lemma_total, own_claim, own_labelled, sentences_around
-from annotation.models import Assignment, Role
+from annotation.models import Campaign, Item, Label, Role
 from annotation.rules.policies import member_of, open_lemmas
+from annotation.rules.votes import NotCounted
 
 
 class _NewestFirst(CursorPagination):
@@ -33,11 +36,22 @@ class OwnAssignmentSerializer(serializers.Serializer):
     lemma = payloads.LemmaSerializer()
     occurrence = payloads.OccurrenceSerializer()
     answer = OwnLabelSerializer()
+    flag = FlagSerializer(allow_null=True, help_text="The caller's, until it is dealt with.")
+
+
+class LooseEndSerializer(OwnAssignmentSerializer):
+    answer = OwnLabelSerializer(allow_null=True)
+    skipped = serializers.BooleanField()
+    filled = serializers.BooleanField(help_text="It was skipped, and colleagues have taken it.")
+    uncounted = serializers.CharField(allow_null=True, help_text="Why `answer` does not count.")
 
 
 class HistorySerializer(serializers.Serializer):
     next = serializers.URLField(allow_null=True)
     results = OwnAssignmentSerializer(many=True)
+    aside = LooseEndSerializer(
+        many=True, help_text="On the first page: items skipped, flagged or labelled too late."
+    )
     senses = serializers.DictField(
         child=payloads.SenseSerializer(many=True), help_text="By the id of their lemma."
     )
@@ -45,7 +59,8 @@ class HistorySerializer(serializers.Serializer):
 
 class HistoryQuerySerializer(serializers.Serializer):
     lemma = serializers.IntegerField(
-        required=False, help_text="A lemma's id. By default, all that the caller may still revise."
+        required=False,
+        help_text="A lemma's id. By default, those still open, or all once it is closed.",
     )
 
 
@@ -64,14 +79,26 @@ class NeighboursSerializer(serializers.Serializer):
     after = serializers.ListField(child=serializers.CharField())
 
 
-def _own_payload(slot: Assignment) -> payloads.Payload:
-    assert slot.label
-    extras = {"sequence": slot.label.sequence, "shown": slot.label.shown or []}
+def _own_payload(assignment_id: int, item: Item, label: Label | None) -> payloads.Payload:
     return {
-        "id": slot.pk,
-        "lemma": payloads.lemma_payload(slot.item.lemma),
-        "occurrence": payloads.occurrence_payload(slot.item),
-        "answer": {**payloads.label_payload(slot.label), **extras},
+        "id": assignment_id,
+        "lemma": payloads.lemma_payload(item.lemma),
+        "occurrence": payloads.occurrence_payload(item),
+        "answer": label
+        and {
+            **payloads.label_payload(label),
+            "sequence": label.sequence,
+            "shown": label.shown or [],
+        },
+    }
+
+
+def _loose_end_payload(end: LooseEnd) -> payloads.Payload:
+    return {
+        **_own_payload(end.assignment_id, end.item, end.label),
+        "skipped": not end.label,
+        "filled": end.filled and not end.label,
+        "uncounted": end.label and NotCounted.TAKEN,
     }
 
 
@@ -84,9 +111,13 @@ def history(request: Request, name: str) -> Response:
     member = member_of(request.user, name, Role.ANNOTATOR)
     query = HistoryQuerySerializer(data=request.query_params)
     query.is_valid(raise_exception=True)
-    lemmas = open_lemmas(member)
+    lemmas, limit = member.campaign.lemmas.all(), None
     if "lemma" in query.validated_data:
-        lemmas = member.campaign.lemmas.filter(pk=query.validated_data["lemma"])
+        lemmas = lemmas.filter(pk=query.validated_data["lemma"])
+    else:
+        limit = _NewestFirst.page_size
+        if member.campaign.status != Campaign.Status.CLOSED:
+            lemmas = open_lemmas(member)
     slots = own_labelled(member).filter(item__lemma__in=lemmas)
     slots = slots.select_related("label", "item__lemma", "item__occurrence__sentence")
     pages = _NewestFirst()
@@ -94,13 +125,17 @@ def history(request: Request, name: str) -> Response:
         slots.defer("item__occurrence__sentence__source"), request, APIView()
     )
     assert page is not None
-    return Response(
-        {
-            "next": pages.get_next_link(),
-            "results": [_own_payload(slot) for slot in page],
-            "senses": payloads.sense_payloads(member.campaign, (slot.item.lemma for slot in page)),
-        }
-    )
+    ends = [] if "cursor" in request.query_params else loose_ends(member, lemmas, limit)
+    results = [_own_payload(slot.pk, slot.item, slot.label) for slot in page]
+    aside = [_loose_end_payload(end) for end in ends]
+    items = [*(slot.item for slot in page), *(end.item for end in ends)]
+    flags = member.user.flags.filter(item__lemma__in=lemmas, resolved=False)
+    by_item = {flag.item_id: FlagSerializer(flag).data for flag in flags}
+    for payload, item in zip([*results, *aside], items, strict=True):
+        payload["flag"] = by_item.get(item.pk)
+    senses = payloads.sense_payloads(member.campaign, (item.lemma for item in items))
+    following = pages.get_next_link()
+    return Response({"next": following, "results": results, "aside": aside, "senses": senses})
 
 
 @extend_schema(responses=EntrySerializer)

@@ -1,4 +1,4 @@
-"""Skipping and flagging items."""
+"""Skipping and flagging items, and taking a label back."""
 
 from django.urls import path
 from drf_spectacular.utils import extend_schema
@@ -10,7 +10,8 @@ from rest_framework.response import Response
 from annotation.api import payloads
 from annotation.api.authentication import caller
 from annotation.labelling.flags import flag_item
-from annotation.labelling.skips import skip_item, skipped_claims, take_back_skipped
+from annotation.labelling.labels import retract_label
+from annotation.labelling.skips import skip_item, skipped_items, take_back_skipped
 from annotation.models import Flag, Role
 from annotation.rules.policies import member_of
 from core import limits
@@ -22,6 +23,15 @@ class FlagSerializer(serializers.Serializer):
         max_length=limits.COMMENT_CHARACTERS, required=False, allow_blank=True
     )
     sequence = payloads.sequence_field()
+    withdrawn = serializers.BooleanField(
+        required=False, write_only=True, help_text="To take the flag back."
+    )
+
+
+class RetractionSerializer(serializers.Serializer):
+    sequence = serializers.IntegerField(
+        min_value=0, max_value=2**53 - 1, help_text="Higher than the label's."
+    )
 
 
 class SkipsQuerySerializer(serializers.Serializer):
@@ -49,11 +59,20 @@ def flag(request: Request, pk: int) -> Response:
     return Response(status=204)
 
 
+@extend_schema(request=RetractionSerializer, responses={204: None})
+@api_view(["PUT"])
+def retraction(request: Request, pk: int) -> Response:
+    """Take the caller's label back, and keep the item. Sending it again changes nothing."""
+    said = payloads.validated(RetractionSerializer, request)
+    retract_label(annotator=caller(request), assignment_id=pk, **said)
+    return Response(status=204)
+
+
 @extend_schema(methods=["GET"], parameters=[SkipsQuerySerializer], responses=SkipsSerializer)
 @extend_schema(methods=["DELETE"], parameters=[SkipsQuerySerializer], responses={204: None})
 @api_view(["GET", "DELETE"])
 def skips(request: Request, name: str) -> Response:
-    """How many items the caller has skipped. DELETE has them offered again."""
+    """How many items that the caller skipped can still come back. DELETE has them offered again."""
     member = member_of(request.user, name, Role.ANNOTATOR)
     query = SkipsQuerySerializer(data=request.query_params)
     query.is_valid(raise_exception=True)
@@ -61,12 +80,12 @@ def skips(request: Request, name: str) -> Response:
     if request.method == "DELETE":
         take_back_skipped(member, lemma_id)
         return Response(status=204)
-    items = skipped_claims(member, lemma_id).values("assignment__item").distinct()
-    return Response({"count": items.count()})
+    return Response({"count": skipped_items(member, lemma_id).count()})
 
 
 urlpatterns = [
     path("assignments/<int:pk>/skip/", skip, name="skip"),
     path("assignments/<int:pk>/flag/", flag, name="flag"),
+    path("assignments/<int:pk>/retraction/", retraction, name="retraction"),
     path("campaigns/<str:name>/skips/", skips, name="skips"),
 ]

@@ -9,7 +9,7 @@ from annotation.campaigns.items import add_items
 from annotation.campaigns.lifecycle import refuse_audit, require_not_closed
 from annotation.campaigns.sampling import LemmaDraw, Pick
 from annotation.labelling.own_work import own_claim
-from annotation.labelling.skips import skip_item
+from annotation.labelling.skips import skip_item, take_back_skipped
 from annotation.models import Claim, Flag, Item, Membership
 from annotation.rules.event_log import log_event
 from annotation.rules.items import drop
@@ -32,17 +32,24 @@ def flag_item(
     reason: str,
     comment: str = "",
     sequence: int | None = None,
+    withdrawn: bool = False,
 ) -> None:
-    """Report the occurrence and, unless the person has labelled it, set it aside for them."""
+    """Report the occurrence and, unless the person has labelled it, set it aside for them.
+
+    A flag that is `withdrawn` is kept, so that a late copy of it does not raise it again.
+    """
     member, claim = own_claim(annotator, assignment_id)
     member = lock_member(member)
     item = claim.assignment.item
     if sequence is not None and item.flags.filter(annotator=annotator, sequence__gte=sequence):
         return
     require_may_label(member, item)
-    said = {"reason": reason, "comment": comment, "sequence": sequence, "resolved": False}
+    said = {"reason": reason, "comment": comment, "sequence": sequence, "resolved": withdrawn}
     Flag.objects.update_or_create(item=item, annotator=annotator, defaults=said)
-    skip_item(annotator=annotator, assignment_id=assignment_id)
+    if withdrawn:
+        take_back_skipped(member, item=item)
+    else:
+        skip_item(annotator=annotator, assignment_id=assignment_id)
 
 
 def open_flags(member: Membership) -> QuerySet[Flag]:

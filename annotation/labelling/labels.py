@@ -1,5 +1,6 @@
-"""Storing an annotator's answer."""
+"""Storing an annotator's answer, and taking it back."""
 
+from copy import copy
 from dataclasses import dataclass
 from typing import Any
 
@@ -20,7 +21,7 @@ from annotation.rules.carrying.late import LateAnswer, follow_revisions, read_la
 from annotation.rules.items import settle_items
 from annotation.rules.policies import no_more_labelling, require_role
 from annotation.rules.situation import Situation, locked_situation
-from annotation.rules.votes import cast_vote, uncounted_items
+from annotation.rules.votes import cast_vote, retract_vote, uncounted_items
 from core.errors import PolysemeError
 from core.prepared import insert, update
 from senses.models import Sense
@@ -75,6 +76,28 @@ def record_label(*, annotator: User, assignment_id: int, answer: Answer) -> Rece
     return Receipt(newest, situation.member, _why_not_counted(situation))
 
 
+@transaction.atomic
+def retract_label(*, annotator: User, assignment_id: int, sequence: int) -> None:
+    """Leave the item unlabelled again, unless an answer with a higher sequence number has come."""
+    situation = locked_situation(annotator, assignment_id)
+    require_role(situation.member, Role.ANNOTATOR)
+    item, slot = situation.item, situation.own_slot
+    if any(sequence <= label.sequence for label in situation.history if label.sequence is not None):
+        return
+    if not situation.may_label:
+        raise no_more_labelling(item.campaign)
+    if not (given := slot.label if slot else _newest(situation.history)):
+        return
+    record = copy(given)
+    record.pk = record.milliseconds = record.carried_from = None
+    record.origin, record.sequence = Label.Origin.RETRACTED, sequence
+    record.created_at = timezone.now()
+    insert(record)
+    if slot:
+        retract_vote(item, slot, first_stands=_first_choice_stands(item))
+        settle_items([item])
+
+
 def sense_for_answer(lemma: CampaignLemma, answer: str) -> Sense | None:
     """Return the sense that the answer names, or None for a fixed answer."""
     if answer in lemma.campaign.fixed_answers:
@@ -104,7 +127,7 @@ def _is_repeat(
         return any(label.sequence == answer.sequence for label in situation.history)
     key, slot = late.key_today if late else answer.label, situation.own_slot
     # After a send-back the same answer is a new statement, unless its sense is gone.
-    if key and slot and not slot.label_id:
+    if (key and slot and not slot.label_id) or newest.origin == Label.Origin.RETRACTED:
         return False
     said = key or answer.label, answer.unsure, answer.comment, answer.proposed_gloss
     return said == (newest.answer, newest.unsure, newest.comment, newest.proposed_gloss)
@@ -142,7 +165,7 @@ def _count(situation: Situation, label: Label, late: LateAnswer | None) -> Label
     """Make the label the person's vote, and return it as it stands in today's senses."""
     item, slots, former = situation.item, situation.slots, situation.own_slot
     before = former.label.answer if former and former.label else None
-    cast_vote(slots, label, first_stands=item.campaign.suggestions == Campaign.Suggestions.AFTER)
+    cast_vote(slots, label, first_stands=_first_choice_stands(item))
     if not (slot := situation.own_slot):
         return label
     if late:
@@ -153,6 +176,10 @@ def _count(situation: Situation, label: Label, late: LateAnswer | None) -> Label
     if item.status != Item.Status.OPEN or all(each.label_id for each in slots):
         settle_items([item], changed=label.answer != before)
     return label
+
+
+def _first_choice_stands(item: Item) -> bool:
+    return item.campaign.suggestions == Campaign.Suggestions.AFTER
 
 
 def _why_not_counted(situation: Situation) -> str | None:

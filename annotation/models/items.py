@@ -198,6 +198,8 @@ class Label(models.Model):
         IMPORTED = "imported", _("Imported")
         SIMULATED = "simulated", _("Simulated")
         REVISION = "revision", _("Carried over by a revision")
+        # A copy of the answer that its author took back. It is never in a slot.
+        RETRACTED = "retracted", _("Taken back")
 
     item = models.ForeignKey(Item, models.CASCADE, related_name="labels", db_index=False)
     # Given an index of its own, PostgreSQL may walk all of a person's labels to find one.

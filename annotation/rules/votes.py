@@ -21,6 +21,7 @@ class NotCounted(TextChoices):
     REVISED = "revised"
     DROPPED = "dropped"
     SENT_BACK = "sent_back"
+    RETRACTED = "retracted"
 
 
 def slot_of(holder: int | None, slots: Iterable[Assignment]) -> Assignment | None:
@@ -41,6 +42,16 @@ def cast_vote(slots: Sequence[Assignment], label: Label, *, first_stands: bool) 
         let_answer({slot.pk: author})
     if slot:
         store(fill(slot, slots, author, label.pk, first_stands=first_stands))
+
+
+def retract_vote(item: Item, slot: Assignment, *, first_stands: bool) -> None:
+    """Empty a slot at its holder's wish. They keep it. Settle the item next."""
+    slot.label_id = None
+    if not slot.unblinded and not first_stands:
+        slot.blind_label_id = None
+    # Were it to expire, its coming back or not would tell whether an adjudicator had decided.
+    slot.pinned = item.status != Item.Status.OPEN
+    store([slot])
 
 
 def fill(
@@ -134,7 +145,9 @@ def uncounted_items(member: Membership) -> QuerySet:
     claimed = member.user.claims.values("assignment__item")
     items = Item.objects.filter(campaign=member.campaign_id, pk__in=claimed)
     dropped = Q(status=Item.Status.DROPPED)
+    retracted = Label.objects.filter(pk=OuterRef("newest"), origin=Label.Origin.RETRACTED)
     why = Case(
+        When(Exists(retracted), then=Value(NotCounted.RETRACTED)),
         When(dropped, then=Value(NotCounted.DROPPED)),
         When(Exists(slots.filter(returned_label__annotator=user)), Value(NotCounted.SENT_BACK)),
         When(Exists(withdrawn), then=Value(NotCounted.REVISED)),

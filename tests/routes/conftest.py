@@ -22,6 +22,7 @@ _BODIES = {
     "api:label": {"label": "OTHER_POS"},
     "api:decision": {"label": "OTHER_POS"},
     "api:flag": {"reason": "idiom"},
+    "api:retraction": {"sequence": 1},
     "api:training-label": {"label": "OTHER_POS", "attempt": 1},
     "api:claims": {"count": 10},
     "gold-export": {"format": "jsonl", "labels": "on"},
@@ -71,7 +72,11 @@ class World:
             "picture": "labelling",
         }
         self._particular = [
-            ("api:label api:neighbours api:skip api:flag", "pk", self.own_slots[0].pk),
+            (
+                "api:label api:neighbours api:skip api:flag api:retraction",
+                "pk",
+                self.own_slots[0].pk,
+            ),
             ("api:decision api:evidence flags-mend flags-drop flags-keep", "pk", item.pk),
             ("job job-progress job-cancel", "pk", job.pk),
             (

@@ -30,7 +30,8 @@ _ROUTES = [
         ANNOTATORS,
         """label label-lemmas label-concordance label-training
         api:claims api:label api:history api:entry api:finished api:neighbours
-        api:arguments api:skip api:skips api:flag api:training api:training-label""",
+        api:arguments api:skip api:skips api:flag api:retraction
+        api:training api:training-label""",
     ),
     (
         ADJUDICATORS,

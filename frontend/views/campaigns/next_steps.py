@@ -8,7 +8,8 @@ from django.utils.translation import ngettext
 
 from annotation.adjudication.queue import Pile, pile_items
 from annotation.labelling.flags import open_flags
-from annotation.labelling.progress import OwnProgress
+from annotation.labelling.progress import OwnProgress, own_progress
+from annotation.labelling.skips import skipped_items
 from annotation.models import Campaign, Item, Membership, Role
 from annotation.revisions.inbox import proposed_items
 from annotation.rules import policies
@@ -32,6 +33,13 @@ def next_steps(member: Membership, own: OwnProgress | None) -> list[Step]:
     if member.acts_as(Role.ADJUDICATOR):
         steps += _deciding(member)
     return steps or [_at_rest(member, own)]
+
+
+def labelling_step(member: Membership) -> Step | None:
+    """The annotator's next step, if there is one."""
+    if not member.is_annotator or member.campaign.status != Campaign.Status.OPEN:
+        return None
+    return next(_labelling(member, own_progress(member)), None)
 
 
 def _setting_up(campaign: Campaign) -> Iterator[Step]:
@@ -76,7 +84,14 @@ def _labelling(member: Membership, own: OwnProgress) -> Iterator[Step]:
         )
         action = _("Go on labelling") if own.labelled else _("Start labelling")
         yield Step(reason % own.remaining, action, "label")
-    elif member.acts_as(Role.ADJUDICATOR) and policies.open_lemmas(member).exists():
+    else:
+        yield from _winding_up(member, own)
+
+
+def _winding_up(member: Membership, own: OwnProgress) -> Iterator[Step]:
+    if own.state != Campaign.Status.PAUSED and skipped_items(member).exists():
+        yield Step(_("Only what you skipped is left."), _("Take back your skipped items"), "label")
+    if member.acts_as(Role.ADJUDICATOR) and policies.open_lemmas(member).exists():
         reason = _("Declare your lemmas finished, to see their disputes and figures.")
         yield Step(reason, _("See your lemmas"), "label-lemmas")
 

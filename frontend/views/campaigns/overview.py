@@ -14,21 +14,24 @@ from django.views.decorators.http import require_POST
 from annotation.campaigns.lifecycle import set_idle_minutes, set_status
 from annotation.campaigns.members import add_member
 from annotation.jobs.kinds import KINDS
+from annotation.labelling.loose_ends import uncounted_labels
 from annotation.labelling.progress import own_progress
+from annotation.labelling.skips import skipped_items
 from annotation.models import Campaign, Item, Membership, Role
 from annotation.rules import policies
 from core.errors import PolysemeError
 from corpora.models import Corpus
 from frontend.access import campaign_page, visitor
 from frontend.views.campaigns.forms import IdleForm
-from frontend.views.campaigns.next_steps import next_steps
+from frontend.views.campaigns.next_steps import labelling_step, next_steps
 from senses.models import Inventory
 
 
 def home(request: HttpRequest) -> HttpResponse:
     user = visitor(request)
+    members = policies.memberships_of(user).order_by("-campaign__created_at")
     context = {
-        "members": policies.memberships_of(user).order_by("-campaign__created_at"),
+        "members": [(member, labelling_step(member)) for member in members],
         "unjoined": policies.joinable_campaigns(user),
         "may_start": policies.may_start_campaigns(user),
         "has_inventory": Inventory.objects.exists(),
@@ -49,6 +52,9 @@ def join(request: HttpRequest, name: str) -> HttpResponse:
 def overview(request: HttpRequest, member: Membership) -> HttpResponse:
     own = own_progress(member) if member.is_annotator else None
     context: dict[str, Any] = {"own": own, "steps": next_steps(member, own)}
+    if own:
+        context["skipped"] = skipped_items(member).count()
+        context["uncounted"] = uncounted_labels(member).count()
     if member.acts_as(Role.ADJUDICATOR):
         items = policies.visible_items(member).kept()
         by_status = {status: Count("pk", filter=Q(status=status)) for status in Item.Status.values}

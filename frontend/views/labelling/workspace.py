@@ -10,14 +10,18 @@ from django.template.response import TemplateResponse
 from django.urls import path, reverse
 from django.views.decorators.cache import never_cache
 
+from annotation.adjudication.history import answers_in_words, label_act
 from annotation.labelling.exercises import must_train
+from annotation.labelling.loose_ends import uncounted_labels
 from annotation.labelling.own_work import own_labelled
+from annotation.labelling.skips import skipped_items
 from annotation.models import Campaign, Flag, Membership, Role
 from annotation.rules.policies import open_lemmas
 from core import limits
 from frontend.access import campaign_page
 
 _LEMMAS_A_PAGE = 100
+_UNCOUNTED_LISTED = 200
 
 
 def _script_context(campaign: Campaign, **more: Any) -> dict[str, Any]:
@@ -27,7 +31,7 @@ def _script_context(campaign: Campaign, **more: Any) -> dict[str, Any]:
         "suggestions": campaign.suggestions,
         "language": campaign.inventory.language,
         "claimLimit": limits.CLAIM_COUNT,
-        "ownLabels": reverse("label-lemmas", args=[campaign.name]),
+        "ownLabels": reverse("label-lemmas", args=[campaign.name]) + "#uncounted",
     }
     return {
         "script_data": script_data,
@@ -53,17 +57,30 @@ def lemmas(request: HttpRequest, member: Membership) -> HttpResponse:
     own = own_labelled(member).filter(item__lemma__in=list(page))
     labelled = Counter(own.values_list("item__lemma", flat=True))
     unsure = Counter(own.filter(label__unsure=True).values_list("item__lemma", flat=True))
+    skipped = Counter(skipped_items(member).values_list("lemma", flat=True))
     still_open = set(open_lemmas(member).values_list("pk", flat=True))
     rows = [
         {
             "lemma": lemma,
             "labelled": labelled[lemma.pk],
             "unsure": unsure[lemma.pk],
+            "skipped": skipped[lemma.pk],
             "open": lemma.pk in still_open,
         }
         for lemma in page
     ]
-    return TemplateResponse(request, "frontend/workspace/lemmas.html", {"page": page, "rows": rows})
+    context = {"page": page, "rows": rows, **_uncounted(member)}
+    return TemplateResponse(request, "frontend/workspace/lemmas.html", context)
+
+
+def _uncounted(member: Membership) -> dict[str, Any]:
+    labels = uncounted_labels(member)
+    latest = list(labels.select_related("item__occurrence__sentence", "sense")[:_UNCOUNTED_LISTED])
+    answers = answers_in_words(label_act(label, "", None) for label in latest)
+    return {
+        "uncounted": list(zip(latest, answers, strict=True)),
+        "uncounted_total": labels.count(),
+    }
 
 
 @never_cache

@@ -19,7 +19,7 @@ from annotation.campaigns.sampling import Sampling
 from annotation.importing import import_labels
 from annotation.labelling import flags, skips, team
 from annotation.labelling.claims import claim_assignments
-from annotation.labelling.labels import Answer, record_label
+from annotation.labelling.labels import Answer, record_label, retract_label
 from annotation.models import Campaign, Claim, Item, Role
 from annotation.revisions import drafting, moving, undoing
 from annotation.revisions.applying import apply_revision
@@ -34,7 +34,15 @@ REFUSALS = PolysemeError, NotFoundError
 OPERATIONS = (
     *("claim", "label", "revise", "skip", "flag", "expire", "finish"),
     *("decide", "send_back", "undo", "merge", "split", "move", "import_", "top_up", "close"),
-    *("undo_revision", "take_back", "resolve_flag", "move_work", "change_role"),
+    *(
+        "undo_revision",
+        "take_back",
+        "resolve_flag",
+        "move_work",
+        "change_role",
+        "retract",
+        "unflag",
+    ),
 )
 ANNOTATORS = "ann", "bea", "cleo"
 _ROLES = {
@@ -110,6 +118,13 @@ class World:
 
     def flag(self, item, name):
         return self._on_slot(flags.flag_item, item, name, reason="span", sequence=next(_numbers))
+
+    def retract(self, item, name):
+        return self._on_slot(retract_label, item, name, numbered=True, sequence=next(_numbers))
+
+    def unflag(self, item, name):
+        said = {"reason": "span", "sequence": next(_numbers), "withdrawn": True}
+        return self._on_slot(flags.flag_item, item, name, numbered=True, **said)
 
     def take_back(self, item, name):
         member = self.member(name, Role.ANNOTATOR)

@@ -41,6 +41,14 @@ export function stateOf({ refusal, uncounted }) {
   return uncounted ? "uncounted" : "pending";
 }
 
+/**
+ * A label that was sent back or taken back since it was first stored needs no warning.
+ * @param {{why_not_counted?: string | null} | null} receipt
+ */
+export function whyUncounted(receipt) {
+  return ["taken", "revised", "dropped"].find((why) => why === receipt?.why_not_counted);
+}
+
 class Outbox extends EventTarget {
   /** @type {"" | "network" | "login"} */
   obstacle = "";
@@ -289,15 +297,16 @@ class Outbox extends EventTarget {
     try {
       const answer = await request("PUT", write.path, write.body);
       this.#tell("saved", { write, answer });
-      const uncounted = answer?.why_not_counted;
+      const uncounted = whyUncounted(answer);
       if (uncounted) this.#mark(write, { uncounted, failing: false });
       else this.#forgetUpTo(write);
     } catch (error) {
       if (!(error instanceof ApiError)) throw error;
       if (error.temporary) return error.status;
-      const stale = Boolean(error.answer?.item_version);
+      const present = error.answer?.item_version ? error.answer : undefined;
+      const stale = Boolean(present && write.body.item_version && present.item_version !== write.body.item_version);
       this.#mark(write, { refusal: error.message, stale, failing: false });
-      this.#lose(write, stale ? error.answer : undefined);
+      this.#lose(write, present);
     }
   }
 }

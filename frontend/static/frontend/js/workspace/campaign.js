@@ -28,7 +28,7 @@ export async function fetchHistory(lemma) {
   const [labelled, aside] = [[], []];
   for (let query = lemma ? `?lemma=${lemma}` : "?"; query; ) {
     const page = await ask("GET", `history/${query}`);
-    for (const one of [...page.results, ...(page.aside ??= [])]) one.senses = page.senses[one.lemma.id] ?? [];
+    for (const one of [...page.results, ...page.aside]) one.senses = page.senses[one.lemma.id] ?? [];
     labelled.unshift(...page.results.reverse());
     aside.push(...page.aside);
     query = lemma && page.next ? new URL(page.next).search : "";

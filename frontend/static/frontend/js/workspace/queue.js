@@ -15,6 +15,8 @@ const LOW = 12;
 
 /** @param {Assignment} assignment */
 const isOpen = ({ answer, skipped }) => !answer && !skipped;
+/** A skipped item may come back under another assignment. @param {Assignment} assignment */
+const itemOf = ({ occurrence }) => occurrence.id;
 /** @param {Assignment} assignment */
 const versionOf = ({ senses }) => senses[0]?.version ?? 0;
 
@@ -86,6 +88,8 @@ class Queue extends EventTarget {
   revisit(assignment) {
     this.revisited = assignment;
     this.#changed();
+    // Its flag may have been withdrawn, which puts it on offer again.
+    if (!this.current) this.claim();
   }
 
   /**
@@ -168,11 +172,11 @@ class Queue extends EventTarget {
   /** @param {Assignment[]} held */
   #merge(held) {
     const open = held.filter(isOpen);
-    const openIds = new Set(open.map(({ id }) => id));
+    const offered = new Set(open.map(itemOf));
     // An item that is offered again, as after a send-back, is no longer behind.
-    this.trail = this.trail.filter((known) => known === this.revisited || !openIds.has(known.id));
-    const behind = new Set(this.trail.map(({ id }) => id));
-    this.trail.push(...held.filter(({ id }) => !openIds.has(id) && !behind.has(id)));
+    this.trail = this.trail.filter((known) => known === this.revisited || !offered.has(itemOf(known)));
+    const behind = new Set(this.trail.map(itemOf));
+    this.trail.push(...held.filter((one) => !offered.has(itemOf(one)) && !behind.has(itemOf(one))));
 
     // The sentence being read stays, unless its senses are out of date. Its lemma is finished first.
     const [read] = this.ahead;
@@ -181,21 +185,21 @@ class Queue extends EventTarget {
     if (front && !front.suggestion) Object.assign(front, fresh);
     const lemma = (read ?? this.trail.at(-1))?.lemma.id;
     const rest = open
-      .filter((assignment) => assignment !== fresh && !behind.has(assignment.id))
+      .filter((assignment) => assignment !== fresh && !behind.has(itemOf(assignment)))
       .sort((a, b) => Number(b.lemma.id === lemma) - Number(a.lemma.id === lemma));
     this.ahead = front ? [front, ...rest] : rest;
   }
 
   async #loadHistory() {
     const version = this.#version;
-    const stored = new Map((await withWritesMeanwhile(fetchHistory)).map((one) => [one.id, one]));
+    const stored = new Map((await withWritesMeanwhile(fetchHistory)).map((one) => [itemOf(one), one]));
     // A revision carries answers over to other keys, or takes them away.
     const kept = this.trail.flatMap((known) => {
-      const fresh = stored.get(known.id);
+      const fresh = stored.get(itemOf(known));
       if (versionOf(known) >= version) return known;
       return fresh ? current(known, fresh) : [];
     });
-    for (const { id } of [...kept, ...this.ahead]) stored.delete(id);
+    for (const known of [...kept, ...this.ahead]) stored.delete(itemOf(known));
     this.trail = [...stored.values(), ...kept];
     this.revisited &&= this.trail.find(({ id }) => id === this.revisited?.id);
     this.#trailVersion = version;

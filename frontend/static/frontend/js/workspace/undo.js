@@ -57,7 +57,7 @@ export function undoLastAct(assignments) {
       const { label, unsure, comment, proposed_gloss } = earlier;
       sendLabel(assignment, { label, unsure, comment, proposed_gloss });
     } else {
-      post(assignment, "withdrawal");
+      post(assignment, "retraction");
       salvage(assignment, undone);
     }
   }

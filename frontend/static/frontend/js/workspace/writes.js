@@ -6,7 +6,7 @@
  */
 
 import { say } from "../dom.js";
-import { outbox } from "../outbox.js";
+import { outbox, whyUncounted } from "../outbox.js";
 import { excerpt } from "../sentence.js";
 import { amendDraft, draftOf, dropDraft, labelText } from "./answers.js";
 import { campaign } from "./campaign.js";
@@ -14,7 +14,7 @@ import { campaign } from "./campaign.js";
 /** What each kind of write changes. @type {Record<string, (said: Said, body: any) => Said>} */
 const EFFECTS = {
   label: (_, answer) => ({ answer, skipped: false }),
-  withdrawal: () => ({ answer: null }),
+  retraction: () => ({ answer: null }),
   skip: ({ answer }) => ({ skipped: !answer }),
   flag: ({ answer }, flag) => ({ flag: flag.withdrawn ? null : flag, skipped: !answer && !flag.withdrawn }),
 };
@@ -49,7 +49,7 @@ function replay(assignment, write, stands = true) {
 
 /**
  * @param {Assignment} assignment
- * @param {"label" | "withdrawal" | "skip" | "flag"} action
+ * @param {"label" | "retraction" | "skip" | "flag"} action
  * @param {Record<string, any>} body
  */
 export function post(assignment, action, body = {}) {
@@ -143,10 +143,10 @@ export function followWrites(known, changed) {
       replay(assignment, write, type === "saved");
       if (action === "label" && type === "lost") salvage(assignment, /** @type {Answer} */ (write.body));
       if (action === "label" && receipt) {
-        assignment.uncounted = receipt.why_not_counted;
+        assignment.uncounted = whyUncounted(receipt);
         assignment.suggestion ??= receipt.suggestion;
         assignment.reason ??= receipt.reason;
-        if (receipt.why_not_counted === "revised") amendDraft(assignment, { comment: receipt.comment });
+        if (assignment.uncounted === "revised") amendDraft(assignment, { comment: receipt.comment });
       }
       changed(receipt?.senses_version);
     });
