@@ -8,12 +8,6 @@ from django.db import DataError
 
 T_co = TypeVar("T_co", covariant=True)
 
-# Services that still look up with `get` what a request named. Each should use `find`.
-_WITHOUT_FIND = (
-    *("annotation.rules.", "annotation.labelling.", "annotation.adjudication."),
-    "annotation.quality.training",
-)
-
 
 class NotFoundError(ObjectDoesNotExist):
     """What the request named does not exist, or is not this person's to see."""
@@ -38,8 +32,7 @@ def is_not_found(error: Exception, *, views: str) -> bool:
     `find`. Any other missing row, such as a relation's, is a bug.
     """
     if isinstance(error, ObjectDoesNotExist):
-        callers = views, *_WITHOUT_FIND
-        return isinstance(error, NotFoundError) or _caller_of_get(error).startswith(callers)
+        return isinstance(error, NotFoundError) or _caller_of_get(error).startswith(views)
     # Each database refuses a value that the other looks for in vain. Forms and serializers keep
     # both out of writes, so the refusal is read here and not foreseen on every request.
     return (isinstance(error, DataError) and "NUL (0x00)" in str(error)) or (
