@@ -25,7 +25,7 @@ from django.db.models.expressions import RawSQL
 T = TypeVar("T")
 
 # Add a version once the test that compares the twins passes with it, on both databases.
-_CHECKED_DJANGOS = {(5, 2)}
+_CHECKED_DJANGOS = {(5, 2), (6, 1)}
 _LARGEST_INTEGER = 2**63 - 1
 _COLLECTIONS = list, tuple, set, frozenset, dict
 
