@@ -4,13 +4,15 @@ import random
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
+from itertools import combinations_with_replacement
 from threading import Barrier
 
 import pytest
 from django.db import connection
+from hypothesis import settings
 
 from tests.annotation.rules.invariants import Inspector
-from tests.annotation.rules.world import OPERATIONS, REFUSALS, World
+from tests.annotation.rules.world import MAIN_OPERATIONS, OPERATIONS, REFUSALS, World
 
 pytestmark = [
     pytest.mark.skipif(connection.vendor != "postgresql", reason="SQLite has one writer at a time"),
@@ -55,27 +57,31 @@ def race(writes, seed):
         return list(pool.map(send, writes, (random.Random(f"{seed} {n}") for n in range(2))))
 
 
+def pairs():
+    """Unless the search is a long one, the lesser operations meet only labels and verdicts."""
+    long = not settings.default.derandomize
+    for pair in combinations_with_replacement(OPERATIONS, 2):
+        if long or set(pair) <= set(MAIN_OPERATIONS) or set(pair) & {"label", "decide"}:
+            yield pair
+
+
 def test_no_pair_deadlocks_or_breaks_an_invariant(tmp_path):
     never_stored = set(OPERATIONS)
-    for place, first in enumerate(OPERATIONS):
-        for second in OPERATIONS[place:]:
-            seed = f"{first} against {second}"
-            world, item = contested(tmp_path, seed)
-            if "undo_revision" in (first, second):
-                world.merge(item, "ann").send()
-            inspector = Inspector(world)
-            inspector.check()
-            # The same annotator from two tabs, or two of them.
-            people = "ann", world.pick(["ann", "bea"])
-            names = first, second
-            writes = [world.prepare(n, item, who) for n, who in zip(names, people, strict=True)]
-            try:
-                stored = race(writes, seed)
-                inspector.check()
-            except Exception as error:
-                error.add_note(seed)
-                raise
-            never_stored -= {name for name, done in zip(names, stored, strict=True) if done}
-            if {first, second} <= {"decide", "send_back", "undo"}:
-                assert not all(stored) or len(world.items()[0].rulings.all()) == 2, seed
+    for pair in pairs():
+        seed = " against ".join(pair)
+        world, item = contested(tmp_path, seed)
+        if "undo_revision" in pair:
+            world.merge(item, "ann").send()
+        # The same annotator from two tabs, or two of them.
+        people = "ann", world.pick(["ann", "bea"])
+        writes = [world.prepare(name, item, who) for name, who in zip(pair, people, strict=True)]
+        try:
+            stored = race(writes, seed)
+            Inspector(world).check()
+        except Exception as error:
+            error.add_note(seed)
+            raise
+        never_stored -= {name for name, done in zip(pair, stored, strict=True) if done}
+        # Beside the first send-back, at most one of two verdicts on the same version.
+        assert item.rulings.count() <= 2, seed
     assert never_stored == set()

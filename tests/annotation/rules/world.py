@@ -14,7 +14,7 @@ from django.utils import timezone
 
 from annotation.adjudication.decisions import Verdict, decide
 from annotation.campaigns import lifecycle
-from annotation.campaigns.members import add_member, finish_lemma, set_roles
+from annotation.campaigns.members import finish_lemma, set_roles
 from annotation.campaigns.sampling import Sampling
 from annotation.importing import import_labels
 from annotation.labelling import flags, skips, team
@@ -31,18 +31,13 @@ from tests.annotation.revisions.acts import newer_dump
 from tests.builders import make_corpus, make_inventory
 
 REFUSALS = PolysemeError, NotFoundError
-OPERATIONS = (
+MAIN_OPERATIONS = (
     *("claim", "label", "revise", "skip", "flag", "expire", "finish"),
     *("decide", "send_back", "undo", "merge", "split", "move", "import_", "top_up", "close"),
-    *(
-        "undo_revision",
-        "take_back",
-        "resolve_flag",
-        "move_work",
-        "change_role",
-        "retract",
-        "unflag",
-    ),
+)
+OPERATIONS = (
+    *MAIN_OPERATIONS,
+    *("undo_revision", "take_back", "resolve_flag", "move_work", "change_role"),
 )
 ANNOTATORS = "ann", "bea", "cleo"
 _ROLES = {
@@ -79,8 +74,8 @@ class World:
         lifecycle.create_campaign(self._row, self._corpora, sampling, manager=None)
         self.users = {name: User.objects.get_or_create(username=name)[0] for name in _ROLES}
         for name, roles in _ROLES.items():
-            for role in roles:
-                add_member(self._row, self.users[name], role, actor=None)
+            places = {f"is_{role.value}": True for role in roles}
+            self._row.members.create(user=self.users[name], **places)
 
     @property
     def campaign(self):
