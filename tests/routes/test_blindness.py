@@ -57,13 +57,14 @@ def calls(world, user):
 
 
 def pressings(address, response):
-    """Each button of each form of a page, with a word typed in the empty boxes."""
+    """Each button of each form of a page, with words typed in the empty boxes and as a gloss."""
     if response.status_code != 200 or response.streaming or "html" not in response["Content-Type"]:
         return
     for form in html.fromstring(response.text).xpath("//main//form[@method='post']"):
         values = {}
         for name, value in form.form_values():
-            values.setdefault(name, []).append(value.strip() or f"Mot {name}")
+            typed = name == "gloss" or not value.strip()
+            values.setdefault(name, []).append(f"Mot {name}" if typed else value)
         for button in form.xpath(".//button[not(@type='button')]"):
             pressed = {button.get("name"): button.get("value", "")} if button.get("name") else {}
             yield urljoin(address, form.get("action", "")), values | pressed
