@@ -38,6 +38,7 @@ MAIN_OPERATIONS = (
 OPERATIONS = (
     *MAIN_OPERATIONS,
     *("undo_revision", "take_back", "resolve_flag", "move_work", "change_role"),
+    *("retract", "unflag"),
 )
 ANNOTATORS = "ann", "bea", "cleo"
 _ROLES = {
