@@ -11,6 +11,7 @@ from annotation.campaigns.members import add_member
 from annotation.campaigns.sampling import Sampling
 from annotation.demo.access import CAMPAIGN_NAME, visitor_name
 from annotation.demo.simulation import simulate_work
+from annotation.lab.computing import request_computation
 from annotation.models import Campaign, Role
 from core.errors import PolysemeError
 from core.tables import read_table
@@ -60,10 +61,13 @@ def load_demo() -> None:
     inventory = Inventory(name="Demo verbs (model-written)", source=_SOURCE)
     store_inventory(inventory, read_inventory(_DATA / "senses.jsonl"))
     corpus = Corpus(name="Demo sentences (model-written)", source=_SOURCE, language="fr")
-    import_corpus(corpus, [_DATA / "sentences.tsv"])
+    import_corpus(corpus, [_DATA / "sentences.conllu"])
     campaign = Campaign(name=CAMPAIGN_NAME, inventory=inventory, guidelines=_GUIDELINES)
     create_campaign(campaign, [corpus], Sampling(), manager=None)
-    for role in Role:
-        add_member(campaign, create_account(visitor_name(role)), role, actor=None)
-    rows = read_table(_DATA / "sentences.tsv", ["occurrence", "sense", "alternative"])
-    simulate_work(campaign, {row["occurrence"]: row for _line, row in rows})
+    visitors = {
+        role: add_member(campaign, create_account(visitor_name(role)), role, actor=None)
+        for role in Role
+    }
+    rows = read_table(_DATA / "sentences.tsv", ["text", "sense", "alternative"])
+    simulate_work(campaign, {row["text"]: row for _line, row in rows})
+    request_computation(visitors[Role.MANAGER], None, back=f"/campaigns/{CAMPAIGN_NAME}/lab/")

@@ -12,27 +12,40 @@ from annotation.campaigns.members import add_member
 from annotation.labelling.claims import claim_assignments
 from annotation.labelling.labels import Answer, record_label
 from annotation.models import Campaign, Item, Label, Membership, Role
+from annotation.rules.slots import release_slots
 
-# For each occurrence, the `sense` that its author meant and an `alternative` reading.
+# For each sentence, the `sense` that its author meant and an `alternative` reading.
 Intentions = dict[str, dict[str, str]]
 
-# The first is a verb ahead, so that a visitor's first labels settle or dispute an item at once.
-_ITEMS_LABELLED = {"simulated-annotator-1": 150, "simulated-annotator-2": 125}
+# The second leaves three verbs, on which each label of a visitor's settles or disputes an item.
+_VERBS_LEFT = {
+    "simulated-annotator-1": (),
+    "simulated-annotator-2": ("arrêter", "compter", "gagner"),
+}
 _DISPUTES_DECIDED = 6
 _SLIPS = 0.05
 # One verb is made hard, so that the dashboard has trouble to point at.
 _SLIPS_ON = {"filer": 0.4}
+# Everyone misreads these, so that the sense lab has wrong gold to find.
+_MISREAD = {
+    "Ma grand-mère m’a appris à jouer aux dames.": "2",
+    "Les travailleurs saisonniers relèvent d’un régime particulier.": "2",
+}
 _TAKES_ALTERNATIVE = 0.45
 _TIME_AN_ITEM = timedelta(minutes=40)
 
 
 def simulate_work(campaign: Campaign, intentions: Intentions) -> None:
     chance = random.Random(0)
-    start = timezone.now() - max(_ITEMS_LABELLED.values()) * _TIME_AN_ITEM
-    for name, count in _ITEMS_LABELLED.items():
+    start = timezone.now() - len(intentions) * _TIME_AN_ITEM
+    for name, verbs in _VERBS_LEFT.items():
         member = _join(campaign, name, Role.ANNOTATOR)
-        for done, slot in enumerate(claim_assignments(member, count)):
-            answer = _answer(slot.item, intentions[slot.item.key], chance)
+        slots = claim_assignments(member, len(intentions))
+        release_slots(
+            campaign.assignments.filter(annotator=member.user, item__lemma__lemma__in=verbs)
+        )
+        for done, slot in enumerate(s for s in slots if s.item.lemma.lemma not in verbs):
+            answer = _answer(slot.item, intentions[_text(slot.item)], chance)
             receipt = record_label(annotator=member.user, assignment_id=slot.pk, answer=answer)
             # Spread over the last days, for the charts that follow a campaign through time.
             Label.objects.filter(pk=receipt.label.pk).update(
@@ -41,12 +54,16 @@ def simulate_work(campaign: Campaign, intentions: Intentions) -> None:
     judge = _join(campaign, "simulated-adjudicator", Role.ADJUDICATOR).user
     disputes = campaign.items.filter(status=Item.Status.DISPUTED).order_by("rank")
     for item in disputes[:_DISPUTES_DECIDED]:
-        verdict = Verdict(answers=(_key(item, intentions[item.key]["sense"]),))
+        verdict = Verdict(answers=(_key(item, intentions[_text(item)]["sense"]),))
         decide(adjudicator=judge, item_id=item.pk, verdict=verdict)
 
 
 def _join(campaign: Campaign, name: str, role: Role) -> Membership:
     return add_member(campaign, find_or_create_account(name)[0], role, actor=None)
+
+
+def _text(item: Item) -> str:
+    return item.occurrence.sentence.text
 
 
 def _key(item: Item, number: str) -> str:
@@ -55,7 +72,9 @@ def _key(item: Item, number: str) -> str:
 
 def _answer(item: Item, intention: dict[str, str], chance: random.Random) -> Answer:
     number = intention["sense"]
-    if chance.random() < _SLIPS_ON.get(item.lemma.lemma, _SLIPS):
+    if _text(item) in _MISREAD:
+        number = _MISREAD[_text(item)]
+    elif chance.random() < _SLIPS_ON.get(item.lemma.lemma, _SLIPS):
         number = chance.choice([sense.number for sense in item.lemma.senses()])
     elif intention["alternative"] and chance.random() < _TAKES_ALTERNATIVE:
         number = intention["alternative"]

@@ -81,7 +81,7 @@ def _send_back(demo, manager):
 
 
 def _revise(demo, manager):
-    lemma = demo.lemmas.get(name="arrêter")
+    lemma = demo.lemmas.get(name="filer")
     # Retiring a sense that an adjudicator chose withdraws the decision.
     ruled = Ruling.objects.filter(item__lemma=lemma, action=Ruling.Action.DECIDE).first().answers
     keys = [sense.key for sense in lemma.senses() if sense.key not in ruled]

@@ -4,7 +4,7 @@ from django.contrib.auth import login
 from django.contrib.auth.decorators import login_not_required
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect
-from django.urls import path
+from django.urls import path, reverse
 from django.views.decorators.http import require_POST
 
 from annotation.demo.access import CAMPAIGN_NAME, is_demo_secret, visitor_account
@@ -17,7 +17,7 @@ _FIRST_PAGE = {Role.ANNOTATOR: "label", Role.ADJUDICATOR: "adjudicate", Role.MAN
 def enter(request: HttpRequest, secret: str) -> HttpResponse:
     if not is_demo_secret(secret):
         raise Http404
-    return _become(request, Role.MANAGER)
+    return _become(request, Role.ANNOTATOR, fragment="start")
 
 
 @require_POST
@@ -28,10 +28,10 @@ def change_role(request: HttpRequest) -> HttpResponse:
     return _become(request, Role(role))
 
 
-def _become(request: HttpRequest, role: Role) -> HttpResponse:
+def _become(request: HttpRequest, role: Role, fragment: str | None = None) -> HttpResponse:
     login(request, visitor_account(role))
     request.session["demo_role"] = role.value
-    return redirect(_FIRST_PAGE[role], CAMPAIGN_NAME)
+    return redirect(reverse(_FIRST_PAGE[role], args=[CAMPAIGN_NAME], fragment=fragment))
 
 
 urlpatterns = [

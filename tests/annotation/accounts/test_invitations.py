@@ -166,8 +166,8 @@ def test_the_demo_takes_over_nobodys_account(manager):
 
 @pytest.mark.parametrize("change", [{"password": "md5$x$y"}, {"is_superuser": True}])
 def test_the_demos_link_opens_no_account_that_became_someones(db, change):
-    visitor = User.objects.create_user("demo-manager")
-    add_member(make_campaign("demo"), visitor, Role.MANAGER, actor=None)
+    visitor = User.objects.create_user("demo-annotator")
+    add_member(make_campaign("demo"), visitor, Role.ANNOTATOR, actor=None)
     assert client_for(None).get(demo_link()).status_code == 302
     User.objects.update(**change)
     assert client_for(None).get(demo_link()).status_code == 404

@@ -35,10 +35,21 @@ let displayed;
 let shown = [];
 let wantsEntry = false;
 let cameFromHistory = false;
+/** The first lemma on screen. @type {number | undefined} */
+let openedOn;
+
+/**
+ * The demo's link goes straight to a sentence, past the first entry.
+ * @param {Lemma} lemma
+ */
+function needsNoEntry(lemma) {
+  openedOn ??= lemma.id;
+  return queue.revisited || wasRead(lemma) || (location.hash === "#start" && lemma.id === openedOn);
+}
 
 function render() {
   const assignment = queue.current;
-  const reading = assignment && (wantsEntry || !(queue.revisited || wasRead(assignment.lemma)));
+  const reading = assignment && (wantsEntry || !needsNoEntry(assignment.lemma));
   const panel = reading ? "entry" : assignment ? "item" : "rest";
   showPanel(panel);
   renderHeading(assignment);
