@@ -12,18 +12,24 @@ from annotation.models import Campaign, Role
 
 
 class Command(PolysemeCommand):
-    help = "Give a person a role in a campaign, making the account if need be."
+    help = "Give a person roles in a campaign, making the account if need be."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         add_campaign_argument(parser)
         parser.add_argument("user", help="the person's user name")
-        parser.add_argument("--role", choices=Role.values, required=True)
+        parser.add_argument(
+            "--role", choices=Role.values, action="append", required=True, help="may be repeated"
+        )
 
     @transaction.atomic
     def run(self, **options: Any) -> Result:
         campaign = Campaign.named(options["campaign"])
         user, _created = find_or_create_account(options["user"])
-        member = add_member(campaign, user, Role(options["role"]), actor=None)
+        # `call_command` passes a keyword on as it is.
+        roles = [options["role"]] if isinstance(options["role"], str) else options["role"]
+        # Annotator first: whoever has overseen a campaign can no longer label it blind.
+        for role in sorted(map(Role, roles), key=lambda role: role != Role.ANNOTATOR):
+            member = add_member(campaign, user, role, actor=None)
         # No link may open an account that has an owner.
         link = f"{settings.SITE_URL}/" if can_log_in(user) else issue_invitation(user, by=None)
         return {

@@ -9,7 +9,7 @@ from annotation.labelling import team
 from annotation.models import ApiToken, Role
 from annotation.rules.policies import visible_lemmas
 from core.errors import ConflictError, PolysemeError
-from tests.builders import claim, client_for, command, label, member
+from tests.builders import claim, client_for, command, label, label_all, member
 
 
 def visible(campaign, user):
@@ -83,3 +83,10 @@ def test_a_manager_releases_work_from_the_page(campaign, ann, boss):
     url = f"/campaigns/verbs/members/{member(campaign, ann).pk}/work/"
     assert "5 items are back in the pool" in client_for(boss).post(url, follow=True).text
     assert not campaign.assignments.awaited().exists()
+
+
+def test_the_command_gives_every_role_that_it_is_given(campaign, ann):
+    label_all(campaign, ann)
+    printed = command("add_member", "verbs", "cleo", "--role", "manager", "--role", "annotator")
+    assert printed["roles"] == ["annotator", "manager"]
+    assert not campaign.members.get(user__username="cleo").finished_lemmas.exists()
