@@ -5,18 +5,22 @@ fingerprints in the page's forms. A request that has none is a script's, and is 
 """
 
 import json
-from collections.abc import Mapping, Sequence, Set
+from collections.abc import Callable, Mapping, Sequence, Set
 from dataclasses import fields, is_dataclass
+from functools import wraps
 from typing import Any
 
 from django.contrib import messages
 from django.core import signing
+from django.db import transaction
 from django.db.models import Model, QuerySet
 from django.forms import BaseForm, BoundField
-from django.http import HttpRequest
+from django.http import HttpRequest, HttpResponse
 from django.utils.crypto import salted_hmac
 from django.utils.translation import gettext as _
 
+from annotation.models import Membership
+from annotation.rules.locks import lock_campaign
 from core.errors import PolysemeError
 
 _PREVIEWED, _REPLACES = "previewed", "replaces"
@@ -62,6 +66,20 @@ def overtaken(request: HttpRequest, stored: Mapping[str, Any]) -> list[str]:
     now = _marks(stored)
     then = _exchange(request, _REPLACES, now)
     return [name for name in now if then.get(name, now[name]) != now[name]]
+
+
+def in_turn(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
+    """For a campaign's page that calls `overtaken`: nobody writes between its check and its own."""
+
+    @wraps(view)
+    def page(request: HttpRequest, member: Membership, **arguments: Any) -> HttpResponse:
+        if request.method != "POST":
+            return view(request, member, **arguments)
+        with transaction.atomic():
+            member.campaign = lock_campaign(member.campaign_id)
+            return view(request, member, **arguments)
+
+    return page
 
 
 def stamp(stored: Mapping[str, Any]) -> str:

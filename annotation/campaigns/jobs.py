@@ -2,10 +2,13 @@
 
 from typing import Any
 
+from django.utils.translation import gettext as _
+
 from annotation.campaigns import lifecycle
 from annotation.campaigns.sampling import Sampling
 from annotation.jobs.running import made_earlier, progress_of
 from annotation.models import Campaign, Job
+from core.errors import ConflictError
 from corpora.models import Corpus
 
 
@@ -22,10 +25,19 @@ def create_campaign(job: Job) -> dict[str, Any]:
 
 def top_up(job: Job) -> dict[str, Any]:
     campaign = Campaign.objects.get(jobs=job)
-    if job.attempts == 1 or len(campaign.draws) == job.parameters["draws"]:
-        lifecycle.top_up(campaign, *_source(job), actor=job.requested_by, progress=progress_of(job))
+    since_preview = campaign.draws[job.parameters["draws"] :]
+    corpora, sampling = _source(job)
+    if not since_preview:
+        lifecycle.top_up(
+            campaign, corpora, sampling, actor=job.requested_by, progress=progress_of(job)
+        )
         campaign.refresh_from_db()
-    return _report(campaign)
+        return _report(campaign)
+    # An earlier try may have made the draw.
+    asked = {**job.parameters["sampling"], "corpora": [corpus.name for corpus in corpora]}
+    if asked.items() <= since_preview[0].items():
+        return {"name": campaign.name, "items": since_preview[0]["items"]}
+    raise ConflictError(_("Someone else has just added items. Look at the preview again."))
 
 
 def _source(job: Job) -> tuple[list[Corpus], Sampling]:

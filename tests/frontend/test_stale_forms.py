@@ -3,6 +3,7 @@
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
+from annotation.campaigns.jobs import top_up
 from annotation.campaigns.members import add_member
 from annotation.models import Campaign, Item, Job, Revision, Role
 from corpora.models import Corpus
@@ -76,7 +77,7 @@ def test_an_inventory_is_imported_as_previewed(manager):
     fresh = preview.press("Import", lemmas="lier")
 
     assert "You changed “Lemmas”" in fresh.text
-    assert "Partir." not in fresh.text
+    assert [entry.text.strip() for entry in fresh.page.iter("h4")] == ["lier"]
     assert fresh.press("Import", name="renamed").address.startswith("/jobs/")
 
 
@@ -159,3 +160,14 @@ def test_sources_do_not_erase_a_colleagues_statement(campaign, manager, colleagu
     assert Corpus.objects.values_list("source", "licence").get() == ("", "CC0")
     warned.press("Save")
     assert Corpus.objects.values_list("source", "licence").get() == ("A novel", "CC0")
+
+
+def test_a_draw_that_is_overtaken_in_the_queue_adds_nothing(manager, colleague, more):
+    for client, lemmas in ((colleague, "juger"), (manager, "")):
+        page = Tab(client, "/campaigns/verbs/top-up/")
+        page.press("Preview the sample", corpus=more.pk, lemmas=lemmas).press("Add these items")
+    run_jobs("top_up")
+
+    assert "Look at the preview again" in Job.objects.filter(kind="top_up").latest("pk").error
+    assert Item.objects.filter(occurrence__corpus=more).count() == 2
+    assert top_up(Job.objects.get(kind="top_up", status="done"))["items"] == 2

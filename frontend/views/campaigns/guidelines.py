@@ -12,7 +12,7 @@ from annotation.campaigns.guidelines import render_guidelines, set_guidelines
 from annotation.models import Membership, Role
 from core import limits
 from frontend.access import campaign_page
-from frontend.seen import overtaken, warn
+from frontend.seen import in_turn, overtaken, warn
 
 
 class GuidelinesForm(forms.Form):
@@ -26,6 +26,7 @@ class GuidelinesForm(forms.Form):
 
 
 @campaign_page(Role.MANAGER)
+@in_turn
 def guidelines(request: HttpRequest, member: Membership, pk: int | None = None) -> HttpResponse:
     campaign = member.campaign
     lemma = None if pk is None else campaign.lemmas.get(pk=pk)

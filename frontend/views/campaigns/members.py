@@ -24,7 +24,7 @@ from annotation.labelling import team
 from annotation.models import Membership, Role
 from core.errors import PolysemeError
 from frontend.access import campaign_page
-from frontend.seen import overtaken, stamp, warn
+from frontend.seen import in_turn, overtaken, stamp, warn
 
 _MOST_NAMES = 200
 
@@ -80,6 +80,7 @@ def member_invitation(request: HttpRequest, member: Membership, pk: int) -> Http
 
 @require_POST
 @campaign_page(Role.MANAGER)
+@in_turn
 def member_roles(request: HttpRequest, member: Membership, pk: int) -> HttpResponse:
     roles = [Role(role) for role in _changes(request)["roles"]]
     person = member.campaign.members.get(pk=pk)

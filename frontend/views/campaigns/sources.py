@@ -12,12 +12,13 @@ from annotation.campaigns.sources import credit, may_state, sources_of
 from annotation.models import Membership, Role
 from corpora.models import Corpus
 from frontend.access import campaign_page
-from frontend.seen import overtaken, warn
+from frontend.seen import in_turn, overtaken, warn
 from frontend.views.importing.sources import AttributionForm
 from senses.models import Inventory
 
 
 @campaign_page(Role.MANAGER)
+@in_turn
 def sources_page(request: HttpRequest, member: Membership) -> HttpResponse:
     sources = sources_of(member.campaign)
     stated = {
