@@ -1,4 +1,4 @@
-"""Campaigns, with their lemmas, their members and their audit log."""
+"""Campaigns, with their lemmas, their members and their activity log."""
 
 from datetime import timedelta
 
@@ -147,7 +147,7 @@ class Membership(models.Model):
 
 
 class Event(models.Model):
-    """A line of the audit log, for acts that leave no label or decision."""
+    """A line of the activity log, for acts that leave no label or decision."""
 
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="events")
     # None for a command run in a shell.

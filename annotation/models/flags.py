@@ -20,7 +20,7 @@ class Flag(models.Model):
     reason = models.CharField(max_length=10, choices=Reason)
     comment = models.TextField(blank=True)
     sequence = models.BigIntegerField(null=True)
-    # The audit log says what the manager did.
+    # The activity log says what the manager did.
     resolved = models.BooleanField(default=False)
     created_at = models.DateTimeField(default=timezone.now)
 

@@ -1,4 +1,4 @@
-"""Reading the audit log: events, labels and decisions, merged by time."""
+"""Reading the activity log: events, labels and decisions, merged by time."""
 
 import heapq
 from collections.abc import Callable, Collection, Mapping

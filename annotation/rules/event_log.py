@@ -1,4 +1,4 @@
-"""Writing the audit log."""
+"""Writing the activity log."""
 
 from typing import Any
 
