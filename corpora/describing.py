@@ -8,7 +8,8 @@ from pathlib import Path
 from typing import Any
 
 from django.db import transaction
-from django.db.models import Count
+from django.db.models import Count, TextField
+from django.db.models.functions import Cast
 from django.utils.translation import gettext as _
 
 from core import limits
@@ -69,12 +70,14 @@ def _add_metadata(
     for start in range(0, total, BATCH_ROWS):
         progress(start, total)
         batch = corpus.sentences.filter(position__gte=start, position__lt=start + BATCH_ROWS)
+        # As text, which is cheap to compare: most sentences of a document have the same.
         alike = defaultdict(list)
-        for pk, document, own in batch.values_list("pk", "document", "metadata"):
+        for pk, document, own in batch.values_list("pk", "document", Cast("metadata", TextField())):
+            alike[document, own].append(pk)
+        for (document, own), ids in alike.items():
             if document in by_document:
-                alike[json.dumps(kept_metadata({**own, **by_document[document]}))].append(pk)
-        for metadata, ids in alike.items():
-            corpus.sentences.filter(pk__in=ids).update(metadata=json.loads(metadata))
+                metadata = kept_metadata({**json.loads(own), **by_document[document]})
+                corpus.sentences.filter(pk__in=ids).update(metadata=metadata)
 
 
 def summed_up(corpus: Corpus) -> list[dict[str, Any]]:

@@ -60,7 +60,7 @@ def sort_files(paths: Sequence[Path], format: str | None, notes: Counter[str]) -
             if rows:
                 side_tables[f"{path.name}/{file}"] = rows
             else:
-                notes[_("Tables left out because they have no column “document”")] += 1
+                notes[_("Tables left out because no column “document” can be read")] += 1
     return SortedFiles(formats, side_tables)
 
 

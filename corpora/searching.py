@@ -30,6 +30,7 @@ class ConcordanceLine:
     left: str
     target: str
     right: str
+    document: str
 
 
 def find_lemmas(corpus: Corpus, query: str) -> list[LemmaCount]:
@@ -65,4 +66,5 @@ def concordance_line(occurrence: Occurrence) -> ConcordanceLine:
         left if len(left) == start else "… " + left.partition(" ")[2],
         text[start:end],
         right if end + len(right) == len(text) else right.rpartition(" ")[0] + " …",
+        occurrence.sentence.metadata.get("title") or occurrence.sentence.document,
     )

@@ -1,5 +1,6 @@
 """A side table: a row a document, and a column for each thing that is known of it."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -9,8 +10,10 @@ from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
 
 from core.errors import FileError, PolysemeError
-from core.tables import read_table
-from core.text import composed
+from core.faults import each_checked
+from core.headers import Layout
+from core.tables import Row, read_rows, read_table
+from core.text import composed, fold
 from core.translation import gettext as _
 from corpora.formats.metadata import DOCUMENT, kept_metadata, without_suffix
 from corpora.formats.texts import tables_in
@@ -57,27 +60,31 @@ def is_side_table(path: Path) -> bool:
 
 def read_side_table(path: Path) -> list[SideRow]:
     found: dict[str, tuple[int, SideRow]] = {}
-    for line, cells in read_table(path, [DOCUMENT]):
+
+    def new_row(cells: Row) -> SideRow | None:
         row = SideRow(cells[DOCUMENT], kept_metadata(cells.others))
-        first, earlier = found.setdefault(_key(row.document), (line, row))
+        first, earlier = found.setdefault(_key(row.document), (cells.line, row))
         if not row.document:
-            raise FileError(
-                path.name, _("the cell “%(column)s” is empty") % {"column": DOCUMENT}, line
-            )
-        if earlier.metadata != row.metadata:
+            cause = _("the cell “%(column)s” is empty")
+        elif earlier.metadata != row.metadata:
             cause = _("“%(name)s” has other values on line %(first)d; keep one row a document")
-            raise FileError(path.name, cause % {"name": row.document[:80], "first": first}, line)
-    if not any(row.metadata for _line, row in found.values()):
+        else:
+            return row if row is earlier else None
+        values = {"column": DOCUMENT, "name": row.document[:80], "first": first}
+        raise FileError(path.name, cause % values, cells.line)
+
+    rows = list(each_checked(new_row, read_rows(path, [Layout([DOCUMENT])])))
+    if not any(row.metadata for row in rows):
         raise FileError(path.name, _("it says nothing of the texts; add a column, such as genre"))
-    return [row for _line, row in found.values()]
+    return rows
 
 
 def side_tables_in(archive: Path) -> Iterator[tuple[str, list[SideRow] | None]]:
     """Yield the name of each table in a zip of texts, with its rows if it is a side table."""
     for name, content in tables_in(archive):
         with TemporaryDirectory() as folder:
-            # The end of a name tells the format, and file systems take 255 bytes.
-            path = Path(folder, name[-60:])
+            # A name that any file system takes; its end tells the format.
+            path = Path(folder, re.sub(r"[^a-z0-9.-]", "_", fold(name))[-100:])
             path.write_bytes(content)
             yield name, read_side_table(path) if is_side_table(path) else None
 

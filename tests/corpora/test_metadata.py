@@ -1,4 +1,5 @@
 import pytest
+from django.core.management import CommandError
 
 from core.errors import PolysemeError
 from corpora.describing import describe_corpus
@@ -6,7 +7,7 @@ from corpora.formats.metadata import all_fields, kept_metadata
 from corpora.formats.side_table import SideRow, match_rows
 from corpora.models import Corpus
 from tests.builders import command
-from tests.corpora.samples import write
+from tests.corpora.samples import write, zipped
 
 pytestmark = pytest.mark.django_db
 
@@ -79,7 +80,7 @@ def test_a_side_table_comes_with_the_files_or_later(tmp_path):
     ("table", "cause"),
     [
         ("document,genre\na,roman\nA,presse\n", "line 3: “A” has other values on line 2"),
-        ("document,genre\n,roman\n", "line 2: the cell “document” is empty"),
+        ("document,genre\n,roman\n,presse\n", "(?s)line 2: .*line 3: the cell “document” is empty"),
         ("document,genre\na,\n", "says nothing of the texts"),
         ("document,genre\nz,roman\n", "No row names a document.*are: a"),
         ("nom,genre\na,roman\n", "document"),
@@ -90,6 +91,12 @@ def test_a_wrong_side_table_changes_nothing(tmp_path, table, cause):
     with pytest.raises(PolysemeError, match=cause):
         describe_corpus(Corpus.named("texts"), write(tmp_path, "side.csv", table))
     assert stored() == [("a", {})]
+
+
+def test_a_zip_may_hold_only_a_few_tables(tmp_path):
+    files = {"a.txt": "Oui.", **{f"{n}.csv": "document,genre\na,b\n" for n in range(11)}}
+    with pytest.raises(CommandError, match="10 tables at most"):
+        imported(tmp_path, {"t.zip": zipped(files)})
 
 
 def test_a_row_finds_its_document_with_or_without_folders_and_suffix():

@@ -47,11 +47,12 @@ def tables_in(path: Path) -> Iterator[tuple[str, bytes]]:
     """Yield the name and the content of each table in a zip of texts."""
     if plain_suffix(path) == ".zip":
         with _members(path) as members:
-            budget = _Budget(path)
-            for member in members:
-                if member.path.suffix.lower() in _TABLE_SUFFIXES:
-                    budget.spend([member])
-                    yield member.path.name, member.read()
+            tables = [m for m in members if m.path.suffix.lower() in _TABLE_SUFFIXES]
+            if len(tables) > limits.SIDE_TABLES:
+                cause = _("a zip of texts may hold %d tables at most")
+                raise FileError(path.name, cause % limits.SIDE_TABLES)
+            _Budget(path).spend(tables)
+            yield from ((table.path.name, table.read()) for table in tables)
 
 
 def read_paragraphs(

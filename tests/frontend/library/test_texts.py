@@ -95,4 +95,6 @@ def test_a_corpus_is_given_a_language_then_described_by_a_table(manager, tmp_pat
     assert "presse" in manager.get(reverse("corpora-detail", args=["t"])).text
 
     command("import_metadata", "t", write(tmp_path, "m.csv", "document,genre\njournal,lettre\n"))
+    lemma = Corpus.named("t").occurrences.first().lemma
+    assert "(journal, " in manager.get(reverse("corpora-detail", args=["t"]), {"q": lemma}).text
     assert Corpus.named("t").sentences.get().metadata == {"genre": "lettre"}
