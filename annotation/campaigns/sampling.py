@@ -217,9 +217,8 @@ def _candidates(words: Mapping[Spelling, Word], strata: str) -> dict[Word, list[
     candidates = defaultdict(list)
     for row in rows.values_list(*Spelling._fields, "pk", "key", "sentence__fingerprint", *known):
         stratum = all_fields(*row[7:]).get(field_name(strata), "") if strata else ""
-        candidates[words[Spelling(*row[:4])]].append(
-            Pick(row[4], row[0], *row[5:7], stratum=stratum)
-        )
+        pick = Pick(row[4], row[0], row[5], row[6], stratum=stratum)
+        candidates[words[Spelling(*row[:4])]].append(pick)
     return candidates
 
 
