@@ -121,14 +121,22 @@ class Reading:
             raise FileError(self.file, cause, line)
 
     def _rows(self, after: int, *, bare: bool = False) -> Iterator[Line]:
-        return self._split(self._lines(after), bare=bare)
+        return (self._split_bare if bare else self._split)(self._lines(after))
 
     def _lines(self, after: int = 0) -> Iterator[tuple[int, str]]:
         first = 1 + bool(self.start)
         lines = map(itemgetter(0), _LINE.finditer(self.text, self.start))
         return islice(enumerate(lines, first), max(after - first + 1, 0), None)
 
-    def _split(self, lines: Iterator[tuple[int, str]], *, bare: bool) -> Iterator[Line]:
+    def _split_bare(self, lines: Iterator[tuple[int, str]]) -> Iterator[Line]:
+        mark = self.separator + " " * self._pads_cells
+        for number, line in lines:
+            if len(line) > _MOST_SEPARATORS and line.count(self.separator) > _MOST_SEPARATORS:
+                raise too_many_columns(self.file, number)
+            cells = line.rstrip("\n").replace(mark, self.separator).split(self.separator)
+            yield number, list(map(unguard_cell, cells)) if "'" in line else cells
+
+    def _split(self, lines: Iterator[tuple[int, str]]) -> Iterator[Line]:
         first = separators = 0
 
         def bounded() -> Iterator[str]:
@@ -143,7 +151,6 @@ class Reading:
         reader = csv.reader(
             bounded(),
             delimiter=self.separator,
-            quoting=csv.QUOTE_NONE if bare else csv.QUOTE_MINIMAL,
             skipinitialspace=self._pads_cells,
             strict=True,
         )
@@ -169,7 +176,7 @@ def _has_row_names(rows: Iterator[Line], width: int) -> bool:
     """R's write.table starts each row with its number, and gives that column no header."""
     has_last_cell = False
     for _line, cells in rows:
-        if cells and not (len(cells) == width + 1 and cells[0].isdecimal()):
+        if is_filled(cells) and not (len(cells) == width + 1 and cells[0].isdecimal()):
             return False
         has_last_cell = has_last_cell or is_filled(cells[-1:])
     return has_last_cell
