@@ -26,9 +26,9 @@ _PREFIXING = frozenset({"af", "de", "hu", "nl"})
 # How dictionaries and treebanks mark the joint: `statt|finden`, `statt#finden`, `op_bellen`.
 _JOINT = re.compile(r"(?<=\w)[|#+·](?=\w)")
 # The last three are invisible, and come with text that is pasted.
-_AS_TYPED = str.maketrans({"_": " ", "œ": "oe", "‑": "-", "\xad": "", "\u200b": "", "\ufeff": ""})
+_AS_TYPED = str.maketrans({"_": " ", "‑": "-", "\xad": "", "\u200b": "", "\ufeff": ""})
 _NOT_LETTERS = re.compile(r"[\W_]")
-_RESPELT = re.compile("[œʼ]|rse$")
+_RESPELT = re.compile("ʼ|rse$")
 
 
 class Word(NamedTuple):

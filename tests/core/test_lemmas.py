@@ -19,7 +19,6 @@ def found(lemma, among, language="", pos="VERB", particle=""):
         ("", "Geler", "geler"),
         ("", "prendre_part", "prendre part"),
         ("", "entr’ouvrir", "entr'ouvrir"),
-        ("", "manoeuvrer", "manœuvrer"),
         ("", "se prononcer", "prononcer"),
         ("fr", "S’en_aller", "aller"),
         ("fr-CA", "prononcer (se)", "prononcer"),
@@ -37,6 +36,7 @@ def test_two_spellings_are_one_lemma_either_way(language, written, listed):
 @pytest.mark.parametrize(
     ("language", "written", "listed"),
     [
+        ("fr", "manoeuvrer", "manœuvrer"),
         ("fr", "pêcher", "pécher"),
         ("fr", "se rendre compte", "rendre"),
         ("de", "maßen", "massen"),
@@ -84,6 +84,7 @@ def test_case_underscores_and_apostrophes_never_change_a_key(lemma, language):
 
 def test_a_search_needs_no_ligature():
     assert fold("NŒUD_gordien") == "noeud gordien"
+    assert LemmaIndex([("œuvrer", "VERB")]).alike("oeuvrer", "VERB") == [("œuvrer", "VERB")]
 
 
 def test_a_language_is_read_as_people_type_it():
