@@ -134,9 +134,11 @@ def _shared_distribution(units: Units, mass: Floats) -> Terms:
     own = weighted * part
     own_match = sums(stratum, own * (1 - units.disagreement * (1 - 1 / units.size)))
     apart = 1 - sums(stratum, own)
-    bias = np.where(apart > 0, chance - ratio(chance - own_match, apart), 0)
+    # A stratum of one item has no other to pair it with: its own pairs of labels stand in.
+    within = sums(stratum, weighted * units.disagreement)
+    bias = chance - np.where(apart > 0, ratio(chance - own_match, apart), 1 - within)
     relative = part * sums(stratum, units.weight)[stratum]
-    disagreement = sums(stratum, weighted * units.disagreement)[stratum]
+    disagreement = within[stratum]
     expected = 1 - chance[stratum] - 2 * relative * (match - chance[stratum])
     observed = disagreement + relative * (units.disagreement - disagreement)
     return Terms(observed, expected, expected + bias[stratum])

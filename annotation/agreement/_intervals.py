@@ -70,7 +70,7 @@ def coefficient(
 
 
 def interval(estimates: Estimates) -> tuple[Floats, Floats]:
-    """Return the lower and upper bounds, which always hold the value."""
+    """Return the lower and upper bounds, which hold the value with room for its own error."""
     value, centre, expected, squares, items, step = estimates
     expected = np.where(expected > _ROUNDING_ERROR, expected, 1)
     floor = np.maximum(1 - 1 / expected, -1)
@@ -79,7 +79,8 @@ def interval(estimates: Estimates) -> tuple[Floats, Floats]:
     # One imagined dissenting label keeps the scale finite where the items do not vary.
     prior = step / expected**2
     scale = ratio(squares + step * prior, items * variance(centre) + prior)
-    reach = _Z**2 * ratio(scale, items - 1)
+    spread = ratio(scale, items - 1)
+    reach = _Z**2 * spread
     # Both bounds start at the ends of the range, and close in on the centre by halves.
     bounds = np.stack([floor, np.ones_like(floor)])
     stride = bounds - centre
@@ -87,7 +88,12 @@ def interval(estimates: Estimates) -> tuple[Floats, Floats]:
         stride /= 2
         nearer = bounds - stride
         bounds -= stride * ((nearer - centre) ** 2 > reach * variance(nearer))
-    return np.minimum(bounds[0], value), np.maximum(bounds[1], value)
+    # Small strata can bias the value right out of the centre's interval. Either may then be the
+    # nearer to the truth, so the bounds pass the value by its standard error, or by the bias.
+    error = np.sqrt(np.maximum(spread * variance(np.clip(value, floor, 1)), 0))
+    room = np.minimum(error, abs(value - centre))
+    low, high = np.maximum(value - room, np.minimum(floor, value)), np.minimum(value + room, 1)
+    return np.minimum(bounds[0], low), np.maximum(bounds[1], high)
 
 
 def _variance_model(expected: Floats) -> Callable[[Floats], Floats]:

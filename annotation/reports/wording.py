@@ -21,6 +21,8 @@ TITLES = {
 _DOMINANT_SHARE = 2 / 3
 _LOW_KAPPA = 0.6
 _PUZZLING_GAP = 0.25
+# On fewer shared items, a lemma's own chance agreement is mostly an echo of those items.
+_FEWEST_ITEMS = 5
 
 
 def decimal(number: float) -> str:
@@ -41,6 +43,19 @@ def estimate(statistic: Statistic) -> SafeString:
     if statistic["value"] is None:
         return format_html('<small class="reason">{}</small>', statistic["reason"])
     return format_html("{} <small>{}</small>", decimal(statistic["value"]), bounds(statistic))
+
+
+def small_lemmas_note(lemmas: Mapping[str, Figures]) -> str:
+    """Warn where the overall figures rest on lemmas that are too small to take chance from."""
+    sizes = [figures["items"] for figures in lemmas.values() if figures["items"]]
+    few = sum(size for size in sizes if size < _FEWEST_ITEMS)
+    if len(sizes) < 2 or 2 * few < sum(sizes):
+        return ""
+    return _(
+        "%(few)d of the %(all)d items are in lemmas with fewer than %(fewest)d shared items. "
+        "Chance is taken within each lemma, from those same items, so kappa and alpha tend to be "
+        "too low. Quote observed agreement until the lemmas have more items."
+    ) % {"few": few, "all": sum(sizes), "fewest": _FEWEST_ITEMS}
 
 
 def dominant_answer(figures: Figures, counts: Mapping[str, int]) -> str | None:

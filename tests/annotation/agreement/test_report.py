@@ -2,6 +2,7 @@ import pytest
 from statsmodels.stats.proportion import proportion_confint
 
 from annotation.agreement import COEFFICIENTS, agreement_report
+from annotation.reports.wording import small_lemmas_note
 from core import limits
 from core.errors import PolysemeError
 from tests.annotation.agreement.tables import rows_of
@@ -108,6 +109,18 @@ def test_perfect_agreement_is_surer_on_more_items():
         return report["overall"]["cohen_kappa"]["low"]
 
     assert lowest(2) < 0 < lowest(10) < 0.5 < lowest(50) < 0.95 < lowest(200) < 1
+
+
+def test_lemmas_of_one_item_leave_no_estimate_on_the_edge_of_its_interval():
+    lone = [(1, 1, 1)] * 36 + [(1, 1, 2), (1, 2, 1), (2, 1, 1)] * 4
+    rows = [row for n, answers in enumerate(lone) for row in rows_of([answers], f"word{n}")]
+    rows += rows_of([(1, 1, 1), (1, 1, 1), (2, 2, 2), (1, 2, 2)])
+    report = agreement_report(rows)
+    for name in COEFFICIENTS:
+        found = report["overall"][name]
+        assert found["low"] + 0.02 < found["value"] < found["high"] - 0.02, name
+    assert "52 of the 52 items" in small_lemmas_note(report["lemmas"])
+    assert not small_lemmas_note(agreement_report(rows + rows_of(MIXED * 20, "b"))["lemmas"])
 
 
 @pytest.mark.parametrize("limit", ["AGREEMENT_COMPARISONS", "ANNOTATOR_PAIRS"])
