@@ -5,21 +5,20 @@ from django.utils import timezone
 
 from annotation.reports.findings import CHARTS, confusion_chart, confusion_matrix, dominance_note
 from annotation.reports.notations import as_html
-from annotation.reports.sheets import HEADLINE, sheets
+from annotation.reports.sheets import sheets
 from annotation.reports.study import Study
 
 
-def html_report(study: Study) -> str:
+def html_report(study: Study, coefficient: str) -> str:
     agreement, table = study.agreement, study.agreement.table
-    # A key that lemmas share has another number under each.
-    names = {lemma: study.sense_names([lemma]) for lemma in table.lemmas}
+    names = study.sense_names(table.lemmas)
     sections = [
         {
             "title": sheet.title,
-            "chart": CHARTS[sheet.name](study, HEADLINE) if sheet.name in CHARTS else None,
+            "chart": CHARTS[sheet.name](study, coefficient) if sheet.name in CHARTS else None,
             "table": as_html(sheet),
         }
-        for sheet in sheets(study, study.sense_names(table.lemmas))
+        for sheet in sheets(study, names, coefficient)
         # The matrices below show the confusions.
         if sheet.rows and sheet.statistics
     ]

@@ -1,13 +1,17 @@
 """What to call an answer in a table or a chart."""
 
-from collections.abc import Collection
+from collections import defaultdict
+from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
+from django.utils.text import Truncator
 from django.utils.translation import gettext as _
 
 from annotation.answers import MISSING_SENSE, OTHER_POS
 from annotation.models import Campaign, SenseGroup
 from senses.models import Sense
+
+_TITLE_CHARACTERS = 48
 
 
 class SenseName(NamedTuple):
@@ -17,22 +21,39 @@ class SenseName(NamedTuple):
     gloss: str
     place: int
 
+    @property
+    def titled(self) -> str:
+        """The number and the start of the gloss, to fit in a cell."""
+        title = f"{self.number}. {self.gloss}"
+        return Truncator(title).chars(_TITLE_CHARACTERS) if self.gloss else self.number
+
 
 def sense_names(
     campaign: Campaign, lemmas: Collection[str], *, coarse: bool
-) -> dict[str, SenseName]:
-    """Name, by key, the answers that these lemmas can take."""
+) -> dict[str, dict[str, SenseName]]:
+    """Name the answers that these lemmas can take, by lemma and key: lemmas may share keys."""
     chosen = campaign.lemmas.filter(name__in=lemmas)
-    senses = Sense.objects.offered(campaign.inventory_id)
-    senses = senses.filter(entry__lemma__in=chosen.values("lemma"))
-    groups = SenseGroup.objects.filter(lemma__in=chosen) if coarse else []
+    offered = Sense.objects.offered(campaign.inventory_id)
+    rows = offered.filter(entry__lemma__in=chosen.values("lemma")).values_list(
+        "entry__lemma", "entry__pos", "key", "number", "gloss"
+    )
+    senses, groups = defaultdict(list), defaultdict(list)
+    for lemma, pos, key, number, gloss in rows:
+        senses[lemma, pos].append((key, number, gloss))
+    for group in SenseGroup.objects.filter(lemma__in=chosen) if coarse else ():
+        groups[group.lemma_id].append(group)
+    return {one.name: _named(senses[one.lemma, one.pos], groups[one.pk]) for one in chosen}
+
+
+def _named(
+    senses: Iterable[tuple[str, str, str]], groups: Iterable[SenseGroup]
+) -> dict[str, SenseName]:
     group_of = {key: group for group in groups for key in group.senses}
     names: dict[str, SenseName] = {}
-    taken: dict[tuple[str, str, str], int] = {}
-    columns = "key", "number", "gloss", "entry__lemma", "entry__pos"
-    for key, number, gloss, lemma, pos in senses.values_list(*columns):
+    taken: dict[str, int] = {}
+    for key, number, gloss in senses:
         # Each entry of a lemma numbers its senses from 1.
-        repeats = taken[lemma, pos, number] = taken.get((lemma, pos, number), -1) + 1
+        repeats = taken[number] = taken.get(number, -1) + 1
         name = SenseName(number + "′" * repeats, gloss, len(names))
         if group := group_of.get(key):
             earlier = names.get(group.key)

@@ -22,6 +22,7 @@ _LATEX = str.maketrans(
         "<": r"\textless{}",
         ">": r"\textgreater{}",
         "|": r"\textbar{}",
+        "′": "$'$",
         # At the start of a row, these would be read as part of the line break before it.
         "[": "{[}",
         "*": "{*}",
@@ -31,18 +32,20 @@ _LATEX = str.maketrans(
 
 
 def as_csv(sheet: Sheet) -> str:
-    """Three columns a statistic, and a last one for the reasons of those that are empty."""
+    """Three columns a statistic, one for the reasons of the empty ones, then senses' names."""
     text = io.StringIO()
     writer = csv.writer(text)
+    columns = [sheet.keys.get(name, name) for name in sheet.columns]
     numbers = [name + suffix for name in sheet.statistics for suffix in _PARTS.values()]
-    writer.writerow([*sheet.columns, *numbers, *(["reason"] if numbers else [])])
+    writer.writerow([*columns, *numbers, *(["reason"] if numbers else []), *sheet.keys])
     for row in sheet.rows:
-        cells = [row[name] for name in sheet.columns]
+        cells = [row[name] for name in columns]
         cells = [guard_cell(cell) if isinstance(cell, str) else cell for cell in cells]
         statistics = [row[name] for name in sheet.statistics]
         values = (statistic[part] for statistic in statistics for part in _PARTS)
         cells += ["" if value is None else f"{value:z.6f}" for value in values]
-        writer.writerow([*cells, " ".join(_reasons(statistics))] if statistics else cells)
+        cells += [" ".join(_reasons(statistics))] if statistics else []
+        writer.writerow([*cells, *(guard_cell(row[name]) for name in sheet.keys)])
     return text.getvalue()
 
 

@@ -1,7 +1,7 @@
 """The report's tables, apart from the notation that they are written in."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from django.utils import timezone
@@ -15,12 +15,15 @@ from annotation.reports.wording import TITLES
 
 HEADLINE = "cohen_kappa"
 
+_Names = Mapping[str, Mapping[str, SenseName]]
+
 
 @dataclass(frozen=True)
 class Sheet:
     """`columns` maps a column's fixed name to its title. A cell is text, a count or a Statistic.
 
-    The columns named in `statistics` come last.
+    The columns named in `statistics` come last. `keys` maps a column that names senses to the
+    one with their keys, which takes its place in CSV.
     """
 
     name: str
@@ -28,6 +31,7 @@ class Sheet:
     columns: Mapping[str, str]
     statistics: Mapping[str, str]
     rows: Sequence[Mapping[str, Any]]
+    keys: Mapping[str, str] = field(default_factory=dict)
 
 
 def summary_rows(study: Study) -> list[Figures]:
@@ -40,10 +44,11 @@ def summary_rows(study: Study) -> list[Figures]:
     ]
 
 
-def sheets(study: Study, names: Mapping[str, SenseName]) -> Iterator[Sheet]:
+def sheets(study: Study, names: _Names, coefficient: str) -> Iterator[Sheet]:
     agreement, senses = study.agreement, study.without_special_answers()
     yield _sheet("summary", _("Agreement"), {"scope": _("Scope")}, summary_rows(study))
-    yield _lemmas("lemmas", _("Lemmas, lowest kappa first"), agreement)
+    title = _("Lemmas by %(coefficient)s, lowest first") % {"coefficient": TITLES[coefficient]}
+    yield _lemmas("lemmas", title, agreement, coefficient)
     yield _pairs("pairs", _("Pairs of annotators"), agreement)
     if study.periods:
         rows = (
@@ -55,10 +60,10 @@ def sheets(study: Study, names: Mapping[str, SenseName]) -> Iterator[Sheet]:
         title = _("Agreement without the special answers")
         yield _sheet("summary-senses-only", title, {"scope": _("Scope")}, summary_rows(senses))
         title = _("Lemmas without the special answers")
-        yield _lemmas("lemmas-senses-only", title, senses.agreement)
+        yield _lemmas("lemmas-senses-only", title, senses.agreement, coefficient)
         yield _pairs("pairs-senses-only", _("Pairs without the special answers"), senses.agreement)
     yield _senses(agreement, names)
-    yield _confusions(agreement)
+    yield _confusions(agreement, names)
 
 
 def _sheet(
@@ -69,8 +74,8 @@ def _sheet(
     return Sheet(name, title, {**columns, **counts}, statistics, list(rows))
 
 
-def _lemmas(name: str, title: str, agreement: Agreement) -> Sheet:
-    rows = ({"lemma": row.name} | row.figures for row in ranked_lemmas(agreement, HEADLINE))
+def _lemmas(name: str, title: str, agreement: Agreement, coefficient: str) -> Sheet:
+    rows = ({"lemma": row.name} | row.figures for row in ranked_lemmas(agreement, coefficient))
     return _sheet(name, title, {"lemma": _("Lemma")}, rows)
 
 
@@ -80,27 +85,35 @@ def _pairs(name: str, title: str, agreement: Agreement) -> Sheet:
     return _sheet(name, title, columns, rows, pooled_cohen_kappa=_("Pooled kappa"))
 
 
-def _senses(agreement: Agreement, names: Mapping[str, SenseName]) -> Sheet:
+def _senses(agreement: Agreement, names: _Names) -> Sheet:
     rows = (
-        {"lemma": lemma, "sense": key} | senses[key]
+        {"lemma": lemma, **_answer("sense", key, names[lemma])} | senses[key]
         for lemma, senses in agreement.senses.items()
-        for key in sorted(senses, key=lambda key: sense_name(names, key).place)
+        for key in sorted(senses, key=lambda key: sense_name(names[lemma], key).place)
     )
-    columns = {"lemma": _("Lemma"), "sense": _("Sense"), "labels": _("Labels")}
+    columns = {"lemma": _("Lemma"), "sense_name": _("Sense"), "labels": _("Labels")}
     title = _("Each sense against the rest of its lemma")
-    return _sheet("senses", title, columns, rows, specific_agreement=_("Specific agreement"))
+    sheet = _sheet("senses", title, columns, rows, specific_agreement=_("Specific agreement"))
+    return replace(sheet, keys={"sense_name": "sense"})
 
 
-def _confusions(agreement: Agreement) -> Sheet:
+def _confusions(agreement: Agreement, names: _Names) -> Sheet:
     columns = {
         "lemma": _("Lemma"),
-        "label": _("Answer"),
-        "other_label": _("Other answer"),
+        "label_name": _("Answer"),
+        "other_label_name": _("Other answer"),
         "items": _("Items"),
     }
     rows = [
-        dict(zip(columns, (lemma, *cell["labels"], cell["items"]), strict=True))
+        {"lemma": lemma, "items": cell["items"]}
+        | _answer("label", cell["labels"][0], names[lemma])
+        | _answer("other_label", cell["labels"][1], names[lemma])
         for lemma, cells in agreement.confusions.items()
         for cell in cells
     ]
-    return Sheet("confusions", _("Items by pair of answers"), columns, {}, rows)
+    keys = {"label_name": "label", "other_label_name": "other_label"}
+    return Sheet("confusions", _("Items by pair of answers"), columns, {}, rows, keys)
+
+
+def _answer(column: str, key: str, names: Mapping[str, SenseName]) -> dict[str, str]:
+    return {column: key, f"{column}_name": sense_name(names, key).titled}

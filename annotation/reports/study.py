@@ -15,6 +15,7 @@ from annotation.agreement import Agreement, Figures, LabelRow, LabelTable
 from annotation.models import Campaign, CampaignLemma, Label
 from annotation.reports.names import SenseName, sense_names
 from annotation.reports.slots import measured_slots
+from annotation.reports.wording import small_lemmas_note
 from annotation.revisions.groups import coarse_keys
 from core.errors import PolysemeError
 
@@ -94,8 +95,14 @@ class Study:
             for number, run in enumerate(runs)
         ]
 
-    def sense_names(self, lemmas: Collection[str]) -> dict[str, SenseName]:
-        return sense_names(self.campaign, lemmas, coarse=self.coarse) if self.campaign else {}
+    @property
+    def caveat(self) -> str:
+        return small_lemmas_note(self.agreement.lemmas)
+
+    def sense_names(self, lemmas: Collection[str]) -> dict[str, dict[str, SenseName]]:
+        if self.campaign is None:
+            return {lemma: {} for lemma in lemmas}
+        return sense_names(self.campaign, lemmas, coarse=self.coarse)
 
 
 def campaign_study(
@@ -117,7 +124,12 @@ def campaign_study(
             suggested = suggested or shown
             if control:
                 control_items.add(item)
-            yield item, lemma, annotator, keys.get(answer, answer)
+            yield (
+                item,
+                lemma,
+                annotator,
+                keys[lemma].get(answer, answer) if lemma in keys else answer,
+            )
 
     agreement = Agreement(LabelTable.from_rows(rows()))
     control = control_items if suggested else None

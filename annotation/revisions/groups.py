@@ -12,10 +12,13 @@ from annotation.models import Campaign, SenseGroup
 GroupRecord = dict[str, Any]
 
 
-def coarse_keys(campaign: Campaign) -> dict[str, str]:
-    """Map each grouped sense's key to its group's. Any other answer is its own coarse key."""
-    groups = SenseGroup.objects.filter(lemma__campaign=campaign).values_list("key", "senses")
-    return {sense: key for key, senses in groups for sense in senses}
+def coarse_keys(campaign: Campaign) -> dict[str, dict[str, str]]:
+    """By lemma's name, each grouped sense's group. Any other answer is its own coarse key."""
+    groups = SenseGroup.objects.filter(lemma__campaign=campaign)
+    keys: dict[str, dict[str, str]] = {}
+    for lemma, key, senses in groups.values_list("lemma__name", "key", "senses"):
+        keys.setdefault(lemma, {}).update(dict.fromkeys(senses, key))
+    return keys
 
 
 def group_records(groups: QuerySet[SenseGroup]) -> list[GroupRecord]:

@@ -69,7 +69,7 @@ def test_merging_splitting_grouping_and_undoing(page, campaign):
     page.get_by_label(gloss(4)).fill("decider")
     preview(page)
     apply(page)
-    assert len(set(coarse_keys(campaign).values())) == 1
+    assert len(set(coarse_keys(campaign)["juger"].values())) == 1
     follow(page, "The whole history")
     expect(page.get_by_text("Two constructions.")).to_be_visible()
 

@@ -11,7 +11,9 @@ from annotation.management.importing import add_table_choices, table_choices, wi
 from annotation.management.tables import aligned, estimate_text
 from annotation.models import Campaign
 from annotation.reports.archive import write_report
+from annotation.reports.sheets import HEADLINE
 from annotation.reports.study import Study, campaign_study
+from annotation.reports.wording import small_lemmas_note
 from core.drafts import replacing
 from core.errors import PolysemeError
 from core.headers import Choices
@@ -39,6 +41,12 @@ class Command(PolysemeCommand):
             metavar="FILE",
             help="also write the report: FILE.html, or FILE.zip with its tables and charts",
         )
+        parser.add_argument(
+            "--coefficient",
+            choices=COEFFICIENTS,
+            default=HEADLINE,
+            help=f"the one that the report's charts draw (default: {HEADLINE})",
+        )
         add_table_choices(parser)
 
     def run(self, **options: Any) -> Result:
@@ -59,7 +67,7 @@ class Command(PolysemeCommand):
                 raise PolysemeError("An audit's report is written by “polyseme audit_report”.")
             study = campaign_study(campaign, campaign.lemmas.all(), coarse=coarse)
         if target:
-            _save(study, target)
+            _save(study, target, options["coefficient"])
         return study.report() | {"notes": dict(notes)}
 
     def describe(self, result: Result) -> str:
@@ -74,6 +82,8 @@ class Command(PolysemeCommand):
         lines = aligned(table)
         lines.insert(1 + len(totals), "")
         lines += ["", "In brackets: the 95% interval."]
+        if caveat := small_lemmas_note(result["lemmas"]):
+            lines.append(caveat)
         for name, figures in rows:
             reasons = dict.fromkeys(figures[each]["reason"] for each in COEFFICIENTS)
             lines += [f"{name}: {reason}" for reason in reasons if reason]
@@ -103,9 +113,9 @@ def _file_study(path: Path, choices: Choices, notes: Counter[str]) -> Study:
     return Study(path.name, Agreement(table))
 
 
-def _save(study: Study, target: Path) -> None:
+def _save(study: Study, target: Path, coefficient: str) -> None:
     with replacing(target) as draft, draft.open("wb") as file:
-        write_report(study, target.suffix.lower(), file)
+        write_report(study, target.suffix.lower(), file, coefficient)
 
 
 def _cells(figures: Figures) -> list[str]:

@@ -75,9 +75,9 @@ def sentences(request: HttpRequest, member: Membership, pk: int) -> HttpResponse
     lemma = lemmas.get()
     options = MeasureForm(request, member.campaign)
     cell = [request.GET[side] for side in ("one", "other") if side in request.GET]
-    keys = coarse_keys(member.campaign) if options.coarse else {}
+    keys = coarse_keys(member.campaign).get(lemma.name, {}) if options.coarse else {}
     answers = confused_items(lemmas, cell, keys, SPECIAL_ANSWERS if options.senses_only else ())
-    names = sense_names(member.campaign, [lemma.name], coarse=options.coarse)
+    names = sense_names(member.campaign, [lemma.name], coarse=options.coarse)[lemma.name]
     page = Paginator(list(answers), _SENTENCES_A_PAGE).get_page(request.GET.get("page"))
     items = visible_items(member).select_related("occurrence__sentence").in_bulk(list(page))
     context = {
@@ -134,7 +134,7 @@ def _ranking(request: HttpRequest, study: Study, coefficient: str) -> dict[str, 
 
 
 def _confusions(study: Study, lemma: str, coefficient: str) -> dict[str, Any]:
-    agreement, names = study.agreement, study.sense_names([lemma])
+    agreement, names = study.agreement, study.sense_names([lemma])[lemma]
     matrix = findings.confusion_matrix(agreement, lemma, names)
     darkness = matrix.darkness()
 

@@ -18,10 +18,10 @@ from frontend.views.reports.options import MeasureForm
 
 @campaign_page(Role.ADJUDICATOR)
 def report(request: HttpRequest, member: Membership, suffix: str) -> FileResponse:
-    coarse = MeasureForm(request, member.campaign).coarse
-    study = campaign_study(member.campaign, visible_lemmas(member), coarse=coarse)
+    options = MeasureForm(request, member.campaign)
+    study = campaign_study(member.campaign, visible_lemmas(member), coarse=options.coarse)
     file = BytesIO()
-    write_report(study, suffix, file)
+    write_report(study, suffix, file, options.chosen_coefficient)
     return attachment(file.getvalue(), f"{study.name}-agreement{suffix}")
 
 
@@ -43,7 +43,7 @@ def confusion_chart(request: HttpRequest, member: Membership, pk: int) -> FileRe
     study = MeasureForm(request, member.campaign).study(lemmas)
     if not study.agreement.overall["items"]:
         raise Http404
-    matrix = findings.confusion_matrix(study.agreement, name, study.sense_names([name]))
+    matrix = findings.confusion_matrix(study.agreement, name, study.sense_names([name])[name])
     svg = findings.confusion_chart(name, matrix)
     return attachment(svg.encode(), f"{study.name}-{slugify(name, allow_unicode=True)}.svg")
 

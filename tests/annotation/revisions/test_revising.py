@@ -254,7 +254,7 @@ def test_only_a_manager_revises_and_only_groups_change_once_closed(campaign, man
     with pytest.raises(ConflictError, match="closed"):
         manager.merge(2, 3)
     manager.revise(drafting.draft_grouping, {"Tout.": [juger(1), juger(2)]})
-    assert len(coarse_keys(campaign)) == 2
+    assert len(coarse_keys(campaign)["juger"]) == 2
 
 
 def test_a_manager_who_still_labels_learns_nothing(campaign, manager, ann, boss):
@@ -270,17 +270,17 @@ def test_a_manager_who_still_labels_learns_nothing(campaign, manager, ann, boss)
 
 def test_groups_follow_their_senses(campaign, manager):
     manager.revise(drafting.draft_grouping, {"A": [juger(1), juger(2)], "B": [juger(3), juger(4)]})
-    grouped = coarse_keys(campaign)
+    grouped = coarse_keys(campaign)["juger"]
     assert Inventory.objects.count() == 1
 
     split, merge = manager.split(4), manager.merge(2, 3)
 
     parts = dict.fromkeys(split.predecessors, grouped[juger(4)])
-    assert coarse_keys(campaign) == {juger(1): grouped[juger(1)], **parts}
+    assert coarse_keys(campaign)["juger"] == {juger(1): grouped[juger(1)], **parts}
     manager.undo(merge)
     manager.undo(split)
-    assert coarse_keys(campaign) == grouped
+    assert coarse_keys(campaign)["juger"] == grouped
     manager.revise(drafting.draft_grouping, {"Renamed": [juger(1), juger(2)]})
-    assert set(coarse_keys(campaign).values()) == {grouped[juger(1)]}
+    assert set(coarse_keys(campaign)["juger"].values()) == {grouped[juger(1)]}
     with pytest.raises(PolysemeError, match="one group only"):
         drafting.draft_grouping(manager.lemma, {"A": [juger(1)], "B": [juger(1)]})
