@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from statistics import median
 
 from django.contrib.auth.models import User
@@ -21,7 +21,9 @@ from annotation.models import (
     Label,
 )
 from annotation.models.items import ItemQuerySet
+from annotation.quality.outliers import hasty, well_below
 from annotation.quality.scoring import marked
+from annotation.reports.slots import time_spent
 
 # An item, an annotator and their answer.
 _Said = tuple[int, int, str]
@@ -29,10 +31,14 @@ _Said = tuple[int, int, str]
 
 @dataclass(frozen=True)
 class Share:
-    """Right answers among at least one, with Wilson's 95% interval."""
+    """Right answers among at least one, with Wilson's 95% interval.
+
+    `low` says that it is well below the colleagues' shares.
+    """
 
     right: int
     total: int
+    low: bool = field(default=False, compare=False)
 
     @property
     def value(self) -> float:
@@ -45,16 +51,22 @@ class Share:
 
 @dataclass(frozen=True)
 class AnnotatorFigures:
-    """A figure is None where there is nothing to compute it on."""
+    """A figure is None where there is nothing to compute it on.
+
+    `gold` is None too while `undecided` of the person's items are disputes: without those, most
+    of the gold is there only because the person agreed.
+    """
 
     user: User
     labels: int
     median_seconds: float | None
+    hasty: bool
     training: Share | None
     attempts: int
     checks: Share | None
     colleagues: Share | None
     gold: Share | None
+    undecided: int
     adjudicated: Share | None
     estimate: Accuracy | None
 
@@ -78,6 +90,13 @@ def annotator_figures(
     )
     colleagues = _agreement_with_colleagues(labels)
     gold, adjudicated = _agreement_with_decisions(sample, labels)
+    disputes = set(sample.filter(status=Item.Status.DISPUTED).values_list("pk", flat=True))
+    undecided = Counter(user for item, user, _answer in labels if item in disputes)
+    gold = _compared({user: share for user, share in gold.items() if not undecided[user]})
+    seconds = {
+        user: [each / 1000 for each in spent if each is not None] for user, spent in times.items()
+    }
+    too_fast = hasty(seconds)
     training, attempts = _training(items)
     checks = _shares((label.annotator_id, right) for label, right in marked(_check_labels(items)))
     annotators = set(campaign.members.filter(is_annotator=True).values_list("user", flat=True))
@@ -86,12 +105,15 @@ def annotator_figures(
         AnnotatorFigures(
             user=user,
             labels=len(times[user.pk]),
-            median_seconds=_median_seconds(times[user.pk]),
+            # A median, so that a coffee break does not count.
+            median_seconds=median(seconds[user.pk]) if seconds.get(user.pk) else None,
+            hasty=user.pk in too_fast,
             training=training.get(user.pk),
             attempts=attempts.get(user.pk, 0),
             checks=checks.get(user.pk),
             colleagues=colleagues.get(user.pk),
             gold=gold.get(user.pk),
+            undecided=undecided[user.pk],
             adjudicated=adjudicated.get(user.pk),
             estimate=estimates.get(user.username),
         )
@@ -106,24 +128,25 @@ def _blind_slots(items: ItemQuerySet) -> QuerySet[Assignment]:
 
 def _shares(marks: Iterable[tuple[int, bool]]) -> dict[int, Share]:
     counts = Counter(marks)
-    return {
-        user: Share(counts[user, True], counts[user, True] + counts[user, False])
-        for user, _right in counts
-    }
+    return _compared(
+        {
+            user: Share(counts[user, True], counts[user, True] + counts[user, False])
+            for user, _right in counts
+        }
+    )
+
+
+def _compared(shares: dict[int, Share]) -> dict[int, Share]:
+    low = well_below({user: (share.value, share.interval[1]) for user, share in shares.items()})
+    return {user: replace(share, low=user in low) for user, share in shares.items()}
 
 
 def _times(items: ItemQuerySet) -> dict[int, list[int | None]]:
     times: dict[int, list[int | None]] = defaultdict(list)
-    rows = _blind_slots(items).values_list("blind_label__annotator", "blind_label__milliseconds")
+    rows = _blind_slots(items).values_list("blind_label__annotator", time_spent())
     for user, milliseconds in rows.iterator():
         times[user].append(milliseconds)
     return times
-
-
-def _median_seconds(times: list[int | None]) -> float | None:
-    """A median, so that a coffee break does not count."""
-    timed = [milliseconds for milliseconds in times if milliseconds is not None]
-    return median(timed) / 1000 if timed else None
 
 
 def _agreement_with_colleagues(labels: Sequence[_Said]) -> dict[int, Share]:
@@ -141,10 +164,7 @@ def _agreement_with_decisions(
     items: ItemQuerySet, labels: Sequence[_Said]
 ) -> tuple[dict[int, Share], dict[int, Share]]:
     """With all the gold, and with the adjudicated part. A lone label is not its own judge."""
-    shared = Assignment.objects.filter(item__in=items, position__gt=0).values("item")
-    lone = Q(decision__kind=Decision.Kind.UNANIMOUS) & ~Q(pk__in=shared)
-    decided = items.filter(~lone, status=Item.Status.DECIDED)
-    rows = decided.values_list("pk", "decision__kind", "decision__answers")
+    rows = items.corroborated().values_list("pk", "decision__kind", "decision__answers")
     gold = {pk: (kind, answers) for pk, kind, answers in rows.iterator() if answers}
     marks = [
         (gold[item][0], user, answer in gold[item][1])

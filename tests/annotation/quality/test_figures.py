@@ -7,7 +7,7 @@ from annotation.campaigns.members import add_member
 from annotation.models import Role
 from annotation.quality.figures import Share, annotator_figures
 from tests.annotation.adjudication.acts import finish, rule
-from tests.builders import claim, client_for, label, label_all
+from tests.builders import claim, client_for, label, label_all, make_campaign
 
 
 @given(st.integers(0, 500), st.integers(0, 500))
@@ -64,5 +64,23 @@ def test_undecided_disputes_count_against_agreement_with_colleagues(campaign, an
     label_all(campaign, ann)
     label_all(campaign, bea, lambda item: 1 if item.rank <= 3 else 2)
     figures = annotator_figures(campaign, campaign.lemmas.all())[0]
-    assert (figures.gold.right, figures.gold.total) == (3, 3)
+    assert (figures.gold, figures.undecided) == (None, 7)
     assert (figures.colleagues.right, figures.colleagues.total) == (3, 10)
+
+
+def test_a_careless_annotator_is_marked_and_gets_no_full_marks(staffed, ann, bea, stranger, boss):
+    campaign = staffed(make_campaign(per_lemma=8, overlap=3))
+    add_member(campaign, stranger, Role.ANNOTATOR, actor=None)
+    for user, milliseconds in ((ann, 6000), (bea, 7000), (stranger, 900)):
+        for slot in claim(campaign, user, 100):
+            slips = user == stranger and slot.rank % 4
+            label(user, slot, 2 if slips else 1, milliseconds=milliseconds)
+
+    page = client_for(boss).get("/campaigns/verbs/quality/")
+    figures = [row["figures"] for row in page.context["rows"]]
+    assert [(each.colleagues.low, each.hasty) for each in figures] == [
+        *[(False, False)] * 2,
+        (True, True),
+    ]
+    assert page.text.count("well below the rest") == page.text.count("far faster than") == 1
+    assert page.text.count("unknown until 12 disputes are decided") == 3

@@ -19,7 +19,7 @@ import { queue } from "./queue.js";
 import { showExamples, showNeighbours } from "./reading.js";
 import { leaveRest, showRest } from "./rest.js";
 import { takeBackSkipped } from "./skipped.js";
-import { millisecondsSpent, restartStopwatch } from "./stopwatch.js";
+import { millisecondsSpent, restartStopwatch, timeAssignment } from "./stopwatch.js";
 import { showSuggestion, watchModel } from "./suggestions.js";
 import { answerAll } from "./undo.js";
 import { post } from "./writes.js";
@@ -55,6 +55,7 @@ function render() {
   renderHeading(assignment);
   renderPrevious();
   if (panel !== "item") displayed = undefined;
+  timeAssignment(panel === "item" ? assignment?.id : undefined);
   if (!assignment) return void showRest();
   leaveRest();
   if (reading) renderEntry(assignment);
@@ -101,7 +102,6 @@ function display(assignment) {
   shown = showSuggestion(assignment, list);
   showNeighbours(assignment);
   showExamples(assignment, list);
-  restartStopwatch();
   noticeChanges(assignment.lemma.id, assignment.senses);
   // The browser may have stopped while a comment was being added.
   amendAnswer(assignment);
@@ -132,7 +132,9 @@ function choose(label) {
   const said = details();
   /** @param {object} gloss */
   const accept = (gloss) => {
-    answerAll([assignment], { ...said, ...gloss, label });
+    const milliseconds = millisecondsSpent();
+    restartStopwatch();
+    answerAll([assignment], { ...said, ...gloss, label, milliseconds });
     moveOn(assignment);
   };
   if (label !== "MISSING_SENSE") return accept({});
@@ -148,8 +150,8 @@ function choose(label) {
 function amendAnswer(assignment) {
   const [{ answer }, now] = [assignment, details()];
   if (!answer || (answer.comment === now.comment && answer.unsure === now.unsure)) return;
-  answerAll([assignment], now);
   restartStopwatch();
+  answerAll([assignment], now);
 }
 
 /** @param {Assignment} assignment */
