@@ -29,6 +29,8 @@ class Verdict(StrEnum):
     REWORDED = "reworded"
     DOUBTFUL = "doubtful"
     GONE = "gone"
+    # Made by a campaign, and so in no dictionary. Only its caller knows that.
+    OWN = "own"
 
 
 @dataclass(frozen=True, slots=True)

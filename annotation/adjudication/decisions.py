@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import groupby
+from operator import attrgetter
 
 from django.contrib.auth.models import User
 from django.db import transaction
@@ -74,6 +76,20 @@ def decide(*, adjudicator: User, item_id: int, verdict: Verdict) -> Outcome:
             _apply(ruling, item, history)
     version = item_version(item)
     return Outcome(item, version, in_force=version == ruling.left_version)
+
+
+def standing_rulings(items: QuerySet[Item]) -> list[Ruling]:
+    """Each item's last ruling that has not been undone, if it has one."""
+    rulings = Ruling.objects.filter(item__in=items).select_related("item__lemma", "replaced")
+    histories = groupby(rulings.order_by("item", "pk"), attrgetter("item_id"))
+    return [last for _item, history in histories if (last := _last_standing(list(history)))]
+
+
+def take_back(ruling: Ruling, *, by: User) -> None:
+    """Undo one of `standing_rulings`, whoever made it. The campaign must be halted."""
+    item = ruling.item
+    _record(Verdict(action=Action.UNDO), item, by, ())
+    _restore(item, ruling)
 
 
 def _record(verdict: Verdict, item: Item, adjudicator: User, own: Sequence[Ruling]) -> Ruling:
@@ -197,6 +213,10 @@ def _last_standing(history: Sequence[Ruling]) -> Ruling | None:
 def _undo(item: Item, undone: Ruling | None, adjudicator_id: int) -> None:
     if not undone or undone.adjudicator_id != adjudicator_id or not _stands(undone, item):
         raise ConflictError(_("The last change to this item is not yours to undo."))
+    _restore(item, undone)
+
+
+def _restore(item: Item, undone: Ruling) -> None:
     _call_off(item, undone.returned_labels.all())
     earlier = undone.replaced
     if earlier and earlier.kind != Decision.Kind.UNANIMOUS:

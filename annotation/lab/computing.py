@@ -14,6 +14,7 @@ from annotation.lab.arguments.lemma import LemmaArguments
 from annotation.lab.material import Material, related_words
 from annotation.models import Campaign, CampaignLemma, Item, Job, LabResult, Membership
 from annotation.models.jobs import JobQuerySet
+from annotation.rules.carrying.lineage import revisions_of
 from annotation.rules.policies import visible_lemmas
 from annotation.suggestions import encoder_of
 from annotation.suggestions.dossiers import MOST_OCCURRENCES, Dossier, item_targets
@@ -149,7 +150,12 @@ def _store(
     words = {word for listed in material.words.values() for word in listed}
     senses = {*material.senses, OTHER_POS}
     findings = analyse(material.points(vectors), senses, words, background, method)
+    version = material.lemma.campaign.senses_version
+    if revisions_of(material.lemma).filter(number__gt=version).exists():
+        # It was revised while being read, so its senses and its answers may not be of one time.
+        return
     computed = {
+        "senses_version": version,
         "encoder": encoder_of(material.lemma.campaign),
         "state": material.state,
         "findings": findings,

@@ -10,13 +10,15 @@ from django.utils.translation import gettext as _
 
 from annotation.agreement import Statistic
 from annotation.answers import MISSING_SENSE
+from annotation.lab.adopting import adopted_items
 from annotation.lab.arguments.lemma import LemmaArguments
 from annotation.lab.material import Material, Specimen
 from annotation.lab.pairs import Pair, kappa_after_merge, ranked_pairs
+from annotation.lab.renaming import findings_today
 from annotation.models import CampaignLemma, LabResult
 from annotation.reports.findings import sense_name
 from annotation.reports.names import SenseName, sense_names
-from senses.lab import Findings, Method
+from senses.lab import FEWEST_POINTS, Findings, Method
 
 # From this score on, pages say that gold looks wrong.
 _LIKELY_WRONG = 0.25
@@ -37,6 +39,10 @@ class Cluster:
     members: list[Specimen]
     gap: float
 
+    @property
+    def item_ids(self) -> str:
+        return ",".join(member.key for member in self.members)
+
 
 class LemmaReport:
     """With no stored result, it holds what needs no model."""
@@ -44,7 +50,10 @@ class LemmaReport:
     def __init__(self, lemma: CampaignLemma, method: Method) -> None:
         self.lemma, self.method, self.material = lemma, method, Material(lemma)
         self.result = LabResult.objects.filter(lemma=lemma, **method._asdict()).first()
-        self.findings: Findings | None = self.result.findings if self.result else None
+
+    @cached_property
+    def findings(self) -> Findings | None:
+        return findings_today(self.result, self.lemma, stale=self.stale) if self.result else None
 
     @property
     def stale(self) -> bool:
@@ -106,11 +115,16 @@ class LemmaReport:
 
     @cached_property
     def clusters(self) -> list[Cluster]:
-        return [
-            Cluster(members, cluster["gap"])
-            for cluster in (self.findings["clusters"] if self.findings else [])
-            if (members := self.specimens(cluster["members"]))
-        ]
+        """Without the items for which a sense has since been added."""
+        found = self.findings["clusters"] if self.findings else []
+        adopted = adopted_items(self.lemma) if found else set()
+        clusters = (
+            Cluster(
+                [s for s in self.specimens(one["members"]) if s.item not in adopted], one["gap"]
+            )
+            for one in found
+        )
+        return [cluster for cluster in clusters if len(cluster.members) >= FEWEST_POINTS]
 
     @property
     def proposed(self) -> int:
@@ -132,7 +146,7 @@ class LemmaReport:
 
     @cached_property
     def names(self) -> dict[str, SenseName]:
-        return sense_names(self.lemma.campaign, [self.lemma.name], coarse=False)
+        return sense_names(self.lemma.campaign, [self.lemma.name], coarse=False)[self.lemma.name]
 
     def name(self, answer: str) -> SenseName:
         return sense_name(self.names, answer)

@@ -16,6 +16,8 @@ class LabResult(models.Model):
     encoder = models.TextField()
     # A digest of what was read, to tell when that has changed.
     state = models.BigIntegerField()
+    # The campaign's `senses_version`, in whose keys the findings are. None if it is not known.
+    senses_version = models.PositiveIntegerField(null=True)
     findings = models.JSONField()
     # The share of gold items that the others predict; apart, so that lemmas can be sorted by it.
     separability = models.FloatField(null=True)

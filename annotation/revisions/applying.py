@@ -1,7 +1,7 @@
 """Previewing a draft, and putting it in force."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from copy import copy
 
 from django.db import transaction
@@ -55,9 +55,13 @@ def preview_revision(member: Membership, draft: Revision) -> Counter[str] | None
 
 
 def apply_revision(
-    member: Membership, draft: Revision, reason: str = "", progress: Progress = ignore_progress
+    member: Membership,
+    draft: Revision,
+    reason: str = "",
+    progress: Progress = ignore_progress,
+    then: Callable[[Revision], None] | None = None,
 ) -> Revision:
-    """Change the senses and carry the labels over, or change nothing."""
+    """Change the senses, carry the labels over and do what `then` does, or change nothing."""
     _check(member, draft, member.campaign)
     # Or the same draft, sent again, would discard the copy that it had put in force.
     draft = copy(draft)
@@ -67,6 +71,8 @@ def apply_revision(
     try:
         with transaction.atomic():
             _apply(member, draft, reason)
+            if then:
+                then(draft)
             # The last moment at which a job can be cancelled.
             progress(1, 1)
     except BaseException:
@@ -171,5 +177,6 @@ def _write_senses(draft: Revision) -> None:
         write_senses(inventory_id, (draft.lemma.lemma, draft.lemma.pos), senses)
     for kept in draft.after.get("kept", ()):
         word = kept["lemma"], kept["pos"]
-        senses = read_senses(inventory_id, [word])[word]
-        write_senses(inventory_id, word, [*senses, *map(ListedSense.from_json, kept["senses"])])
+        own = map(ListedSense.from_json, (*kept.get("amended", ()), *kept["senses"]))
+        by_key = {sense.key: sense for sense in (*read_senses(inventory_id, [word])[word], *own)}
+        write_senses(inventory_id, word, list(by_key.values()))

@@ -30,9 +30,11 @@ def draft_addition(
     entry: int = 0,
     ask_again: bool = False,
     from_items: Collection[int] = (),
+    as_gold: bool = False,
 ) -> Revision:
     """Add a sense, which the MISSING_SENSE answers on `from_items` become.
 
+    With `as_gold`, it is also to be their gold whatever they were given: see `lab.adopting`.
     With `ask_again` instead, every item with such an answer returns for labelling.
     """
     senses = senses_of(lemma)
@@ -41,6 +43,8 @@ def draft_addition(
     draft.predecessors = {key: MISSING_SENSE}
     if from_items:
         draft.successors, draft.only_items = {MISSING_SENSE: key}, sorted(from_items)
+        if as_gold:
+            draft.after["gold"] = key
     elif ask_again:
         draft.successors = {MISSING_SENSE: None}
     return draft

@@ -40,7 +40,7 @@ def proposed_items(member: Membership) -> QuerySet[Item]:
 
 
 def proposals(items: list[Item]) -> list[Proposal]:
-    """`items` come from `proposed_items`."""
+    """`items` are visible to the reader."""
     labels = defaultdict(list)
     slots = Assignment.objects.filter(item__in=items, label__answer=MISSING_SENSE)
     for label in Label.objects.filter(pk__in=slots.values("label")).order_by("proposed_gloss"):

@@ -1,13 +1,15 @@
 """Moving a campaign to another inventory, such as a newer dump of its dictionary."""
 
-from collections.abc import Mapping
+from collections import defaultdict
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
+from typing import Any
 
 from django.utils.translation import gettext as _
 
 from annotation.models import Campaign, CampaignLemma, Revision, SenseGroup
 from annotation.revisions.drafting import as_json, new_keys
-from annotation.revisions.groups import group_records, regrouped
+from annotation.revisions.groups import GroupRecord, group_records, regrouped
 from core.errors import PolysemeError
 from senses import editing
 from senses.alignment import Match, Verdict, align_senses
@@ -31,7 +33,7 @@ class LemmaAlignment:
         """A sense that is not found is kept if the campaign made it, or the lemma is gone too."""
         if match.new:
             return match.new.key
-        return KEEP if not self.new or editing.is_made_here(match.old.key) else DROP
+        return KEEP if not self.new or match.verdict == Verdict.OWN else DROP
 
     @property
     def unmatched(self) -> Senses:
@@ -55,33 +57,46 @@ def align_campaign(campaign: Campaign, target: Inventory) -> list[LemmaAlignment
     if not any(new.values()):
         raise PolysemeError(_("“%s” has none of the campaign's lemmas.") % target.name)
     return [
-        LemmaAlignment(lemma, old[word], new[word], align_senses(old[word], new[word]))
+        LemmaAlignment(
+            lemma, old[word], new[word], list(map(_unless_own, align_senses(old[word], new[word])))
+        )
         for word, lemma in lemmas.items()
     ]
+
+
+def _unless_own(match: Match) -> Match:
+    """A merged sense looks like each of its halves, and a part like its whole: it is neither."""
+    copied = match.verdict == Verdict.SAME and match.new and match.new.key == match.old.key
+    if editing.is_made_here(match.old.key) and not copied:
+        return Match(match.old, None, Verdict.OWN)
+    return match
 
 
 def draft_move(campaign: Campaign, target: Inventory, choices: Mapping[str, str]) -> Revision:
     """`choices` gives, for old keys, a new key, KEEP or DROP. Only sure matches may go without."""
     successors: dict[str, str | None] = {}
     sources: dict[str, set[str]] = {}
-    kept = []
+    kept: list[dict[str, Any]] = []
+    regroups: list[GroupRecord] = []
+    groups = group_records(SenseGroup.objects.filter(lemma__campaign=campaign))
+    added = _added_examples(campaign)
     alignments = align_campaign(campaign, target)
     for alignment in alignments:
         chosen = _choices_for(alignment, choices)
         copies = _kept_senses(alignment, target, [key for key in chosen if chosen[key] == KEEP])
         if not alignment.new and not copies:
             raise PolysemeError(_("%s would be left with no sense. Keep one.") % alignment.lemma)
-        if copies:
-            word = {"lemma": alignment.lemma.lemma, "pos": alignment.lemma.pos}
-            kept.append({**word, "senses": as_json(list(copies.values()))})
+        kept += _kept_record(alignment, list(copies.values()), chosen, added[alignment.lemma.pk])
         chosen |= {key: sense.key for key, sense in copies.items()}
         for sense in (*alignment.new, *copies.values()):
             sources.setdefault(sense.key, set())
         for old, new in chosen.items():
             _link(successors, old, None if new == DROP else new)
-            if new != DROP:
-                sources[new].add(old)
-    groups = group_records(SenseGroup.objects.filter(lemma__campaign=campaign))
+        links = [(old, new) for old, new in chosen.items() if new != DROP]
+        for old, new in links:
+            sources[new].add(old)
+        # Lemma by lemma, since lemmas that share a key may group it differently.
+        regroups += regrouped([g for g in groups if g["lemma_id"] == alignment.lemma.pk], links)
     return Revision(
         campaign=campaign,
         number=campaign.senses_version + 1,
@@ -94,7 +109,7 @@ def draft_move(campaign: Campaign, target: Inventory, choices: Mapping[str, str]
             "inventory_id": target.pk,
             "lemma_ids": [alignment.lemma.pk for alignment in alignments],
             "kept": kept,
-            "groups": regrouped(groups, [(old, new) for old, new in successors.items() if new]),
+            "groups": regroups,
         },
     )
 
@@ -139,3 +154,36 @@ def _kept_senses(
         )
         for number, key in enumerate(keys, start=first)
     }
+
+
+def _added_examples(campaign: Campaign) -> dict[int, set[str]]:
+    """By lemma's id, the texts of the examples that managers have written."""
+    added: dict[int, set[str]] = defaultdict(set)
+    written = campaign.revisions.filter(kind__in=[Revision.Kind.ADD, Revision.Kind.REWORD])
+    for lemma_id, *sides in written.values_list("lemma", "before", "after").iterator():
+        before, after = (
+            {(s["key"], example["text"]) for s in side["senses"] for example in s["examples"]}
+            for side in sides
+        )
+        added[lemma_id] |= {text for _key, text in after - before}
+    return added
+
+
+def _kept_record(
+    alignment: LemmaAlignment, copies: Senses, chosen: Mapping[str, str], added: Collection[str]
+) -> list[dict[str, Any]]:
+    """What the campaign's copy of the new inventory needs for the lemma, if anything.
+
+    `senses` are added to it. `amended` are its own, with the managers' `examples` at their end.
+    """
+    amended: Senses = []
+    texts: list[str] = []
+    for new in alignment.new:
+        known = {example.text for example in new.examples}
+        inherited = (e for old in alignment.old if chosen[old.key] == new.key for e in old.examples)
+        if more := {e.text: e for e in inherited if e.text in added and e.text not in known}:
+            amended.append(replace(new, examples=(*new.examples, *more.values())))
+            texts += more
+    word = {"lemma": alignment.lemma.lemma, "pos": alignment.lemma.pos}
+    record = {**word, "senses": as_json(copies), "amended": as_json(amended), "examples": texts}
+    return [record] if copies or amended else []

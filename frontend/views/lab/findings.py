@@ -23,7 +23,8 @@ from annotation.lab.pairs import Pair
 from annotation.lab.referring import refer_gold
 from annotation.lab.report import LemmaReport
 from annotation.models import Job, Membership, Queue, Role, Worker
-from annotation.rules.policies import open_lemmas, visible_lemmas
+from annotation.revisions.inbox import proposed_items
+from annotation.rules.policies import decidable_items, open_lemmas, visible_lemmas
 from core import limits
 from core.errors import ForbiddenError
 from core.text import fold
@@ -62,6 +63,7 @@ def lemma_page(request: HttpRequest, member: Membership, pk: int) -> HttpRespons
     report = _report(member, pk, options.method)
     most = _MOST_PAIRS if "more" in request.GET else _FIRST_PAIRS
     suspects = report.likely_wrong[: limits.EXPLAINED_SUSPECTS]
+    to_review = decidable_items(member).filter(lemma=pk, needs_review=True)
     context = {
         "lemma": report.lemma,
         "report": report,
@@ -70,6 +72,8 @@ def lemma_page(request: HttpRequest, member: Membership, pk: int) -> HttpRespons
         "drawing": Drawing(report),
         "pairs": [_pair_row(report, pair) for pair in options.ranked(report.pairs)[:most]],
         "suspects": suspects,
+        "decidable": set(to_review.values_list("pk", flat=True)),
+        "proposals_wait": member.is_manager and proposed_items(member).filter(lemma=pk).exists(),
         "unsent": sum(not suspect.specimen.needs_review for suspect in suspects),
         **_computing(member, [report]),
     }

@@ -1,5 +1,6 @@
 """The pages that revise one lemma, and the one that undoes a revision."""
 
+import re
 from collections import Counter
 
 from django.contrib import messages
@@ -13,7 +14,8 @@ from django.views.decorators.http import require_POST
 from annotation.models import CampaignLemma, Membership, Revision, Role
 from annotation.revisions import drafting, inbox
 from annotation.revisions.undoing import draft_undo
-from annotation.rules.policies import visible_lemmas
+from annotation.rules.policies import visible_items, visible_lemmas
+from core import limits
 from core.errors import ForbiddenError
 from frontend.access import campaign_page
 from frontend.views.revisions import forms
@@ -38,10 +40,15 @@ def add(request: HttpRequest, member: Membership, lemma_id: int) -> HttpResponse
 
 @campaign_page(Role.MANAGER)
 def adopt(request: HttpRequest, member: Membership, lemma_id: int) -> HttpResponse:
+    """Add a sense for the inbox's items or, with `?items=1,2`, as the gold of those."""
     lemma = member.campaign.lemmas.get(pk=lemma_id)
     if not visible_lemmas(member).filter(pk=lemma_id).exists():
         raise ForbiddenError(_("Proposals are hidden until you declare this lemma finished."))
-    items = inbox.proposed_items(member).filter(lemma=lemma).order_by("rank")
+    named = [int(pk) for pk in re.findall(r"[0-9]{1,18}", request.GET.get("items", ""))]
+    items = inbox.proposed_items(member)
+    if named:
+        items = visible_items(member).kept().filter(pk__in=named[: limits.MAPPED_POINTS])
+    items = items.filter(lemma=lemma).order_by("rank")
     page = Paginator(items.select_related("occurrence__sentence"), _PROPOSALS_A_PAGE).get_page(
         request.GET.get("page")
     )
@@ -53,12 +60,17 @@ def adopt(request: HttpRequest, member: Membership, lemma_id: int) -> HttpRespon
     ticked = {p.item.pk for p in proposals if commonest in (x.proposed_gloss for x in p.labels)}
     if form.is_bound:
         ticked = {item.pk for item in page if str(item.pk) in request.POST.getlist("items")}
+    elif named:
+        ticked = set(named)
 
     def draft() -> Revision:
         entry, chosen = form.cleaned_data.get("entry", 0), form.cleaned_data["items"]
-        return drafting.draft_addition(lemma, form.wording(), entry=entry, from_items=chosen)
+        return drafting.draft_addition(
+            lemma, form.wording(), entry=entry, from_items=chosen, as_gold=bool(named)
+        )
 
     context = {"lemma": lemma, "proposals": proposals, "ticked": ticked, "page": page}
+    context["as_gold"] = bool(named)
     return form_step(request, member, form, draft, "proposals.html", context)
 
 

@@ -20,6 +20,7 @@ from senses.formats.targets import TargetFinder
 from senses.revising import entries_of
 
 _SPLIT_PARTS = 4
+_NO_PART = "none"
 
 
 class _Line(forms.CharField):
@@ -115,7 +116,7 @@ class ProposalsForm(AdditionForm):
             coerce=int,
             error_messages={
                 "required": _("Tick the items that have this sense."),
-                "invalid_choice": _("One of these items is no longer in the inbox."),
+                "invalid_choice": _("One of these items is no longer in this list."),
             },
         )
 
@@ -147,14 +148,14 @@ class SplitForm(forms.Form):
         for n, example in enumerate(sense.examples):
             self.fields[f"example{n}"] = forms.ChoiceField(
                 label=_("Example: %s") % Truncator(example.text).chars(300),
-                choices=[("", _("Leave it out")), *parts],
-                required=False,
+                choices=[("", _("Choose a part…")), *parts, (_NO_PART, _("Leave it out"))],
+                error_messages={"required": _("Give this example to a part, or leave it out.")},
             )
 
     def clean(self) -> None:
         for n in range(len(self._sense.examples)):
-            part = self.cleaned_data.get(f"example{n}")
-            if part and not self.cleaned_data.get(f"gloss{part}"):
+            part = self.cleaned_data.get(f"example{n}", _NO_PART)
+            if part != _NO_PART and not self.cleaned_data.get(f"gloss{part}"):
                 self.add_error(f"example{n}", _("This part has no gloss."))
 
     def parts(self) -> list[tuple[str, tuple[ExampleRecord, ...]]]:

@@ -38,7 +38,7 @@ class _LinksForm(forms.Form):
                     )
         if not all(match.sure for alignment in alignments for match in alignment.matches):
             self.fields["checked"] = forms.BooleanField(
-                label=_("I have checked each sense marked “doubtful” or “not found”")
+                label=_("I have checked each sense marked “doubtful”, “not found” or “made here”")
             )
 
     def links(self) -> dict[str, str]:

@@ -12,13 +12,9 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
+from annotation.lab.adopting import apply_with_gold, preview_with_gold
 from annotation.models import Membership, Revision
-from annotation.revisions.applying import (
-    apply_revision,
-    exercises_cut_off,
-    preview_revision,
-    require_may_apply,
-)
+from annotation.revisions.applying import exercises_cut_off, require_may_apply
 from annotation.revisions.jobs import request_revision
 from core import limits
 from core.errors import PolysemeError
@@ -72,8 +68,8 @@ def preview_step(
     typed = [(k, v) for k, values in sent.lists() if k not in _OWN_FIELDS for v in values]
     pressed, confirmation = request.POST.get("step") == "apply", _Confirmation(request.POST)
     outdated = pressed and request.POST.get("version") != str(version)
-    effect = preview_revision(member, draft)
-    shown = [draft.number, draft.before, draft.after, draft.successors]
+    effect = preview_with_gold(member, draft)
+    shown = [draft.number, draft.before, draft.after, draft.successors, draft.only_items]
     agreed = confirmed(request, pressed and not outdated, shown, figures=costs(effect))
     if agreed and confirmation.is_valid():
         return _put_in_force(request, member, draft, confirmation.cleaned_data["reason"], back)
@@ -111,6 +107,6 @@ def _put_in_force(
 ) -> HttpResponse:
     if draft.lemma_id is None:
         return redirect("job", request_revision(member, draft, reason, back=back).pk)
-    apply_revision(member, draft, reason)
+    apply_with_gold(member, draft, reason)
     messages.success(request, _("Revision %(number)s is in force.") % {"number": draft.number})
     return redirect(back)

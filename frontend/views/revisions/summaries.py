@@ -16,6 +16,10 @@ _FIGURES = {
     "items_returned": _("Items that return"),
     "decisions_carried": _("Decisions carried over"),
     "decisions_withdrawn": _("Decisions to take again"),
+    "items_given": _("Items that get this sense as gold"),
+    "items_referred": _("Items left to an adjudicator, as you labelled them"),
+    "items_unfinished": _("Items that still wait for labels"),
+    "items_taken_back": _("Items that become as they were"),
     "disputes_ended": _("Disputes ended"),
     "disputes_begun": _("New disputes"),
 }
@@ -27,6 +31,8 @@ class SenseChange:
 
     old: dict[str, Any] | None
     new: dict[str, Any] | None
+    # Those of the old side that neither it nor a new sense has afterwards.
+    lost_examples: list[dict[str, Any]]
 
     @property
     def gloss(self) -> list[tuple[str, str]]:
@@ -40,7 +46,13 @@ def sense_changes(revision: Revision) -> list[SenseChange]:
         for side in (revision.before, revision.after)
     )
     keys = [key for key in old if key not in new] + list(new)
-    return [SenseChange(old.get(k), new.get(k)) for k in keys if old.get(k) != new.get(k)]
+    passed_on = [example for key in new if key not in old for example in new[key]["examples"]]
+
+    def lost(key: str) -> list[dict[str, Any]]:
+        kept = new[key]["examples"] if key in new else passed_on
+        return [example for example in old.get(key, {}).get("examples", ()) if example not in kept]
+
+    return [SenseChange(old.get(k), new.get(k), lost(k)) for k in keys if old.get(k) != new.get(k)]
 
 
 def group_summaries(revision: Revision) -> list[tuple[str, str]] | None:

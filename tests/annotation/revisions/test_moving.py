@@ -1,12 +1,15 @@
 import pytest
 
 from annotation.adjudication.decisions import Verdict, decide
-from annotation.revisions.drafting import draft_grouping
+from annotation.revisions.drafting import draft_grouping, draft_merge, draft_rewording
 from annotation.revisions.groups import coarse_keys
 from annotation.revisions.moving import DROP, KEEP, align_campaign
 from core.errors import ConflictError, PolysemeError
+from senses.editing import Wording
+from senses.formats.records import ExampleRecord
 from tests.annotation.revisions.acts import awaited, gloss, gold, items_of, juger, newer_dump, said
 from tests.builders import claim, key, label
+from tests.tabs import Tab, browser_of
 
 
 def test_labels_gold_and_groups_keep_their_meaning_under_new_keys(labelled, manager, ann, judge):
@@ -21,14 +24,14 @@ def test_labels_gold_and_groups_keep_their_meaning_under_new_keys(labelled, mana
     assert (said(labelled, ann), gold(labelled)) == before
     assert items_of(labelled)[0].decision.answers == [juger(3)]
     assert {item.decision.inventory for item in items_of(labelled) if item.decision} == {newer}
-    assert set(coarse_keys(labelled)) == {juger(3), juger(1)}
+    assert set(coarse_keys(labelled)["juger"]) == {juger(3), juger(1)}
     assert not awaited(labelled, ann)
 
     label(ann, items_of(labelled)[1].assignments.get(annotator=ann), 1, senses_version=move.number)
     manager.undo(move)
     assert labelled.inventory == imported
     assert said(labelled, ann) == [gloss(1), gloss(4), *before[0][2:]]
-    assert set(coarse_keys(labelled)) == {juger(1), juger(4)}
+    assert set(coarse_keys(labelled)["juger"]) == {juger(1), juger(4)}
 
 
 def test_no_doubtful_link_is_made_without_the_manager(labelled, manager, ann):
@@ -88,3 +91,32 @@ def test_the_campaigns_own_senses_are_kept_unless_the_manager_says_otherwise(cam
 
     proposals = [alignment.proposal(match) for match in alignment.matches]
     assert proposals == [juger(2), juger(1), DROP, KEEP, KEEP]
+
+
+@pytest.mark.parametrize("merged_gloss", ["", gloss(1)])
+def test_a_merged_sense_is_never_taken_for_one_of_its_halves(labelled, manager, boss, merged_gloss):
+    manager.revise(draft_merge, [juger(1), juger(2)], merged_gloss)
+    before, newer = gold(labelled), newer_dump()
+
+    page = Tab(browser_of(boss), f"/campaigns/verbs/senses/move/{newer.pk}/")
+    assert page.values("//option[@selected]") == [KEEP]
+    assert "made here" in page.text
+    with pytest.raises(PolysemeError, match="sense 1 of juger"):
+        manager.move(newer)
+    manager.move(newer, {juger("r1"): KEEP})
+    assert gold(labelled) == before
+
+
+def test_the_examples_that_a_manager_added_follow_their_sense(campaign, manager, boss):
+    own, dictionarys = "On le juge demain.", "Il faut juger au sens 2."
+    examples = ExampleRecord(dictionarys, 8, 13), ExampleRecord(own, 6, 10)
+    manager.revise(draft_rewording, juger(2), Wording(gloss(2), examples=examples))
+    newer = newer_dump()
+
+    page = Tab(browser_of(boss), f"/campaigns/verbs/senses/move/{newer.pk}/").press("Preview")
+    assert f"kept for juger: {own}" in page.text
+    for dump in (newer, newer_dump(order=(2, 1, 3, 4), name="newest")):
+        manager.move(dump)
+        found = {s.gloss: [e["text"] for e in s.examples] for s in manager.lemma.senses()}
+        assert found == {gloss(1): [], gloss(2): [own], gloss(3): [], gloss(4): []}
+        assert not any(sense.examples for sense in dump.senses.all())

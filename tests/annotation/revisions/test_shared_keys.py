@@ -1,15 +1,21 @@
 """Lemmas that share their keys, as the words of a synset do, keep their own senses."""
 
+from csv import DictReader
+from io import BytesIO
+from zipfile import ZipFile
+
 import pytest
 
 from annotation.adjudication.history import answers_in_words, label_act
 from annotation.models import Label
-from annotation.revisions.drafting import draft_merge
+from annotation.reports.study import campaign_study
+from annotation.revisions.drafting import draft_grouping, draft_merge
+from annotation.revisions.groups import coarse_keys
 from annotation.revisions.moving import KEEP
 from core.errors import PolysemeError
 from senses.models import Sense
 from tests.annotation.revisions.acts import gloss, newer_dump
-from tests.builders import claim, label
+from tests.builders import claim, client_for, label
 
 
 def share_keys(inventory, prefix):
@@ -52,3 +58,31 @@ def test_a_history_reads_an_answer_under_its_own_lemma(shared):
     assert answers_in_words(label_act(each, "", None) for each in labels) == [
         [f"1. {gloss(1, each.item.lemma.lemma)}"] for each in labels
     ]
+
+
+def test_a_group_and_a_name_belong_to_one_lemma(shared, manager, bea, boss):
+    for slot in claim(shared, bea, 100):
+        label(bea, slot, "old:2")
+    manager.revise(draft_grouping, {"Ends": ["old:1", "old:2"]})
+    lemmas = campaign_study(shared, shared.lemmas.all(), coarse=True).agreement.lemmas
+    assert [lemmas[name]["observed"]["value"] for name in ("aboutir", "juger")] == [0, 1]
+
+    address = "/campaigns/verbs/agreement/report.zip?coefficient=gwet_ac1"
+    with ZipFile(BytesIO(client_for(boss).get(address).getvalue())) as archive:
+        read = {name: archive.read(name).decode("utf-8-sig") for name in archive.namelist()}
+    rows = DictReader(read["csv/senses.csv"].splitlines())
+    assert [(row["lemma"], row["sense"], row["sense_name"]) for row in rows] == [
+        (lemma, f"old:{n}", f"{n}. {gloss(n, lemma)}")
+        for lemma in ("aboutir", "juger")
+        for n in (1, 2)
+    ]
+    for name in ("report.html", "latex/senses.tex", "latex/confusions.tex"):
+        assert f"2. {gloss(2)}" in read[name]
+        assert "old:" not in read[name]
+    for name in ("report.html", "charts/lemmas.svg"):
+        assert "Gwet’s AC1 by lemma" in read[name]
+
+    manager.move(share_keys(newer_dump(order=(1, 2, 3, 4)), "new"))
+    assert {name: set(keys) for name, keys in coarse_keys(shared).items()} == {
+        "juger": {"new:1", "new:2"}
+    }

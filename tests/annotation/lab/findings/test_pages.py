@@ -10,7 +10,9 @@ from annotation.revisions.drafting import draft_merge
 from core.errors import PolysemeError
 from senses.models import Sense
 from tests.annotation.lab.campaigns import wrong_item
+from tests.annotation.revisions.acts import Manager, newer_dump
 from tests.builders import client_for, key, member, run_jobs
+from tests.tabs import Tab, browser_of
 
 INDEX = "/campaigns/verbs/lab/"
 
@@ -79,6 +81,39 @@ def test_a_result_is_stale_once_its_own_lemma_changes_and_outlives_a_merge(campa
     assert "too few sentences" not in page
     compute(client, address(campaign))
     assert "Compute again" not in text(client, address(campaign))
+
+
+def test_findings_stay_with_their_senses_when_a_move_changes_the_keys(campaign, boss):
+    client = client_for(boss)
+    compute(client, address(campaign))
+
+    def found():
+        report = client.get(address(campaign)).context["report"]
+        glosses = {key: name.gloss for key, name in report.names.items()}
+        pairs = {frozenset(map(glosses.get, pair.senses)): pair.gap for pair in report.pairs}
+        return pairs, [(each.specimen.item, glosses[each.rival]) for each in report.likely_wrong]
+
+    before = found()
+    assert before[1][0] == (wrong_item().pk, "Sens 3 de aboutir.")
+    Manager(campaign, boss).move(newer_dump(aboutir=(3, 1, 2)))
+    assert found() == before
+    # As release 0.1.0 stored them.
+    LabResult.objects.update(senses_version=None)
+    pairs, suspects = found()
+    assert (set(pairs.values()), suspects) == ({None}, [])
+
+
+def test_adjudicate_opens_the_suspect_itself_for_those_who_may_decide_it(campaign, judge, ann):
+    compute(client_for(judge), address(campaign))
+    page = Tab(browser_of(judge), address(campaign)).press("Send to the adjudicator")
+    link = "//article//a[text()='Adjudicate']/@href"
+    assert page.page.xpath(link)[0].endswith(f"&item={wrong_item().pk}")
+
+    add_member(campaign, ann, Role.ADJUDICATOR, actor=None)
+    finish_lemma(member(campaign, ann), wrong_item().lemma)
+    page = Tab(browser_of(ann), address(campaign))
+    assert "waits for an adjudicator" in page.text
+    assert not page.page.xpath(link)
 
 
 def test_suspect_gold_is_sent_once_and_stands_until_it_is_decided(campaign, judge):
