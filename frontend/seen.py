@@ -118,7 +118,10 @@ def _exchange(request: HttpRequest, field: str, now: dict[str, Any]) -> dict[str
 
 def _cleaned(field: BoundField) -> Any:
     """A preview that is drawn before anything is sent rests on the field's first value."""
-    return getattr(field.form, "cleaned_data", {}).get(field.name, field.initial) or None
+    first = field.initial
+    if first is None and field.widget_type == "select":
+        first = field.subwidgets[0].data["value"]
+    return getattr(field.form, "cleaned_data", {}).get(field.name, first) or None
 
 
 def _marks(parts: Mapping[str, Any]) -> dict[str, str]:

@@ -9,6 +9,7 @@ from annotation.models import Campaign, Item, Job, Revision, Role
 from corpora.models import Corpus
 from tests.annotation.revisions.acts import Manager, answer_juger, juger
 from tests.builders import make_corpus, member, run_jobs
+from tests.corpora.test_parsing import PIPELINE, needs_pipeline
 from tests.tabs import Tab, browser_of
 
 STALE = "Nothing has been done"
@@ -31,8 +32,8 @@ def more(campaign):
     return make_corpus([*sentences, *(("aboutir", f"On [aboutit] {n}.") for n in range(3))], "more")
 
 
-def upload(client, address, text):
-    file = SimpleUploadedFile("mine.csv", text.encode())
+def upload(client, address, text, name="mine.csv"):
+    file = SimpleUploadedFile(name, text.encode())
     return Tab(client, address).press("Upload and preview", files=file)
 
 
@@ -171,3 +172,12 @@ def test_a_draw_that_is_overtaken_in_the_queue_adds_nothing(manager, colleague, 
     assert "Look at the preview again" in Job.objects.filter(kind="top_up").latest("pk").error
     assert Item.objects.filter(occurrence__corpus=more).count() == 2
     assert top_up(Job.objects.get(kind="top_up", status="done"))["items"] == 2
+
+
+@needs_pipeline
+def test_a_text_is_cut_as_previewed(manager):
+    preview = upload(manager, "/new-corpus/", "Il juge\nla distance.\n", "mine.txt")
+
+    assert "You changed “A line break”" in preview.press("Import", line_breaks="end").text
+    assert not Job.objects.exists()
+    assert preview.press("Import", pipeline=PIPELINE).address.startswith("/jobs/")

@@ -26,6 +26,7 @@ from corpora.importing import sort_files
 from corpora.models import Corpus
 from frontend.access import library_page, visitor
 from frontend.fields import NameField, checked_by
+from frontend.seen import confirmed
 from frontend.uploading import upload_step
 from frontend.views.importing.columns import ColumnsForm
 from frontend.views.importing.sources import AttributionForm, name_for, preview_files, start_import
@@ -69,7 +70,8 @@ def corpus_preview(request: HttpRequest, upload_id: UUID) -> HttpResponse:
         form = _RawCorpusForm(data, initial=initial, may_download=visitor(request).is_superuser)
     else:
         form = _ParsedCorpusForm(data, initial=initial)
-    if form.is_valid() and "error" not in context:
+    pressed = form.is_valid() and "error" not in context
+    if confirmed(request, pressed, None, values=[form["line_breaks"]] if raw else ()):
         kind = "parse_corpus" if raw else "import_corpus"
         return start_import(request, kind, upload_id, form, context["columns"].choices())
     return TemplateResponse(
