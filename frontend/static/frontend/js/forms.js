@@ -76,6 +76,7 @@ if (typed?.page === location.pathname && (typed.translating || location.hash ===
     if (kept.has(name)) write(field, kept.get(name));
   }
   sessionStorage.removeItem(STORE);
+  if (!typed.translating) history.replaceState(null, "", location.pathname + location.search);
 }
 
 // Someone who comes Back and sends the same values means it: the server must not take it for a
