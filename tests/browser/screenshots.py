@@ -8,11 +8,12 @@ from playwright.sync_api import expect
 
 from core.tables import read_table
 from tests.browser.chromium import launch_chromium
-from tests.browser.workspace import answer, expect_saved, start_lemma
+from tests.browser.workspace import answer, expect_saved, sentence, start_lemma
 from tests.data import ROOT
 from tests.sites import running_site, wait_for
 
 IMAGES = ROOT / "docs" / "images"
+SENTENCES = ROOT / "annotation/demo/data/sentences.tsv"
 WIDTH = 1366
 MOST_BYTES = 200_000
 
@@ -30,10 +31,13 @@ def labelling(page):
     page.get_by_role("button", name="Annotator").click()
     expect(page.locator("#campaign-guidelines")).to_be_visible()
     start_lemma(page)
-    answer(page, "1", "1")
-    # Items of the control group come with no suggestion.
-    while not page.locator(".suggested-first").count():
-        answer(page, "s")
+    rows = read_table(SENTENCES, ["text", "sense"])
+    intended = {row["text"]: row["sense"][0].lower() for _line, row in rows}
+    suggested = page.locator("#senses button:has(.suggested-first) kbd")
+    answer(page, intended[sentence(page)])
+    # Stop at a suggestion that is right. Items of the control group come with none.
+    while intended[sentence(page)] not in suggested.all_inner_texts()[:1]:
+        answer(page, intended[sentence(page)])
     expect_saved(page)
     save(page, "labelling", 720)
 
@@ -51,10 +55,11 @@ def agreement(page):
     save(page, "agreement", round(ranking["y"] + ranking["height"]) + 24)
 
 
-def sense_lab(page, site):
-    site.command("sense_report", "demo")
-    page.goto("/campaigns/demo/lab/")
-    page.locator("main tbody a").first.click()
+def sense_lab(page):
+    page.get_by_role("link", name="Sense lab").click()
+    expect(page.locator(".hardest")).to_be_visible()
+    expect(page.locator(".computing")).to_have_count(0, timeout=900_000)
+    page.get_by_role("link", name="toucher").click()
     page.get_by_role("listbox").press("d")
     page.evaluate("scrollTo({top: 0, behavior: 'instant'})")
     card = page.locator(".sense-map").bounding_box()
@@ -64,7 +69,7 @@ def sense_lab(page, site):
 def audit(page, site):
     """Of a tagger that always gives sense 1."""
     columns = ["occurrence", "lemma", "pos", "text", "target"]
-    rows = read_table(ROOT / "annotation/demo/data/sentences.tsv", columns)
+    rows = read_table(SENTENCES, columns)
     tags = (row | {"predicted_sense": f"__ws_1_{row['lemma']}__verb__1"} for _line, row in rows)
     table = site.home / "tags.jsonl"
     table.write_text("\n".join(map(json.dumps, tags)))
@@ -93,7 +98,8 @@ def main():
         page.goto(site.serve("--demo").link)
         status = "/api/v1/campaigns/demo/suggestions/"
         wait_for(lambda: page.request.get(status).json()["state"] == "ready", 900)
-        sense_lab(page, site)
+        page.get_by_role("button", name="Manager").click()
+        sense_lab(page)
         for picture in (agreement, adjudication, labelling):
             picture(page)
         audit(page, site)
