@@ -50,6 +50,7 @@ async function ask(method, path, body) {
     byId("problem-text").textContent = error.message;
     byId("problem-login").hidden = error.status !== 401;
     byId("problem").hidden = false;
+    scrollTo(0, 0);
   }
 }
 
@@ -90,6 +91,7 @@ function showNext() {
   list.show(asked.senses);
   showProgress(training.answered % training.total);
   showPanel("item");
+  scrollTo(0, 0);
   loadGuidelines(asked.lemma.id);
 }
 

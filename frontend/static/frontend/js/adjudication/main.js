@@ -8,6 +8,7 @@ import { byId, element, isPressed, press, say } from "../dom.js";
 import { answersOnOffer } from "../judging.js";
 import { Kept } from "../kept.js";
 import { leaveOnEnter } from "../keys.js";
+import { outbox } from "../outbox.js";
 import { noticeChanges } from "../sense-changes.js";
 import { frameSentence, showSentence } from "../stage.js";
 import { showContenders, showPrecedents } from "./contenders.js";
@@ -172,5 +173,6 @@ byId("group-items").addEventListener("change", () => displayed && drawStanding(d
 reason.addEventListener("input", keepReason);
 leaveOnEnter(reason);
 
+outbox.addEventListener("change", () => displayed && !byId("refused").hidden && drawStanding(displayed));
 pile.addEventListener("change", render);
 pile.load().then(() => pile.loadGuesses());

@@ -218,8 +218,12 @@ class Pile extends EventTarget {
    */
   #follow({ write, answer }) {
     const dispute = this.#subjectOf(write);
-    if (!dispute || !answer.in_force || !this.#foreseen.has(write.sequence)) return;
-    if (dispute.item_version !== write.body.item_version) return;
+    if (dispute && !this.#foreseen.has(write.sequence)) {
+      // It was sent again, or given in another tab.
+      dispute.leftAsItIs = write.body.action !== "undo";
+      return this.goTo(this.current);
+    }
+    if (!dispute || !answer.in_force || dispute.item_version !== write.body.item_version) return;
     dispute.item_version = answer.item_version;
     this.#outcomes.set(dispute.id, answer);
   }
@@ -229,6 +233,7 @@ class Pile extends EventTarget {
    * @param {Fate} fate
    */
   #takeBack({ write, answer }) {
+    this.#foreseen.delete(write.sequence);
     const known = this.#subjectOf(write);
     if (!known) return;
     if (this.#startOverIfRevised(answer)) return this.goTo(undefined);

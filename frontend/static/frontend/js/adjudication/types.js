@@ -27,7 +27,7 @@
  * @property {Vote[]} labels
  * @property {string[]} contenders the two labels most given, in the dictionary's order, then any others
  * @property {Verdict[]} verdicts those given on this page and not undone
- * @property {boolean} [leftAsItIs] after a stale verdict, its author let the present state stand
+ * @property {boolean} [leftAsItIs] it needs no verdict from this page
  *
  * @typedef {{at: string, who: string | null, what: string, answers: string[], note: string}} Act
  *

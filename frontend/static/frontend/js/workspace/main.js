@@ -104,7 +104,7 @@ function display(assignment) {
   showExamples(assignment, list);
   noticeChanges(assignment.lemma.id, assignment.senses);
   // The browser may have stopped while a comment was being added.
-  amendAnswer(assignment);
+  if (draft.comment && draft.comment !== assignment.answer?.comment) amendAnswer(assignment);
 }
 
 /** What is on screen, to go with a label. */
