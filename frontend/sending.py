@@ -12,6 +12,7 @@ from time import monotonic, sleep
 from typing import Any
 
 from django.conf import settings
+from django.core.files.uploadedfile import UploadedFile
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.shortcuts import render
 from django.template.response import SimpleTemplateResponse
@@ -37,15 +38,14 @@ class SendOnceMiddleware:
         self.get_response = get_response
 
     def __call__(self, request: HttpRequest) -> HttpResponse:
-        if request.method != "POST" or "csrfmiddlewaretoken" not in request.POST:
+        from_a_page = request.method == "POST" and settings.CSRF_COOKIE_NAME in request.COOKIES
+        if not from_a_page or "csrfmiddlewaretoken" not in request.POST:
             return self.get_response(request)
         browser = _browser(request.COOKIES)
         if secret := request.POST.get("kept_page"):
             return _in_another_language(request, Sending(secret, browser))
-        sending, deadline = (
-            Sending(_secret(request), browser),
-            monotonic() + limits.FORM_WAIT_SECONDS,
-        )
+        sending = Sending(_secret(request), browser)
+        deadline = monotonic() + limits.FORM_WAIT_SECONDS
         while not sending.begin():
             if result := sending.result():
                 return _response(result, result["content"], result["cookies"])
@@ -142,14 +142,16 @@ def _response(result: dict[str, Any], content: str, cookies: list[str]) -> HttpR
 
 
 def _secret(request: HttpRequest) -> str:
-    files = []
-    for field, uploads in request.FILES.lists():
-        for upload in uploads:
-            files.append(
-                (field, upload.name, hashlib.file_digest(upload.file, "sha256").hexdigest())
-            )
-            upload.seek(0)
+    files = [(field, list(map(_digest, uploads))) for field, uploads in request.FILES.lists()]
     return fingerprint([request.get_full_path(), list(request.POST.lists()), files])
+
+
+def _digest(upload: UploadedFile) -> tuple[str | None, str]:
+    digest = hashlib.sha256()
+    for chunk in upload.chunks():
+        digest.update(chunk)
+    upload.seek(0)
+    return upload.name, digest.hexdigest()
 
 
 def _browser(cookies: dict[str, str]) -> str:
