@@ -45,6 +45,7 @@ _PARTS = {
     "label": "annotators.md",
     "label-concordance": "annotators.md#the-concordance",
     "label-training": "quality.md#training",
+    "languages": "importing.md#spacy-pipelines",
     "login": "security.md#a-forgotten-password",
     "members": "managers.md#members",
     "new-audit": "audits.md#starting-one",
