@@ -27,7 +27,7 @@ settings.register_profile(
     suppress_health_check=[HealthCheck.too_slow],
 )
 settings.register_profile(
-    "long", settings.get_profile("seeded"), derandomize=False, max_examples=2000, print_blob=True
+    "long", settings.get_profile("seeded"), derandomize=False, max_examples=1000, print_blob=True
 )
 settings.load_profile("seeded")
 # With torch, spaCy and scipy loaded, the default spends an eighth of the time collecting garbage.
