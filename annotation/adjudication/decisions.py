@@ -136,6 +136,11 @@ def _stored_as(verdict: Verdict, item: Item, own: Sequence[Ruling]) -> Ruling | 
         return next((ruling for ruling in own if ruling.sequence == verdict.sequence), None)
     if seen := verdict.item_version:
         return next((r for r in own if r.seen_version == seen and _says(r, verdict)), None)
+    return _last_if_same(verdict, item, own)
+
+
+def _last_if_same(verdict: Verdict, item: Item, own: Sequence[Ruling]) -> Ruling | None:
+    """A verdict that has no number and names no version can repeat only its author's last."""
     last = next((ruling for ruling in reversed(own) if not ruling.late), None)
     if not last or not _says(last, _in_todays_keys(verdict, item)):
         return None

@@ -124,13 +124,7 @@ def draw_sample(
 ) -> Draw:
     """Draw from the corpora in order of preference, counting the occurrences `already` taken."""
     check_strata(sampling.strata, corpora)
-    sense_counts = {
-        (lemma, pos): count
-        for lemma, pos, count in Sense.objects.offered(inventory.pk)
-        .values_list("entry__lemma", "entry__pos")
-        .annotate(Count("pk"))
-        .order_by()
-    }
+    sense_counts = _sense_counts(inventory)
     parts = set(sampling.pos) or {pos for _lemma, pos in sense_counts}
     offered_as = {tag: pos for pos in sorted(parts) for tag in _tags_for(pos, sampling)}
     stated = next((corpus.language for corpus in corpora if corpus.language), "")
@@ -222,6 +216,31 @@ def _candidates(words: Mapping[Spelling, Word], strata: str) -> dict[Word, list[
     return candidates
 
 
+def _sense_counts(inventory: Inventory) -> dict[tuple[str, str], int]:
+    words = Sense.objects.offered(inventory.pk).values_list("entry__lemma", "entry__pos")
+    return {(lemma, pos): count for lemma, pos, count in words.annotate(Count("pk")).order_by()}
+
+
+def _shuffled_by_corpus(
+    candidates: list[Pick], corpora: Sequence[Corpus], shuffler: random.Random
+) -> list[Pick]:
+    by_corpus: dict[int, list[Pick]] = defaultdict(list)
+    for pick in sorted(candidates):
+        by_corpus[pick.corpus_id].append(pick)
+    for corpus in corpora:
+        shuffler.shuffle(by_corpus[corpus.pk])
+    return [pick for corpus in corpora for pick in by_corpus[corpus.pk]]
+
+
+def _without_repeats(picks: list[Pick], held: list[Pick]) -> list[Pick]:
+    seen, firsts = {pick.fingerprint for pick in held}, []
+    for pick in picks:
+        if pick.fingerprint not in seen:
+            firsts.append(pick)
+            seen.add(pick.fingerprint)
+    return firsts
+
+
 def _pick(
     draw: LemmaDraw,
     candidates: list[Pick],
@@ -229,23 +248,14 @@ def _pick(
     sampling: Sampling,
     already: Collection[int],
 ) -> None:
-    by_corpus: dict[int, list[Pick]] = defaultdict(list)
-    for pick in sorted(candidates):
-        by_corpus[pick.corpus_id].append(pick)
     # Seeded by lemma, so that one lemma's sample does not depend on which others are taken.
     shuffler = random.Random(f"{sampling.seed} {draw.lemma} {draw.pos}")
-    for corpus in corpora:
-        shuffler.shuffle(by_corpus[corpus.pk])
-    ordered = [pick for corpus in corpora for pick in by_corpus[corpus.pk]]
+    ordered = _shuffled_by_corpus(candidates, corpora, shuffler)
     held = [pick for pick in ordered if pick.occurrence_id in already]
-    seen = {pick.fingerprint for pick in held}
     room = len(ordered) if sampling.per_lemma is None else max(0, sampling.per_lemma - len(held))
-    offered = []
-    for pick in ordered:
-        repeated = sampling.drop_repeats and pick.fingerprint in seen
-        if pick.occurrence_id not in already and not repeated:
-            offered.append(pick)
-            seen.add(pick.fingerprint)
+    offered = [pick for pick in ordered if pick.occurrence_id not in already]
+    if sampling.drop_repeats:
+        offered = _without_repeats(offered, held)
     if sampling.strata:
         strata = [_stratum(pick) for pick in offered], [_stratum(pick) for pick in held]
         order = stratified_order(*strata, room + len(held), sampling.shares, shuffler)

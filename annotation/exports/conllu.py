@@ -29,6 +29,10 @@ def open_writer(target: Target) -> Iterator[Write]:
         )
 
 
+def _line(row: list[str]) -> str:
+    return "\t".join(column or "_" for column in row)
+
+
 def _blocks(sentence: GoldSentence, uses: Counter[str], *, keeps_faults: bool) -> Iterator[str]:
     if sentence.source_format == "conllu" and has_own_tokens(sentence):
         yield _with_senses(sentence.source, sentence.items)
@@ -44,8 +48,7 @@ def _blocks(sentence: GoldSentence, uses: Counter[str], *, keeps_faults: bool) -
         text, rows = _one_line(sentence.text).strip(), list(_rows(words))
         if not keeps_faults:
             _fill_in(rows, root=next(n for n, (_token, item) in enumerate(words) if item))
-        lines = ("\t".join(column or "_" for column in row) for row in rows)
-        yield "\n".join([f"# sent_id = {key}{suffix}", f"# text = {text}", *lines])
+        yield "\n".join([f"# sent_id = {key}{suffix}", f"# text = {text}", *map(_line, rows)])
 
 
 def _with_senses(source: str, items: Sequence[GoldItem]) -> str:

@@ -123,6 +123,13 @@ def word_in_key(key: str) -> Word | None:
     return None
 
 
+def _uses_of_counters(attested: Iterable[set[str]], notes: Counter[str]) -> Counter[str]:
+    uses = Counter(answer for found in attested for answer in found if only_counts(answer))
+    if shared := sum(count for count in uses.values() if count > 1):
+        notes[_("Sense keys prefixed with their lemma, since several lemmas use them")] += shared
+    return uses
+
+
 def write_senses(
     inventory: Inventory, answers: Mapping[Word, set[str]], notes: Counter[str]
 ) -> None:
@@ -131,9 +138,7 @@ def write_senses(
     Lemmas that share a synset's id keep it. A `1` that they share is another sense for each.
     """
     attested = {word: found.difference(SPECIAL_ANSWERS) for word, found in answers.items()}
-    uses = Counter(answer for found in attested.values() for answer in found if only_counts(answer))
-    if shared := sum(count for count in uses.values() if count > 1):
-        notes[_("Sense keys prefixed with their lemma, since several lemmas use them")] += shared
+    uses = _uses_of_counters(attested.values(), notes)
     for words in batched(sorted(word for word in attested if attested[word]), 500):
         with transaction.atomic():
             entries = Entry.objects.bulk_create(

@@ -90,8 +90,7 @@ def annotator_figures(
     )
     colleagues = _agreement_with_colleagues(labels)
     gold, adjudicated = _agreement_with_decisions(sample, labels)
-    disputes = set(sample.filter(status=Item.Status.DISPUTED).values_list("pk", flat=True))
-    undecided = Counter(user for item, user, _answer in labels if item in disputes)
+    undecided = _in_disputes(sample, labels)
     gold = _compared({user: share for user, share in gold.items() if not undecided[user]})
     seconds = {
         user: [each / 1000 for each in spent if each is not None] for user, spent in times.items()
@@ -139,6 +138,11 @@ def _shares(marks: Iterable[tuple[int, bool]]) -> dict[int, Share]:
 def _compared(shares: dict[int, Share]) -> dict[int, Share]:
     low = well_below({user: (share.value, share.interval[1]) for user, share in shares.items()})
     return {user: replace(share, low=user in low) for user, share in shares.items()}
+
+
+def _in_disputes(sample: ItemQuerySet, labels: list[tuple[int, int, str]]) -> Counter[int]:
+    disputes = set(sample.filter(status=Item.Status.DISPUTED).values_list("pk", flat=True))
+    return Counter(user for item, user, _answer in labels if item in disputes)
 
 
 def _times(items: ItemQuerySet) -> dict[int, list[int | None]]:

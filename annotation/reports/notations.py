@@ -4,6 +4,7 @@ import csv
 import io
 from collections.abc import Iterable
 from html import escape
+from typing import Any
 
 from django.utils.safestring import SafeString, mark_safe
 
@@ -41,12 +42,15 @@ def as_csv(sheet: Sheet) -> str:
     for row in sheet.rows:
         cells = [row[name] for name in columns]
         cells = [guard_cell(cell) if isinstance(cell, str) else cell for cell in cells]
-        statistics = [row[name] for name in sheet.statistics]
-        values = (statistic[part] for statistic in statistics for part in _PARTS)
-        cells += ["" if value is None else f"{value:z.6f}" for value in values]
-        cells += [" ".join(_reasons(statistics))] if statistics else []
+        cells += _csv_statistics([row[name] for name in sheet.statistics])
         writer.writerow([*cells, *(guard_cell(row[name]) for name in sheet.keys)])
     return text.getvalue()
+
+
+def _csv_statistics(statistics: list[Any]) -> list[str]:
+    values = (statistic[part] for statistic in statistics for part in _PARTS)
+    cells = ["" if value is None else f"{value:z.6f}" for value in values]
+    return [*cells, " ".join(_reasons(statistics))] if statistics else []
 
 
 def as_latex(sheet: Sheet) -> str:
@@ -64,10 +68,7 @@ def as_latex(sheet: Sheet) -> str:
         rf"\caption{{{sheet.title.translate(_LATEX)}}} \\",
         *(line for end in ("firsthead", "head") for line in _latex_head(header, end)),
     ]
-    for row in sheet.rows:
-        cells = [str(row[name]).translate(_LATEX) for name in sheet.columns]
-        cells += [_latex_estimate(row[name], notes) for name in sheet.statistics]
-        lines.append(" & ".join(cells) + r" \\ \addlinespace[2pt]")
+    lines += [_latex_row(sheet, row, notes) for row in sheet.rows]
     lines += [r"\bottomrule", r"\end{longtable}"]
     lines += [
         rf"\noindent$^{{{n}}}$ {note.translate(_LATEX)}\par" for n, note in enumerate(notes, 1)
@@ -103,6 +104,12 @@ def _html_estimate(statistic: Statistic, notes: list[str]) -> str:
     if reason := statistic["reason"]:
         return f"—<sup>{notes.index(reason) + 1}</sup>"
     return estimate(statistic)
+
+
+def _latex_row(sheet: Sheet, row: dict[str, Any], notes: list[str]) -> str:
+    cells = [str(row[name]).translate(_LATEX) for name in sheet.columns]
+    cells += [_latex_estimate(row[name], notes) for name in sheet.statistics]
+    return " & ".join(cells) + r" \\ \addlinespace[2pt]"
 
 
 def _latex_head(header: list[str], end: str) -> list[str]:

@@ -1,7 +1,7 @@
 """Moving a campaign to another inventory, such as a newer dump of its dictionary."""
 
 from collections import defaultdict
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -84,17 +84,9 @@ def draft_move(campaign: Campaign, target: Inventory, choices: Mapping[str, str]
     for alignment in alignments:
         chosen = _choices_for(alignment, choices)
         copies = _kept_senses(alignment, target, [key for key in chosen if chosen[key] == KEEP])
-        if not alignment.new and not copies:
-            raise PolysemeError(_("%s would be left with no sense. Keep one.") % alignment.lemma)
         kept += _kept_record(alignment, list(copies.values()), chosen, added[alignment.lemma.pk])
         chosen |= {key: sense.key for key, sense in copies.items()}
-        for sense in (*alignment.new, *copies.values()):
-            sources.setdefault(sense.key, set())
-        for old, new in chosen.items():
-            _link(successors, old, None if new == DROP else new)
-        links = [(old, new) for old, new in chosen.items() if new != DROP]
-        for old, new in links:
-            sources[new].add(old)
+        links = _link_all(successors, sources, chosen, (*alignment.new, *copies.values()))
         # Lemma by lemma, since lemmas that share a key may group it differently.
         regroups += regrouped([g for g in groups if g["lemma_id"] == alignment.lemma.pk], links)
     return Revision(
@@ -122,6 +114,23 @@ def _link(successors: dict[str, str | None], old: str, new: str | None) -> None:
         raise PolysemeError(message % old)
 
 
+def _link_all(
+    successors: dict[str, str | None],
+    sources: dict[str, set[str]],
+    chosen: Mapping[str, str],
+    new_senses: Sequence[editing.ListedSense],
+) -> list[tuple[str, str]]:
+    """Note a lemma's choices in both directions, and return those that keep a sense."""
+    for sense in new_senses:
+        sources.setdefault(sense.key, set())
+    for old, new in chosen.items():
+        _link(successors, old, None if new == DROP else new)
+    links = [(old, new) for old, new in chosen.items() if new != DROP]
+    for old, new in links:
+        sources[new].add(old)
+    return links
+
+
 def _choices_for(alignment: LemmaAlignment, choices: Mapping[str, str]) -> dict[str, str]:
     chosen = {}
     for match in alignment.matches:
@@ -141,6 +150,8 @@ def _kept_senses(
     alignment: LemmaAlignment, target: Inventory, keys: list[str]
 ) -> dict[str, editing.ListedSense]:
     """Old senses as they will stand at the end of the lemma's last entry, by their old keys."""
+    if not alignment.new and not keys:
+        raise PolysemeError(_("%s would be left with no sense. Keep one.") % alignment.lemma)
     entry = alignment.new[-1].entry if alignment.new else 0
     first = int(editing.next_number(alignment.new, entry))
     fresh = new_keys(alignment.lemma, alignment.new[-1:] or alignment.old, "r", target.pk)

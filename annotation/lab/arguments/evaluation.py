@@ -26,10 +26,7 @@ def evaluate_arguments(
     gold: Gold, pipeline: str, encoder: str, progress: Progress
 ) -> dict[str, Any]:
     """Run the thesis's tests on the lemmas that have two attested senses or more."""
-    drawn = (_drawn(dossier.labels) for dossier in gold.dossiers.values())
-    lemmas = [labels for labels in drawn if len({label.sense for label in labels}) > 1]
-    if not lemmas:
-        raise PolysemeError(_("No lemma has two senses in the key file, so none can be tested."))
+    lemmas = _testable(gold)
     targets = [label.target for labels in lemmas for label in labels]
     structures = _structures(targets, pipeline, part_of(progress, 0, 3))
     writer = VectorWriter(encoder, DEFAULT_READING)
@@ -49,6 +46,13 @@ def evaluate_arguments(
         "without_arguments": sum(not structures[target] for target in targets),
         **{name: _figures(study) for name, study in studies.items()},
     }
+
+
+def _testable(gold: Gold) -> list[list[Mention]]:
+    drawn = (_drawn(dossier.labels) for dossier in gold.dossiers.values())
+    if lemmas := [labels for labels in drawn if len({label.sense for label in labels}) > 1]:
+        return lemmas
+    raise PolysemeError(_("No lemma has two senses in the key file, so none can be tested."))
 
 
 def _drawn(labels: list[Mention]) -> list[Mention]:

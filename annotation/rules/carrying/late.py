@@ -29,24 +29,20 @@ def read_late_answer(lemma: CampaignLemma, key: str, seen: int) -> LateAnswer | 
 
     A revision may land while the caller waits for a lock, so read the campaign once it is held.
     """
-    campaign = lemma.campaign
-    if not campaign.senses_version or (
-        seen >= campaign.senses_version and _is_on_offer(lemma, key)
-    ):
+    present = lemma.campaign.senses_version
+    if not present or (seen >= present and _is_on_offer(lemma, key)):
         return None
     lineage = Lineage(revisions_of(lemma))
-    version = seen if key in SPECIAL_ANSWERS else _version_offering(lineage, key, seen)
-    moves = [r for r in lineage.revisions if r.lemma_id is None and r.number > version]
-    sense = Sense.objects.filter(
-        inventory=moves[0].previous_inventory_id if moves else campaign.inventory_id,
-        key=key,
-        entry__lemma=lemma.lemma,
-        entry__pos=lemma.pos,
-    ).first()
-    if key not in SPECIAL_ANSWERS and not (sense and _is_mentioned(lineage, key)):
+    if key in SPECIAL_ANSWERS:
+        today = lineage.of_key(key, seen)
+        return None if today == key else LateAnswer(None, seen, today)
+    version = _version_offering(lineage, key, seen)
+    sense = _sense_as_of(lemma, lineage, key, version)
+    if not sense or not _is_mentioned(lineage, key):
         return None
     today = lineage.of_key(key, version)
-    return None if today == key and not (sense and moves) else LateAnswer(sense, version, today)
+    unaffected = today == key and not lineage.moves_since(version)
+    return None if unaffected else LateAnswer(sense, version, today)
 
 
 def follow_revisions(item: Item) -> None:
@@ -88,6 +84,12 @@ def _revised_away() -> ConflictError:
 
 def _is_on_offer(lemma: CampaignLemma, key: str) -> bool:
     return key in SPECIAL_ANSWERS or lemma.sense_on_offer(key) is not None
+
+
+def _sense_as_of(lemma: CampaignLemma, lineage: Lineage, key: str, version: int) -> Sense | None:
+    left = (r.previous_inventory_id for r in lineage.moves_since(version))
+    senses = Sense.objects.filter(inventory=next(left, lemma.campaign.inventory_id), key=key)
+    return senses.filter(entry__lemma=lemma.lemma, entry__pos=lemma.pos).first()
 
 
 def _is_mentioned(lineage: Lineage, key: str) -> bool:

@@ -29,6 +29,10 @@ class Lineage:
             if revision.only_items is not None
         }
 
+    def moves_since(self, version: int) -> list[Revision]:
+        """The later revisions that changed the campaign's inventory for another."""
+        return [r for r in self.revisions if r.lemma_id is None and r.number > version]
+
     def of_key(self, key: str, version: int) -> str | None:
         return self._replay(key, version, stored=self._versions[-1], item_id=0)
 
