@@ -56,6 +56,8 @@ MATRIX_ANSWERS = 40
 # Up to here, a CoNLL-U export and a release also hold the sentences that have no item.
 WHOLE_CORPUS_SENTENCES = 100_000
 DISPUTE_COUNT = 200
+# An import's preview offers a choice of account for this many annotators.
+MAPPED_NAMES = 100
 TRAINING_ITEMS = 500
 CHECKS_A_LEMMA = 100
 # Moving to a newer dump takes a field for each sense whose gloss has changed.

@@ -1,6 +1,6 @@
 """Named collections that are written in batches, yet appear whole or not at all."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager, suppress
 from typing import Any, ClassVar, Self, TypeVar
 
@@ -12,6 +12,7 @@ from core import limits
 from core.database import OUTAGES
 from core.errors import ConflictError, PolysemeError
 from core.locks import lock_if_free
+from core.lookups import NotFoundError
 from core.text import composed
 
 
@@ -31,6 +32,8 @@ class Staged(models.Model):
     """
 
     name = models.CharField(max_length=limits.NAME_CHARACTERS)
+    # They go on naming it, in addresses and commands, so no other may take them.
+    former_names = models.JSONField(default=list)
     ready = models.BooleanField(default=False)
     created_at = models.DateTimeField(default=timezone.now)
 
@@ -49,9 +52,24 @@ class Staged(models.Model):
         return self.name
 
     @classmethod
+    def called(cls, name: str) -> Self | None:
+        """The one that has this name, or had it."""
+        if found := cls.objects.filter(name=name).first():
+            return found
+        renamed = cls.objects.exclude(former_names=[]).values_list("pk", "former_names")
+        return cls.objects.filter(pk__in=[pk for pk, names in renamed if name in names]).first()
+
+    @classmethod
+    def at_address(cls, name: str) -> Self:
+        """Find one by the name in a request's address."""
+        if found := cls.called(name):
+            return found
+        raise NotFoundError
+
+    @classmethod
     def named(cls, name: str) -> Self:
         """Find one by the name that a user typed."""
-        found = cls.objects.filter(name=_tidy(name)).first()
+        found = cls.called(_tidy(name))
         if found is None:
             known = ", ".join(cls.objects.values_list("name", flat=True)[:20]) or _("none")
             raise PolysemeError(
@@ -61,8 +79,8 @@ class Staged(models.Model):
         return found
 
     @classmethod
-    def check_new_name(cls, name: str) -> str:
-        """Return the name as it will be stored, or say why it cannot be used."""
+    def check_new_name(cls, name: str, *, of: Self | None = None) -> str:
+        """Return the name as it will be stored, or say why it cannot be used. `of` may have it."""
         name = _tidy(name)
         usable = name.strip(".") and name.isprintable() and not {"/", "\\"} & set(name)
         if not usable or len(name) > limits.NAME_CHARACTERS:
@@ -70,9 +88,12 @@ class Staged(models.Model):
                 _("A name has 1 to %(most)d characters, and no slash.")
                 % {"most": limits.NAME_CHARACTERS}
             )
-        if cls.objects.filter(name=name).exists():
-            raise _name_taken(name)
-        return name
+        if (owner := cls.called(name)) in (None, of):
+            return name
+        if owner and owner.name != name:
+            message = _("“%s” is another's former name. Free it where that one was renamed.")
+            raise PolysemeError(message % name)
+        raise _name_taken(name)
 
     @classmethod
     @contextmanager
@@ -101,6 +122,19 @@ class Staged(models.Model):
             for leftover in found:
                 leftover.discard()
         return len(found)
+
+    def rename(self, name: str, *, forget: Collection[str] = ()) -> None:
+        """Take a new name, and give up the former ones in `forget`. Call it with the row locked."""
+        with self.reserved(_tidy(name)):
+            name = self.check_new_name(name, of=self)
+            known = [*self.former_names, self.name]
+            self.former_names = [each for each in known if each not in (name, *forget)]
+            self.name = name
+            try:
+                with transaction.atomic():
+                    self.save(update_fields=["name", "former_names"])
+            except IntegrityError as error:
+                raise _name_taken(name) from error
 
     def discard(self) -> None:
         """Delete the collection with its rows."""

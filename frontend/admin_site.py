@@ -12,6 +12,7 @@ from django.shortcuts import redirect
 from django.utils.translation import gettext as _
 
 from annotation.accounts.users import checked_name, find_accounts
+from annotation.campaigns.members import give_up_work
 from core.errors import PolysemeError
 
 
@@ -39,12 +40,18 @@ class _NewAccountForm(AdminUserCreationForm):
 
 
 class _UserAdmin(auth_admin.UserAdmin):
-    """Renaming or deleting would leave a name behind, where erasing could no longer find it."""
+    """Renaming or deleting here would leave a name behind, where erasing could not find it."""
 
     add_form = _NewAccountForm
 
     def get_readonly_fields(self, request: HttpRequest, obj: User | None = None) -> list[str]:
         return ["username", "last_login", "date_joined"] if obj else []
+
+    def save_model(self, request: HttpRequest, obj: User, form: Any, change: bool) -> None:
+        # Campaigns are locked before the account, as when it is erased.
+        if change and not obj.is_active:
+            give_up_work(obj)
+        super().save_model(request, obj, form, change)
 
     def has_delete_permission(self, request: HttpRequest, obj: User | None = None) -> bool:
         return False

@@ -30,10 +30,12 @@ class ThrottledBackend(ModelBackend):
     ) -> User | None:
         if request is None or username is None:
             return None
+        # A former name gives no further guesses.
+        account = find_accounts([username]).get(username)
+        username = account.username if account else username
         source = _source(request, username)
         count_attempt(username, source)
-        account = find_accounts([username]).get(username)
-        user = super().authenticate(request, account.username if account else username, password)
+        user = super().authenticate(request, username, password)
         if user:
             forgive_attempts(username, source)
         return user

@@ -54,6 +54,7 @@ MANAGE: dict[Promise | str, list[Link]] = {
     ],
     _("Add and correct data"): [
         Link("top-up", _("Add items"), Role.MANAGER, in_audits=False),
+        Link("dropping", _("Drop or bring back"), Role.MANAGER),
         Link("import-labels", _("Import labels"), Role.MANAGER),
         Link("flags", _("Flags"), Role.MANAGER),
         Link("senses", _("Senses"), Role.MANAGER, in_audits=False),
@@ -63,8 +64,8 @@ MANAGE: dict[Promise | str, list[Link]] = {
         Link("parsing", _("Parsing"), Role.MANAGER),
     ],
     _("Run the campaign"): [
+        Link("rules", _("Settings"), Role.MANAGER),
         Link("sources", _("Sources and licences"), Role.MANAGER, in_audits=False),
-        Link("rules", _("Pause or close"), Role.MANAGER),
         Link("delete-campaign", _("Delete"), Role.MANAGER),
     ],
 }

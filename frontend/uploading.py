@@ -51,13 +51,17 @@ class _UploadForm(forms.Form):
     files = _FilesField(label=_("Files"))  # type: ignore[assignment]
 
 
-def upload_step(request: HttpRequest, template: str, then: str, *arguments: Any) -> HttpResponse:
+def upload_step(
+    request: HttpRequest, template: str, then: str, *arguments: Any, **context: Any
+) -> HttpResponse:
     """Show the upload form; once it is sent, go to the route `then`, with the upload's id last."""
     form = _UploadForm(request.POST, request.FILES) if request.method == "POST" else _UploadForm()
     if form.is_valid():
         upload = save_upload(visitor(request), form.cleaned_data["files"])
         return redirect(then, *arguments, upload.pk)
-    return TemplateResponse(request, template, {"form": form, "limit": limits.UPLOAD_BYTES})
+    return TemplateResponse(
+        request, template, {"form": form, "limit": limits.UPLOAD_BYTES, **context}
+    )
 
 
 def preview_step(

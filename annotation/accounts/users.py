@@ -4,14 +4,15 @@ import hashlib
 import re
 import secrets
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
 from django.contrib.auth.models import User
 from django.core.exceptions import ValidationError
+from django.db import transaction
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
-from annotation.models import ApiToken, Identity
+from annotation.models import ApiToken, FormerName, Identity
 from core.errors import ConflictError, PolysemeError
 from core.prepared import Prepared
 
@@ -24,10 +25,11 @@ def name_key(username: str) -> str:
 
 
 def find_accounts(usernames: Iterable[str]) -> dict[str, User]:
-    """Return the accounts of those names that have one, however the name is spelt."""
+    """Return the accounts of those names that have or had one, however they are spelt."""
     exact = {name: User.normalize_username(name.strip()) for name in usernames}
     # SQLite knows the case of ASCII letters only, so names are compared here.
-    stored = dict(User.objects.order_by("-pk").values_list("username", "pk"))
+    stored = dict(FormerName.objects.values_list("name", "user"))
+    stored |= dict(User.objects.order_by("-pk").values_list("username", "pk"))
     folded = {name_key(name): pk for name, pk in stored.items()}
     ids = {name: stored.get(exact[name]) or folded.get(name_key(name)) for name in exact}
     users = User.objects.in_bulk(filter(None, ids.values()))
@@ -50,6 +52,21 @@ def find_or_create_account(username: str) -> tuple[User, bool]:
 def create_account(username: str) -> User:
     """Make an account with no password, for a name that `find_accounts` did not find."""
     return User.objects.create_user(checked_name(username))
+
+
+@transaction.atomic
+def rename_account(user: User, username: str, *, forget: Collection[str] = ()) -> str:
+    """Return the name as it is stored. Former names go on working, except those in `forget`."""
+    user = User.objects.select_for_update(no_key=True).get(pk=user.pk)
+    require_active(user)
+    username = checked_name(username)
+    if find_accounts([username]).get(username, user) != user:
+        raise PolysemeError(_("Another account has the name “%s”, or had it.") % username)
+    FormerName.objects.update_or_create(name=user.username, defaults={"user": user})
+    user.former_names.filter(name__in=[username, *forget]).delete()
+    user.username = username
+    user.save(update_fields=["username"])
+    return username
 
 
 def checked_name(username: str) -> str:

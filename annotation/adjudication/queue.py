@@ -1,7 +1,7 @@
 """The lists of items that an adjudicator works through."""
 
 from django.db import models
-from django.db.models import Count, Exists, F, OuterRef, Q
+from django.db.models import Count, F, Q
 from django.utils.translation import gettext_lazy as _
 
 from annotation.models import (
@@ -9,11 +9,10 @@ from annotation.models import (
     CampaignLemma,
     Decision,
     Item,
-    Label,
     Membership,
 )
 from annotation.models.items import ItemQuerySet
-from annotation.rules.offers import sent_back, stranded
+from annotation.rules.offers import begun, sent_back, stranded
 from annotation.rules.policies import decidable_items, visible_lemmas
 
 # One unanimous item in this many is offered for review. Ranks are random within a lemma.
@@ -51,14 +50,12 @@ def _with_sample_place(items: ItemQuerySet) -> ItemQuerySet:
 
 
 def _conditions(campaign: Campaign) -> dict[str, Q]:
-    labels, decisions = (model.objects.filter(item=OuterRef("pk")) for model in (Label, Decision))
-    begun = Q(Exists(labels)) | Q(Exists(decisions))
     unsettled = Q(status=Item.Status.OPEN)
     return {
         Pile.DISPUTED: Q(status=Item.Status.DISPUTED),
         Pile.REVIEW: Q(status=Item.Status.DECIDED, needs_review=True),
         Pile.SAMPLE: Q(sample_place=1) & Q(decision__kind=Decision.Kind.UNANIMOUS),
-        Pile.WAITING: unsettled & begun & (sent_back() | stranded(campaign)),
-        Pile.UNLABELLED: unsettled & ~begun & stranded(campaign),
+        Pile.WAITING: unsettled & begun() & (sent_back() | stranded(campaign)),
+        Pile.UNLABELLED: unsettled & ~begun() & stranded(campaign),
         Pile.DECIDED: Q(decision__kind=Decision.Kind.ADJUDICATED),
     }

@@ -119,7 +119,7 @@ def label(request: Request, pk: int) -> Response:
     return Response(
         {
             **payloads.label_payload(receipt.label),
-            **suggestion_payload(suggest_after_choice(receipt.member, pk)),
+            **suggestion_payload(suggest_after_choice(receipt.member, receipt.item, pk)),
             "sequence": receipt.label.sequence,
             "counted": receipt.counted,
             "why_not_counted": receipt.why_not_counted,

@@ -1,5 +1,6 @@
-"""Deleting what was made by mistake. Nothing that holds people's answers can be deleted."""
+"""Deleting what was made by mistake. Nothing that holds answers given here can be deleted."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from django.contrib.auth.models import User
@@ -8,7 +9,7 @@ from django.db.models import Q
 from django.utils.translation import gettext as _
 
 from annotation.jobs.queueing import enqueue
-from annotation.models import Campaign, Decision, Item, Job, Label, Revision
+from annotation.models import Campaign, Exercise, Item, Job, Label, Revision, Ruling
 from annotation.rules.locks import locked
 from core.errors import ConflictError
 from corpora.models import Corpus
@@ -20,13 +21,33 @@ KINDS: dict[str, type[Deletable]] = {"campaign": Campaign, "corpus": Corpus, "in
 
 def obstacle(subject: Deletable) -> str | None:
     """Why it cannot be deleted. No campaign is named, since the reader may be in none of them."""
-    if isinstance(subject, Campaign):
-        answers = (model.objects.filter(item__campaign=subject) for model in (Label, Decision))
-        if any(rows.exists() for rows in (*answers, subject.releases)):
-            return _("It has labels, decisions or releases, so it cannot be deleted.")
-    elif _is_used(subject):
-        return _("A campaign uses it, so it cannot be deleted.")
+    if not isinstance(subject, Campaign):
+        return _("A campaign uses it, so it cannot be deleted.") if _is_used(subject) else None
+    given = Label.objects.filter(carried_from=None).exclude(origin=Label.Origin.IMPORTED)
+    answers = (rows.filter(item__campaign=subject) for rows in (given, Ruling.objects.all()))
+    if any(rows.exists() for rows in (*answers, subject.releases)):
+        return _("It has answers given here, or a release, so it cannot be deleted. Archive it.")
+    if Exercise.objects.filter(source__campaign=subject).exclude(item__campaign=subject).exists():
+        return _("Another campaign trains or checks with its gold, so it cannot be deleted.")
     return None
+
+
+def own_sources(campaign: Campaign) -> list[Corpus | Inventory]:
+    """What was imported with the campaign or copied for it, and serves no other."""
+    revisions = list(campaign.revisions.select_related("copy", "previous_inventory"))
+    sources: list[Corpus | Inventory] = [revision.copy for revision in revisions if revision.copy]
+    imported = campaign.is_audit or campaign.events.filter(action="campaign_imported").exists()
+    if imported and (corpus := _first_corpus(campaign)):
+        inventory = revisions[0].previous_inventory if revisions else campaign.inventory
+        # An inventory that was chosen for the import is older than its corpus.
+        sources += [each for each in (corpus, inventory) if each.created_at >= corpus.created_at]
+    return [source for source in sources if not _is_used(source, but=campaign.pk)]
+
+
+def _first_corpus(campaign: Campaign) -> Corpus | None:
+    return Corpus.objects.filter(
+        pk__in=campaign.items.order_by("rank").values("occurrence__corpus")[:1]
+    ).first()
 
 
 def delete_unused(subject: Deletable) -> None:
@@ -47,18 +68,21 @@ def _hide(subject: Deletable) -> None:
         row.update(ready=False)
 
 
-def request_deletion(subject: Deletable, *, actor: User, back: str) -> Job:
-    """A large corpus takes minutes, so pages leave it to a worker."""
-    _require_deletable(subject)
-    named = {"kind": subject._meta.model_name, "id": subject.pk, "name": subject.name}
-    return enqueue("delete", {**named, "back": back}, requested_by=actor)
+def request_deletion(subjects: Sequence[Deletable], *, actor: User, back: str) -> Job:
+    """Delete the first, then the others if they are unused. A large corpus takes minutes."""
+    _require_deletable(subjects[0])
+    first, *others = ({"kind": each._meta.model_name, "id": each.pk} for each in subjects)
+    parameters = {**first, "name": subjects[0].name, "then": others, "back": back}
+    return enqueue("delete", parameters, requested_by=actor)
 
 
 def run_deletion(job: Job) -> dict[str, Any]:
     given = job.parameters
-    # An earlier try may have hidden it, or finished.
-    if subject := KINDS[given["kind"]]._base_manager.filter(pk=given["id"]).first():
-        delete_unused(subject)
+    for each in (given, *given.get("then", ())):
+        # An earlier try may have hidden it, or finished.
+        subject = KINDS[each["kind"]]._base_manager.filter(pk=each["id"]).first()
+        if subject and (each is given or not obstacle(subject)):
+            delete_unused(subject)
     return {"name": given["name"]}
 
 
@@ -67,13 +91,13 @@ def _require_deletable(subject: Deletable) -> None:
         raise ConflictError(reason)
 
 
-def _is_used(source: Corpus | Inventory) -> bool:
+def _is_used(source: Corpus | Inventory, but: int = 0) -> bool:
     """A campaign that is still being made counts, and so does one that could move back."""
-    campaigns = Campaign._base_manager
+    campaigns = Campaign._base_manager.exclude(pk=but)
     if isinstance(source, Corpus):
-        items = Item.objects.filter(occurrence__corpus=source)
+        items = Item.objects.filter(occurrence__corpus=source).exclude(campaign=but)
         return campaigns.filter(corpora=source).exists() or items.exists()
-    revisions = Revision.objects.filter(
+    revisions = Revision.objects.exclude(campaign=but).filter(
         Q(previous_inventory=source) | Q(copy=source) | Q(after__inventory_id=source.pk)
     )
     return campaigns.filter(inventory=source).exists() or revisions.exists()

@@ -13,12 +13,17 @@ from core.bulk import growing_batches, insert_rows
 from core.progress import Progress, ignore_progress
 from corpora.matching import withdraw_french_rules
 
-_ITEM_COLUMNS = ("campaign_id", "lemma_id", "occurrence_id", "key", "rank", "control")
+_ITEM_COLUMNS = ("campaign_id", "lemma_id", "occurrence_id", "key", "rank", "control", "draw")
 _TAG_COLUMNS = ("tag", "tag_confidence")
 
 
 def add_items(
-    campaign: Campaign, lemmas: Sequence[LemmaDraw], seed: int, progress: Progress = ignore_progress
+    campaign: Campaign,
+    lemmas: Sequence[LemmaDraw],
+    seed: int,
+    progress: Progress = ignore_progress,
+    *,
+    draw_number: int | None = None,
 ) -> None:
     """Append the picks as items with free slots, in the order given."""
     rank = (campaign.items.aggregate(last=Max("rank"))["last"] or 0) + 1
@@ -29,12 +34,12 @@ def add_items(
     lemma_rows = _campaign_lemmas(campaign, [(draw.lemma, draw.pos) for draw in draws])
     for draw in draws:
         lemma = lemma_rows[draw.lemma, draw.pos]
-        control = _share_of(len(draw.picks), campaign.control_share, chance)
-        overlapping = _share_of(len(draw.picks), campaign.overlap_share, chance)
+        control = share_of(len(draw.picks), campaign.control_share, chance)
+        overlapping = share_of(len(draw.picks), campaign.overlap_share, chance)
         for index, pick in enumerate(draw.picks):
             key = _unused_key(pick, keys)
             row = (campaign.pk, lemma.pk, pick.occurrence_id, key, rank, index in control)
-            rows.append((*row, pick.tag, pick.tag_confidence))
+            rows.append((*row, draw_number, pick.tag, pick.tag_confidence))
             slots[rank] = campaign.overlap if index in overlapping else 1
             rank += 1
     done = 0
@@ -63,7 +68,7 @@ def _campaign_lemmas(
     return rows
 
 
-def _share_of(count: int, share: float, chance: random.Random) -> set[int]:
+def share_of(count: int, share: float, chance: random.Random) -> set[int]:
     # Rounded at random, so that rare lemmas get their share too.
     return set(chance.sample(range(count), min(count, int(count * share + chance.random()))))
 

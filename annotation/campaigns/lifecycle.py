@@ -1,19 +1,22 @@
-"""A campaign's life: creating it, topping it up, and changing its status."""
+"""A campaign's life: creating it, topping it up, changing its status and archiving it."""
 
 from collections.abc import Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 
 from django.contrib.auth.models import User
 from django.db import transaction
+from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from annotation.campaigns.items import add_items
 from annotation.campaigns.members import add_member
-from annotation.campaigns.sampling import Draw, Sampling, draw_sample
-from annotation.models import Campaign, Role
+from annotation.campaigns.sampling import Draw, LemmaDraw, Sampling, draw_sample
+from annotation.models import Campaign, Item, Role
+from annotation.rules.dropping import follow_drops
 from annotation.rules.event_log import log_event
 from annotation.rules.locks import halt_work, lock_campaign
 from core import limits
+from core.bulk import batched
 from core.errors import ConflictError, PolysemeError
 from core.progress import Progress, ignore_progress
 from core.staging import staging
@@ -40,10 +43,19 @@ def create_campaign(
 
 
 def draw_more(campaign: Campaign, corpora: Sequence[Corpus], sampling: Sampling) -> Draw:
-    """Draw what would bring the campaign up to this sampling."""
+    """Draw what would bring the campaign up to this sampling. A dropped draw does not count."""
     refuse_audit(campaign)
-    already = set(campaign.items.values_list("occurrence_id", flat=True))
-    return draw_sample(campaign.inventory, corpora, sampling, already)
+    taken = campaign.items.exclude(pk__in=_set_aside(campaign))
+    draw = draw_sample(
+        campaign.inventory, corpora, sampling, set(taken.values_list("occurrence_id", flat=True))
+    )
+    dropped = set(campaign.lemmas.filter(dropped=True).values_list("lemma", "pos"))
+    left = [lemma for lemma in draw.lemmas if (lemma.lemma, lemma.pos) not in dropped]
+    if draw.lemmas and not left:
+        raise PolysemeError(
+            _("These lemmas were dropped. Bring them back under Drop or bring back.")
+        )
+    return replace(draw, lemmas=left)
 
 
 def top_up(
@@ -60,9 +72,16 @@ def top_up(
         locked = lock_campaign(campaign.pk)
         require_not_closed(locked)
         require_same_senses(locked, campaign.senses_version)
-        if len(locked.draws) != len(campaign.draws):
+        if (len(locked.draws), locked.dropped_draws) != (
+            len(campaign.draws),
+            campaign.dropped_draws,
+        ):
             raise ConflictError(_("Someone else has just added items. Look at the preview again."))
+        if has_drops := locked.dropped_draws or locked.lemmas.filter(dropped=True).exists():
+            halt_work(campaign.pk)
         _add_draw(locked, corpora, sampling, draw, progress)
+        if has_drops:
+            follow_drops(locked)
         log_event(campaign, actor, "campaign_topped_up", items=draw.items)
     return draw
 
@@ -98,9 +117,25 @@ def set_status(campaign: Campaign, status: Campaign.Status, *, actor: User | Non
     current = halt_work(campaign.pk)
     if current.status != status:
         require_not_closed(current)
+        if current.archived_from:
+            raise ConflictError(_("The campaign is archived. Bring it back first."))
         Campaign.objects.filter(pk=campaign.pk).update(status=status)
         log_event(campaign, actor, "status_set", status=status)
     campaign.status = status
+
+
+@transaction.atomic
+def set_archived(campaign: Campaign, *, archived: bool, actor: User | None) -> None:
+    """Put the campaign away, paused unless it is closed, or bring it back as it was."""
+    current = halt_work(campaign.pk)
+    if bool(current.archived_from) == archived:
+        return
+    resting = Campaign.Status.PAUSED if current.status == Campaign.Status.OPEN else current.status
+    Campaign.objects.filter(pk=campaign.pk).update(
+        status=resting if archived else current.archived_from,
+        archived_from=current.status if archived else "",
+    )
+    log_event(campaign, actor, "campaign_archived" if archived else "campaign_brought_back")
 
 
 @transaction.atomic
@@ -119,11 +154,34 @@ def _add_draw(
 ) -> None:
     if not draw.items:
         raise PolysemeError(_why_empty(draw))
-    add_items(campaign, draw.lemmas, sampling.seed, progress)
+    number = len(campaign.draws) + 1
+    add_items(
+        campaign,
+        _not_yet_items(campaign, draw, number),
+        sampling.seed,
+        progress,
+        draw_number=number,
+    )
     campaign.corpora.add(*corpora)
     names = [corpus.name for corpus in corpora]
     campaign.draws.append({**asdict(sampling), "corpora": names, "items": draw.items})
     campaign.save(update_fields=["draws"])
+
+
+def _set_aside(campaign: Campaign) -> QuerySet[Item]:
+    return campaign.items.filter(draw__in=campaign.dropped_draws, dropping__alone=False)
+
+
+def _not_yet_items(campaign: Campaign, draw: Draw, number: int) -> list[LemmaDraw]:
+    """Move to this draw what it takes again from a dropped one, and return the rest."""
+    known = dict(_set_aside(campaign).values_list("occurrence", "pk"))
+    picked = (pick.occurrence_id for lemma in draw.lemmas for pick in lemma.picks)
+    for ids in batched(filter(None, map(known.get, picked))):
+        campaign.items.filter(pk__in=ids).update(draw=number)
+    return [
+        replace(lemma, picks=[pick for pick in lemma.picks if pick.occurrence_id not in known])
+        for lemma in draw.lemmas
+    ]
 
 
 def _why_empty(draw: Draw) -> str:

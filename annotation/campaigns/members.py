@@ -4,6 +4,7 @@ from collections.abc import Collection
 
 from django.contrib.auth.models import User
 from django.db import transaction
+from django.db.models import Exists, OuterRef, QuerySet
 from django.utils.translation import gettext as _
 
 from annotation.accounts.users import require_active
@@ -30,7 +31,7 @@ def set_roles(member: Membership, roles: Collection[Role], *, actor: User | None
     member = lock_member(member)
     if set(roles) == set(member.roles):
         return member
-    others = member.campaign.members.exclude(pk=member.pk)
+    others = member.campaign.members.exclude(pk=member.pk).filter(user__is_active=True)
     if member.is_manager and Role.MANAGER not in roles and not others.filter(is_manager=True):
         raise ConflictError(_("A campaign keeps at least one manager. Name another one first."))
     _store_roles(member, roles, actor)
@@ -46,6 +47,45 @@ def leave_all_campaigns(user: User, *, actor: User | None) -> None:
             _store_roles(member, (), actor)
 
 
+@transaction.atomic
+def give_up_work(user: User) -> None:
+    """Free the unlabelled slots of an account that is being switched off. Its roles stay."""
+    for place in user.memberships.order_by("campaign"):
+        release_slots(halt_work(place.campaign_id).assignments.filter(annotator=user))
+
+
+def consequences(member: Membership, roles: Collection[Role], actor: User) -> list[str]:
+    """What to know before giving the person these roles: what they lose, and for how long."""
+    running = member.campaign.status != Campaign.Status.CLOSED
+    oversees = bool({Role.ADJUDICATOR, Role.MANAGER} & {*roles})
+    starts = running and Role.ANNOTATOR in roles and not member.is_annotator
+    stops = running and member.is_annotator and Role.ANNOTATOR not in roles
+    read = _read_lemmas(member).count() if starts and member.has_overseen else 0
+    cases = {
+        _(
+            "%(name)s will see nothing of a lemma's labels, disputes, figures or gold until they "
+            "declare it finished."
+        ): starts and oversees,
+        _(
+            "%(name)s could already read colleagues' labels on some lemmas (%(count)d), and will "
+            "never be able to label those."
+        ): read,
+        _(
+            "%(name)s will be able to read colleagues' labels, and so can never again label or "
+            "revise a lemma that has some. This cannot be undone."
+        ): stops and oversees,
+        _("You will no longer manage this campaign. Only another manager can undo that."): (
+            member.user == actor and member.is_manager and Role.MANAGER not in roles
+        ),
+    }
+    return [text % {"name": member.user, "count": read} for text, holds in cases.items() if holds]
+
+
+def _read_lemmas(member: Membership) -> QuerySet[CampaignLemma]:
+    labels = Label.objects.filter(item__lemma=OuterRef("pk")).exclude(annotator=member.user)
+    return member.campaign.lemmas.filter(Exists(labels))
+
+
 def _store_roles(member: Membership, roles: Collection[Role], actor: User | None) -> None:
     for role in Role:
         setattr(member, f"is_{role.value}", role in roles)
@@ -54,8 +94,7 @@ def _store_roles(member: Membership, roles: Collection[Role], actor: User | None
         member.has_overseen |= member.acts_as(Role.ADJUDICATOR)
     elif member.has_overseen:
         # They could read these lemmas' labels, so they can no longer label them blind.
-        labels = Label.objects.filter(item__campaign=member.campaign).exclude(annotator=member.user)
-        member.finished_lemmas.add(*labels.values_list("item__lemma", flat=True).distinct())
+        member.finished_lemmas.add(*_read_lemmas(member).values_list("pk", flat=True))
         member.has_overseen = False
     member.save()
     roles_now = [role.value for role in member.roles]

@@ -10,6 +10,11 @@ _SUGGESTIONS = {
     "shown": "A model's ranking of the senses was set to show from the start, never pre-selected.",
     "after": "A model's ranking of the senses was set to show after the annotator's first choice.",
 }
+_METHOD = (
+    "In Polyseme, annotators cannot see each other's labels. They choose a sense, OTHER\\_POS or "
+    "MISSING\\_SENSE. Labels that agree become gold, and an adjudicator decides the rest."
+)
+_DROPPED = " This draw was then dropped, but for what a later one took again."
 _COUNTS = {
     "annotators": "Annotators",
     "labels": "Labels",
@@ -27,21 +32,33 @@ def protocol_section(facts: Mapping[str, Any]) -> Iterator[str]:
     if not facts.get("labels"):
         yield "Nobody labelled these items in this campaign."
         return
-    overlap = f"The overlap, or number of labels an item, was {facts['overlap']}"
-    if facts["overlap_share"] < 1:
-        overlap += f" on a random {facts['overlap_share']:.0%} of the items, and 1 on the rest"
-    yield (
-        f"{overlap}. In Polyseme, annotators "
-        "cannot see each other's labels. They choose a sense, OTHER\\_POS or MISSING\\_SENSE. "
-        "Labels that agree become gold, and an adjudicator decides the rest."
-    )
-    control = f" A random {facts['control_share']:.0%} of items were controls, shown without it."
-    has_control = facts["suggestions"] != "off" and facts["control_share"]
-    yield _SUGGESTIONS[facts["suggestions"]] + (control if has_control else "")
+    yield from _rules_by_item(facts["rules_by_item"]) if "rules_by_item" in facts else _rules(facts)
     yield table(("Work", "Count"), [(title, facts[name]) for name, title in _COUNTS.items()])
     if facts["guidelines"]:
         yield "The annotators' guidelines:"
         yield "\n".join(f"    {line}".rstrip() for line in facts["guidelines"].splitlines())
+
+
+def _rules(facts: Mapping[str, Any]) -> Iterator[str]:
+    overlap = f"The overlap, or number of labels an item, was {facts['overlap']}"
+    if facts["overlap_share"] < 1:
+        overlap += f" on a random {facts['overlap_share']:.0%} of the items, and 1 on the rest"
+    yield f"{overlap}. {_METHOD}"
+    control = f" A random {facts['control_share']:.0%} of items were controls, shown without it."
+    has_control = facts["suggestions"] != "off" and facts["control_share"]
+    yield _SUGGESTIONS[facts["suggestions"]] + (control if has_control else "")
+
+
+def _rules_by_item(groups: list[list[Any]]) -> Iterator[str]:
+    yield _METHOD
+    yield (
+        "The rules were changed during the campaign, for the items that had no label yet. "
+        "Controls were drawn at random, and shown without a suggestion."
+    )
+    yield table(
+        ("Labels an item", "Suggestions", "Labelled items", "… of which controls"),
+        [(overlap, _SUGGESTIONS[mode], *counts) for overlap, mode, *counts in groups],
+    )
 
 
 def _draw(draw: Mapping[str, Any]) -> str:
@@ -56,7 +73,7 @@ def _draw(draw: Mapping[str, Any]) -> str:
     return (
         f"{draw['items']:,} from {', then '.join(draw['corpora'])}: {amount} of {lemmas} with "
         f"{' and '.join(conditions)}{strata}; repeated sentences {repeats}; seed {draw['seed']}."
-    )
+    ) + (_DROPPED if draw.get("dropped") else "")
 
 
 def _band(low: int | None, high: int | None) -> str:

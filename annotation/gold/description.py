@@ -1,5 +1,6 @@
 """What an export says of a campaign besides its items: senses, sources and protocol."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from itertools import groupby
 from typing import Any
@@ -8,7 +9,7 @@ from django.db.models import Count, Exists, OuterRef, Q, QuerySet
 from django.db.models.functions import Coalesce
 
 from annotation.exports import Dataset, Group, Source
-from annotation.models import Campaign, CampaignLemma, Item, Label, SenseGroup
+from annotation.models import Assignment, Campaign, CampaignLemma, Item, Label, SenseGroup
 from senses.formats.records import EntryRecord, ExampleRecord, SenseRecord
 from senses.models import Sense
 
@@ -69,4 +70,20 @@ def _protocol(campaign: Campaign, lemmas: QuerySet[CampaignLemma]) -> dict[str, 
     )
     rules = "overlap", "overlap_share", "suggestions", "control_share", "guidelines", "draws"
     revisions = {"revisions": campaign.senses_version}
-    return {name: getattr(campaign, name) for name in rules} | counts | revisions
+    facts = {name: getattr(campaign, name) for name in rules} | counts | revisions
+    if campaign.events.filter(action="rules_changed").exists():
+        facts["rules_by_item"] = _rules_by_item(campaign, slots)
+    return facts
+
+
+def _rules_by_item(campaign: Campaign, labelled: QuerySet[Assignment]) -> list[list[Any]]:
+    """For each overlap and mode of suggestion: its labelled items, and the controls among them."""
+    items = Item.objects.kept().filter(pk__in=labelled.values("item"))
+    groups: dict[tuple[int, str], list[int]] = defaultdict(lambda: [0, 0])
+    for item in (
+        items.annotate(overlap=Count("assignments")).only("suggestions", "control").iterator()
+    ):
+        mode = item.suggestion_mode(campaign)
+        groups[item.overlap, mode][0] += 1
+        groups[item.overlap, mode][1] += item.control and mode != Campaign.Suggestions.OFF
+    return [[*rules, *counts] for rules, counts in sorted(groups.items())]

@@ -2,7 +2,6 @@
 
 from annotation.importing.assembly import check_names, staging_together
 from annotation.importing.dataset import dataset_files, import_dataset
-from annotation.importing.slots import user_names
 from annotation.importing.table import import_labels, labels_file, match_labels
 from annotation.importing.webanno import check_project, import_webanno
 
@@ -16,5 +15,4 @@ __all__ = [
     "labels_file",
     "match_labels",
     "staging_together",
-    "user_names",
 ]

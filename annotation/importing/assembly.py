@@ -16,8 +16,9 @@ from annotation.campaigns.items import add_items
 from annotation.campaigns.lifecycle import check_rules
 from annotation.campaigns.members import add_member
 from annotation.campaigns.sampling import LemmaDraw, Pick
+from annotation.importing.authors import BY_NAME, Authors
 from annotation.importing.senses import Meaning, SenseIndex, write_senses
-from annotation.importing.slots import ImportedLabel, store_labels, user_names
+from annotation.importing.slots import ImportedLabel, store_labels
 from annotation.models import Campaign, Decision, Role
 from annotation.rules.event_log import log_event
 from annotation.rules.items import put_in_force
@@ -82,6 +83,7 @@ def assemble(
     manager: User | None,
     notes: Counter[str],
     progress: Progress,
+    authors: Authors = BY_NAME,
 ) -> dict[str, Any]:
     """Save everything under the campaign's name, or nothing, and return the report."""
     check_rules(campaign)
@@ -95,7 +97,7 @@ def assemble(
             write_senses(staged.enter_context(staging(inventory)), _answers_by_word(targets), notes)
         campaign.inventory = inventory
         staged.enter_context(staging(campaign)).corpora.add(corpus)
-        report = _fill(campaign, targets, notes, progress)
+        report = _fill(campaign, targets, notes, progress, authors)
         log_event(campaign, manager, "campaign_imported", items=report["items"])
         if manager:
             add_member(campaign, manager, Role.MANAGER, actor=manager)
@@ -131,7 +133,11 @@ def _answers_by_word(targets: Iterable[_Target]) -> dict[Word, set[str]]:
 
 
 def _fill(
-    campaign: Campaign, targets: list[_Target], notes: Counter[str], progress: Progress
+    campaign: Campaign,
+    targets: list[_Target],
+    notes: Counter[str],
+    progress: Progress,
+    authors: Authors,
 ) -> dict[str, Any]:
     senses = SenseIndex(campaign.inventory, (target.word.lemma for target in targets))
     picks = _picks_by_word(targets, senses, notes)
@@ -144,16 +150,15 @@ def _fill(
         for annotator, meaning in said.items()
     ]
     decisions = {item_ids[target.pick.key]: gold for target, _said, gold in answered if gold}
-    stored = store_labels(campaign, labels, notes)
+    stored = store_labels(campaign, labels, notes, authors)
     _store_decisions(campaign, decisions)
     return {
         "name": campaign.name,
         "inventory": campaign.inventory.name,
         "items": len(item_ids),
         "lemmas": len(picks),
-        "labels": stored,
         "decisions": len(decisions),
-        "annotators": list(user_names(label.annotator for label in labels).values()),
+        **stored.report(),
     }
 
 

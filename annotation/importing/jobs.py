@@ -5,6 +5,7 @@ from typing import Any
 
 from django.utils.translation import gettext as _
 
+from annotation.importing.authors import Authors, team_of
 from annotation.importing.dataset import dataset_files, import_dataset
 from annotation.importing.table import import_labels, labels_file
 from annotation.importing.webanno import import_webanno
@@ -33,6 +34,7 @@ def run_webanno(job: Job) -> dict[str, Any]:
         job.parameters["name"],
         _paths(job),
         lemma=job.parameters.get("lemma", ""),
+        authors=_authors(job),
         **choices,
         **_common_options(job),
     )
@@ -50,9 +52,15 @@ def run_labels(job: Job) -> dict[str, Any]:
         path,
         lemmas,
         actor=member.user,
+        authors=_authors(job),
         choices=Choices(**job.parameters.get("choices", {})),
         progress=progress_of(job),
     )
+
+
+def _authors(job: Job) -> Authors:
+    team = team_of(job.requested_by, job.campaign) if job.requested_by else None
+    return Authors(job.parameters.get("accounts", {}), team)
 
 
 def _paths(job: Job) -> list[Path]:

@@ -1,16 +1,18 @@
 """Storing imported labels in bulk, each in a slot of its own."""
 
-import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence
-from typing import NamedTuple
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
 
-from django.contrib.auth.models import User
 from django.db import transaction
+from django.db.models import BigIntegerField
+from django.db.models.functions import Coalesce
 from django.utils.translation import gettext as _
 
-from annotation.accounts.users import create_account, find_accounts, name_key
-from annotation.models import Campaign, Label
+from annotation.accounts.users import create_account, find_accounts
+from annotation.importing.authors import Authors
+from annotation.models import Campaign, Item, Label
 from annotation.rules.imported import seat_imported
 from core.bulk import batched, insert_rows
 from core.errors import PolysemeError
@@ -25,37 +27,50 @@ class ImportedLabel(NamedTuple):
     sense_id: int | None
 
 
-def user_names(annotators: Iterable[str]) -> dict[str, str]:
-    """Return the account name for each name in a file: `Marie_Dupont` for `Marie Dupont`."""
-    names: dict[str, str] = {}
-    by_key: dict[str, str] = {}
-    for name in sorted(set(annotators)):
-        names[name] = re.sub(r"[^\w.@+-]+", "_", User.normalize_username(name))
-        if (first := by_key.setdefault(name_key(names[name]), name)) != name:
-            message = _("“%(one)s” and “%(other)s” would be the same account. Rename one.")
-            raise PolysemeError(message % {"one": first, "other": name})
-    return names
+# By item's id, then by author's.
+_Labels = Mapping[int, dict[int, ImportedLabel]]
 
 
-def store_labels(campaign: Campaign, labels: Sequence[ImportedLabel], notes: Counter[str]) -> int:
-    """Store the labels that say something new, settle their items, and return their number."""
-    names = user_names(label.annotator for label in labels)
-    found = find_accounts(names.values())
-    accounts = {name: (found.get(own) or create_account(own)).pk for name, own in names.items()}
+@dataclass
+class Stored:
+    """Whose labels they were, and the ids of the new ones and of those that were there."""
+
+    accounts: dict[str, str]
+    new: set[int] = field(default_factory=set)
+    repeated: set[int] = field(default_factory=set)
+
+    def report(self) -> dict[str, Any]:
+        annotators = list(dict.fromkeys(self.accounts.values()))
+        return {"labels": len(self.new), "annotators": annotators, "accounts": self.accounts}
+
+
+def store_labels(
+    campaign: Campaign, labels: Sequence[ImportedLabel], notes: Counter[str], authors: Authors
+) -> Stored:
+    """Store the labels that say something new, and settle their items."""
+    stored = Stored(authors.user_names(label.annotator for label in labels))
+    usernames = dict.fromkeys(stored.accounts.values())
+    found = find_accounts(usernames)
+    ids = {name: (found.get(name) or create_account(name)).pk for name in usernames}
     by_item: dict[int, dict[int, ImportedLabel]] = defaultdict(dict)
     for label in labels:
-        by_item[label.item_id][accounts[label.annotator]] = label
-    return sum(
-        _store_batch(campaign, {pk: by_item[pk] for pk in item_ids}, notes)
-        for item_ids in batched(sorted(by_item), _BATCH_ITEMS)
-    )
+        first = by_item[label.item_id].setdefault(ids[stored.accounts[label.annotator]], label)
+        if first.answer != label.answer:
+            raise _two_answers(first, label)
+    for item_ids in batched(sorted(by_item), _BATCH_ITEMS):
+        _store_batch(campaign, {pk: by_item[pk] for pk in item_ids}, notes, stored)
+    return stored
+
+
+def _two_answers(one: ImportedLabel, other: ImportedLabel) -> PolysemeError:
+    message = _("“%(one)s” and “%(other)s” cannot share an account: they disagree on %(id)s.")
+    key = Item.objects.get(pk=one.item_id).key
+    return PolysemeError(message % {"one": one.annotator, "other": other.annotator, "id": key})
 
 
 @transaction.atomic(savepoint=False)
-def _store_batch(
-    campaign: Campaign, labels: Mapping[int, dict[int, ImportedLabel]], notes: Counter[str]
-) -> int:
-    _drop_known(labels, notes)
+def _store_batch(campaign: Campaign, labels: _Labels, notes: Counter[str], stored: Stored) -> None:
+    _drop_known(labels, notes, stored.repeated)
     rows = [
         (item_id, author, label.answer, label.sense_id, Label.Origin.IMPORTED.value)
         for item_id, given in labels.items()
@@ -63,23 +78,30 @@ def _store_batch(
     ]
     insert_rows(Label, ("item_id", "annotator_id", "answer", "sense_id", "origin"), rows)
     ids: dict[int, dict[int, int]] = defaultdict(dict)
-    stored = Label.objects.filter(item__in=labels).order_by("pk")
-    for item_id, author, pk in stored.values_list("item_id", "annotator_id", "pk"):
+    history = Label.objects.filter(item__in=labels).order_by("pk")
+    for item_id, author, pk in history.values_list("item_id", "annotator_id", "pk"):
         if author in labels[item_id]:
             ids[item_id][author] = pk
     seat_imported(campaign, ids)
-    return len(rows)
+    stored.new.update(pk for given in ids.values() for pk in given.values())
 
 
-def _drop_known(labels: Mapping[int, dict[int, ImportedLabel]], notes: Counter[str]) -> None:
+def _drop_known(labels: _Labels, notes: Counter[str], repeats: set[int]) -> None:
     """An import may correct an earlier import, but never what the person said here."""
-    stored = Label.objects.filter(item__in=labels).order_by("pk")
-    rows = stored.values_list("item_id", "annotator_id", "answer", "origin")
-    newest = {(item, annotator): (answer, origin) for item, annotator, answer, origin in rows}
+    given = (
+        Coalesce("carried_from", "pk", output_field=BigIntegerField()),
+        Coalesce("carried_from__origin", "origin"),
+    )
+    history = Label.objects.filter(item__in=labels).order_by("pk")
+    newest = {
+        row[:2]: row[2:] for row in history.values_list("item", "annotator", "answer", *given)
+    }
     repeated = _("Labels that were already there")
     overruled = _("Labels left out because the same person has answered here")
-    for (item_id, annotator_id), (answer, origin) in newest.items():
+    for (item_id, annotator_id), (answer, pk, origin) in newest.items():
         label = labels[item_id].get(annotator_id)
+        if label and label.answer == answer:
+            repeats.add(pk)
         if label and (label.answer == answer or origin != Label.Origin.IMPORTED):
             notes[repeated if label.answer == answer else overruled] += 1
             del labels[item_id][annotator_id]

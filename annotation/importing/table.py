@@ -14,10 +14,11 @@ from django.utils.translation import gettext as _
 
 from annotation.answers import JUDGEMENTS
 from annotation.campaigns.lifecycle import require_not_closed, require_same_senses
+from annotation.importing.authors import BY_NAME, Authors
 from annotation.importing.senses import Meaning, SenseIndex
-from annotation.importing.slots import ImportedLabel, store_labels, user_names
+from annotation.importing.slots import ImportedLabel, store_labels
+from annotation.importing.undoing import remember_import, under_review
 from annotation.models import Campaign, CampaignLemma
-from annotation.rules.event_log import log_event
 from annotation.rules.locks import halt_work
 from core.bulk import batched
 from core.cells import as_number
@@ -46,6 +47,7 @@ def import_labels(
     lemmas: QuerySet[CampaignLemma],
     *,
     actor: User | None,
+    authors: Authors = BY_NAME,
     choices: Choices = NO_CHOICES,
     progress: Progress = ignore_progress,
 ) -> dict[str, Any]:
@@ -57,15 +59,12 @@ def import_labels(
         locked = halt_work(campaign.pk)
         require_not_closed(locked)
         require_same_senses(locked, campaign.senses_version)
-        stored = store_labels(locked, labels, notes)
-        if stored:
-            log_event(campaign, actor, "labels_imported", file=path.name, labels=stored)
-    return {
-        "labels": stored,
-        "items": len({label.item_id for label in labels}),
-        "annotators": list(user_names(label.annotator for label in labels).values()),
-        "notes": dict(notes),
-    }
+        reviewed = under_review(locked)
+        stored = store_labels(locked, labels, notes, authors)
+        if stored.new:
+            remember_import(locked, actor, path.name, stored, under_review(locked) - reviewed)
+    items = len({label.item_id for label in labels})
+    return {**stored.report(), "items": items, "notes": dict(notes)}
 
 
 def match_labels(

@@ -10,6 +10,7 @@ from django.contrib.auth.models import User
 from django.utils.translation import gettext as _
 
 from annotation.importing.assembly import Annotations, assemble, check_names, meanings
+from annotation.importing.authors import BY_NAME, Authors
 from annotation.importing.senses import SenseIndex, word_in_key
 from annotation.models import Campaign
 from core import limits
@@ -38,6 +39,7 @@ def import_webanno(
     lemma: str = "",
     overlap: int = 2,
     as_gold: bool = False,
+    authors: Authors = BY_NAME,
     manager: User | None = None,
     progress: Progress = ignore_progress,
 ) -> dict[str, Any]:
@@ -62,6 +64,7 @@ def import_webanno(
         manager=manager,
         notes=notes,
         progress=progress,
+        authors=authors,
     )
     return {**report, "layer": chosen.layer, "feature": chosen.feature}
 

@@ -67,5 +67,6 @@ KINDS: dict[str, Kind] = {
         _("Tagging a corpus"), "annotation.suggestions.tagging_job.run_tagging", Queue.MODELS
     ),
     "revise": Kind(_("Revising the senses"), "annotation.revisions.jobs.run_revision"),
+    "undo_import": Kind(_("Undoing an import"), "annotation.importing.undoing.run_undoing"),
     "top_up": Kind(_("Adding items"), "annotation.campaigns.jobs.top_up"),
 }

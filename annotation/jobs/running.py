@@ -75,8 +75,8 @@ def progress_of(job: Job) -> Progress:
 
 def made_earlier(job: Job, model: type[S]) -> S | None:
     """What the job was to make, if a worker died between making it and saying so."""
-    made = model.objects.filter(name=job.parameters["name"], created_at__gte=job.created_at)
-    return made.first() if job.attempts > 1 else None
+    made = model.called(job.parameters["name"]) if job.attempts > 1 else None
+    return made if made and made.created_at >= job.created_at else None
 
 
 def renew_leases() -> None:

@@ -11,8 +11,8 @@ from annotation.campaigns.sampling import LemmaDraw, Pick
 from annotation.labelling.own_work import own_claim
 from annotation.labelling.skips import skip_item, take_back_skipped
 from annotation.models import Claim, Flag, Item, Membership
+from annotation.rules.dropping import drop, follow_drops
 from annotation.rules.event_log import log_event
-from annotation.rules.items import drop
 from annotation.rules.locks import halt_work, lock_member, locked
 from annotation.rules.policies import require_may_label, visible_items
 from annotation.rules.slots import offer_again
@@ -72,9 +72,10 @@ def dismiss_flags(member: Membership, item_id: int) -> None:
 
 @transaction.atomic
 def drop_item(member: Membership, item_id: int) -> None:
-    """Take the item out of the work and of the gold. Its labels stay stored."""
+    """Take the item out of the work and of the gold. It can be brought back."""
+    halt_work(member.campaign_id)
     item = _lock_flagged(member, item_id)
-    drop([item.pk])
+    drop(Item.objects.filter(pk=item.pk), alone=True)
     _resolve(member, item, "item_dropped")
 
 
@@ -91,9 +92,12 @@ def mend_item(member: Membership, item_id: int, *, lemma: str, start: int, end: 
     lemma = as_listed(campaign.inventory, normalise_lemma(lemma), item.lemma.pos)
     _check_correction(item, lemma, start, end)
     mended = _corrected(item.occurrence, lemma, start, end)
-    drop([item.pk])
+    drop(Item.objects.filter(pk=item.pk), alone=True)
     pick = Pick(mended.pk, mended.corpus_id, mended.key, mended.sentence.fingerprint)
-    add_items(campaign, [LemmaDraw(lemma, item.lemma.pos, [pick])], seed=item.pk)
+    add_items(
+        campaign, [LemmaDraw(lemma, item.lemma.pos, [pick])], seed=item.pk, draw_number=item.draw
+    )
+    follow_drops(campaign)
     _resolve(member, item, "item_mended", new_lemma=lemma, start=start, end=end)
 
 

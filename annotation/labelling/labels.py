@@ -53,6 +53,7 @@ class Receipt:
 
     label: Label
     member: Membership
+    item: Item
     why_not_counted: str | None
 
     @property
@@ -73,7 +74,7 @@ def record_label(*, annotator: User, assignment_id: int, answer: Answer) -> Rece
         label = _store(situation, answer, late)
         if not newest or _newest([*situation.history, label]) == label:
             newest = _count(situation, label, late)
-    return Receipt(newest, situation.member, _why_not_counted(situation))
+    return Receipt(newest, situation.member, situation.item, _why_not_counted(situation))
 
 
 @transaction.atomic
@@ -179,7 +180,7 @@ def _count(situation: Situation, label: Label, late: LateAnswer | None) -> Label
 
 
 def _first_choice_stands(item: Item) -> bool:
-    return item.campaign.suggestions == Campaign.Suggestions.AFTER
+    return item.suggestion_mode(item.campaign) == Campaign.Suggestions.AFTER
 
 
 def _why_not_counted(situation: Situation) -> str | None:

@@ -62,7 +62,9 @@ def _holders(item_ids: list[int]) -> QuerySet[Assignment, tuple[int, int | None]
 @Prepared
 def _colleagues_and_pairs(campaign_id: int, user_id: int) -> QuerySet[Assignment, tuple[int, int]]:
     """Each colleague with 0, and whoever holds the person's recent items with their number."""
-    annotators = Membership.objects.filter(campaign=campaign_id, is_annotator=True)
+    annotators = Membership.objects.filter(
+        campaign=campaign_id, is_annotator=True, user__is_active=True
+    )
     colleagues = annotators.exclude(user=user_id).values_list("user", Value(0))
     slot = Assignment.objects.filter(pk=OuterRef("assignment"), campaign=campaign_id)
     claims = Claim.objects.filter(annotator=user_id).annotate(item=Subquery(slot.values("item")))

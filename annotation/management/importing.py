@@ -6,6 +6,7 @@ from typing import Any
 from annotation.management.base import Result, comma_separated
 from core.headers import Choices
 from core.pos import UD_TAGS, universal_pos
+from core.text import composed
 from senses.models import Inventory
 
 
@@ -30,6 +31,30 @@ def add_table_choices(parser: ArgumentParser) -> None:
         "--fill", metavar="NAME=VALUE", help="for every row, such as lemma=geler", **pairs
     )
     parser.add_argument("--no-header", action="store_true", help="the table's first row is data")
+
+
+def add_authors(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--account",
+        action="append",
+        type=_account,
+        default=[],
+        metavar="NAME=USER",
+        help="give this name's labels to that account (default: the account of the same name)",
+    )
+
+
+def _account(text: str) -> tuple[str, str]:
+    name, _equals, user = text.rpartition("=")
+    if not (name.strip() and user.strip()):
+        raise ArgumentTypeError("write the name in the file, then =, then a user name")
+    return composed(name.strip()), user.strip()
+
+
+def with_accounts(summary: str, result: Result) -> str:
+    pairs = result["accounts"].items()
+    told = ", ".join(user if name == user else f"{user} (for {name})" for name, user in pairs)
+    return with_notes(f"{summary}\nAccounts: {told}." if told else summary, result)
 
 
 def table_choices(options: dict[str, Any]) -> Choices:

@@ -1,9 +1,10 @@
 """The workflow's tables. They hold rules as constraints; the services change them."""
 
-from annotation.models.accounts import ApiToken, Identity, Invitation, LoginAttempt
+from annotation.models.accounts import ApiToken, FormerName, Identity, Invitation, LoginAttempt
 from annotation.models.arguments import ArgumentResult
 from annotation.models.audits import Audit
 from annotation.models.campaigns import Campaign, CampaignLemma, Event, Membership, Role
+from annotation.models.corrections import DroppedItem, LabelImport
 from annotation.models.flags import Flag
 from annotation.models.forms import SentForm
 from annotation.models.items import Assignment, Claim, Decision, Item, Label
@@ -24,16 +25,19 @@ __all__ = [
     "CampaignLemma",
     "Claim",
     "Decision",
+    "DroppedItem",
     "Event",
     "Exercise",
     "Flag",
     "FoldClassifier",
+    "FormerName",
     "Identity",
     "Invitation",
     "Item",
     "Job",
     "LabResult",
     "Label",
+    "LabelImport",
     "LoginAttempt",
     "Membership",
     "Preparation",

@@ -40,6 +40,13 @@ class Identity(models.Model):
         ]
 
 
+class FormerName(models.Model):
+    """A name that an account had, and that still leads to it: at login, in commands and files."""
+
+    user = models.ForeignKey(User, models.CASCADE, related_name="former_names")
+    name = models.CharField(max_length=150, unique=True)
+
+
 class LoginAttempt(models.Model):
     """A recent try of a password that failed or is still being checked. Fields are keyed hashes."""
 

@@ -33,6 +33,9 @@ class Campaign(Staged):
     senses_version = models.PositiveIntegerField(default=0)
     corpora = models.ManyToManyField(Corpus, related_name="campaigns")
     status = models.CharField(max_length=10, choices=Status, default=Status.OPEN)
+    # The status that it had when it was archived; blank if it is not.
+    archived_from = models.CharField(max_length=10, choices=Status, blank=True)
+    # These four rules are those of the items that have no label yet.
     overlap = models.PositiveSmallIntegerField(default=2)
     # The share of items that get `overlap` labels; the rest get one.
     overlap_share = models.FloatField(default=1.0)
@@ -54,7 +57,7 @@ class Campaign(Staged):
     has_checks = models.BooleanField(default=False)
     # Whether its answers judge automatic tags, instead of naming senses.
     is_audit = models.BooleanField(default=False)
-    # How each batch of items was drawn, for the dataset card.
+    # How each batch of items was drawn, for the dataset card. One may be marked `dropped`.
     draws = models.JSONField(default=list)
 
     class Meta(Staged.Meta):
@@ -64,6 +67,11 @@ class Campaign(Staged):
     def fixed_answers(self) -> tuple[str, ...]:
         """The answers that every item offers: beside its senses or, in an audit, instead."""
         return JUDGEMENTS if self.is_audit else SPECIAL_ANSWERS
+
+    @property
+    def dropped_draws(self) -> list[int]:
+        """Their numbers, which start at 1."""
+        return [number for number, draw in enumerate(self.draws, 1) if draw.get("dropped")]
 
     def discard(self) -> None:
         delete_in_batches(self.items.all())
@@ -79,6 +87,7 @@ class CampaignLemma(models.Model):
     lemma = models.CharField(max_length=limits.LEMMA_CHARACTERS)
     pos = models.CharField(max_length=5)
     guidelines = models.TextField(blank=True)
+    dropped = models.BooleanField(default=False)
 
     class Meta:
         ordering = ["pk"]

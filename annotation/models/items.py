@@ -48,9 +48,15 @@ class Item(models.Model):
     key = models.TextField()
     # The order of work: lemma by lemma, and at random within a lemma.
     rank = models.PositiveIntegerField()
+    # The number of the draw that took it, from 1; None if it was imported or copied.
+    draw = models.PositiveIntegerField(null=True)
     purpose = models.CharField(max_length=10, choices=Purpose, default=Purpose.REGULAR)
     # In the control group, which nobody sees with a suggestion.
     control = models.BooleanField(default=False)
+    # The mode under which it was labelled, once the campaign has changed its own.
+    suggestions = models.CharField(max_length=10, choices=Campaign.Suggestions, blank=True)
+    # An import adds and removes slots; undoing it goes back to this many.
+    slots_before_import = models.PositiveSmallIntegerField(null=True)
     status = models.CharField(max_length=10, choices=Status, default=Status.OPEN)
     decision = models.OneToOneField("Decision", models.DO_NOTHING, null=True, related_name="+")
     # Its gold is one annotator's label, which colleagues must not learn through suggestions.
@@ -84,6 +90,9 @@ class Item(models.Model):
             ),
         ]
 
+    def suggestion_mode(self, campaign: Campaign) -> str:
+        return self.suggestions or campaign.suggestions
+
 
 class AssignmentQuerySet(models.QuerySet["Assignment"]):
     def free(self) -> "AssignmentQuerySet":
@@ -99,6 +108,11 @@ class AssignmentQuerySet(models.QuerySet["Assignment"]):
 
     def kept(self) -> "AssignmentQuerySet":
         return self.exclude(item__status=Item.Status.DROPPED)
+
+    def in_mode(self, campaign: Campaign, mode: str) -> "AssignmentQuerySet":
+        """Those of the items whose `suggestion_mode` is this one."""
+        stored = [mode, ""] if campaign.suggestions == mode else [mode]
+        return self.filter(item__suggestions__in=stored)
 
 
 class Assignment(models.Model):
@@ -190,6 +204,11 @@ class Claim(models.Model):
         ]
 
 
+class _StandingManager(models.Manager["Label"]):
+    def get_queryset(self) -> models.QuerySet["Label"]:
+        return super().get_queryset().filter(undone=False)
+
+
 class Label(models.Model):
     """An annotator's answer. It is never rewritten; a slot points at its current one."""
 
@@ -219,7 +238,11 @@ class Label(models.Model):
     carried_from = models.ForeignKey("self", models.CASCADE, null=True, related_name="+")
     # For one that arrived after a revision, the version of the senses that its author saw.
     senses_version = models.PositiveIntegerField(null=True)
+    # It came with an import that was undone, so `objects` hides it.
+    undone = models.BooleanField(default=False)
     created_at = models.DateTimeField(default=timezone.now)
+
+    objects = _StandingManager()
 
     class Meta:
         indexes = [models.Index(fields=["sense", "annotator"])]

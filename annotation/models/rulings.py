@@ -49,3 +49,5 @@ class Exercise(models.Model):
 
     item = models.OneToOneField(Item, models.CASCADE, primary_key=True, related_name="exercise")
     source = models.ForeignKey(Item, models.CASCADE, related_name="exercises")
+    # No longer handed out. The answers that it has had still count.
+    retired = models.BooleanField(default=False)

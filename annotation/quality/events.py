@@ -12,24 +12,34 @@ from annotation.models import Campaign, Event, Revision, Role
 
 TITLES = {
     "adjudication_rules_set": _("Changed the rules of adjudication"),
+    "campaign_archived": _("Archived the campaign"),
+    "campaign_brought_back": _("Brought the campaign back"),
     "campaign_created": _("Created the campaign"),
     "campaign_imported": _("Imported the campaign"),
+    "campaign_renamed": _("Renamed the campaign"),
     "campaign_topped_up": _("Added items"),
     "checks_set": _("Set the hidden checks"),
+    "draw_brought_back": _("Brought back a draw"),
+    "draw_dropped": _("Dropped a draw"),
     "encoder_changed": _("Changed the model"),
     "flags_dismissed": _("Dismissed an item's flags"),
     "gold_referred": _("Sent gold to be reviewed"),
     "guidelines_set": _("Changed the guidelines"),
     "idle_minutes_set": _("Changed how long items stay reserved"),
+    "import_undone": _("Undid an import of labels"),
     "invitation_renewed": _("Renewed an invitation"),
+    "item_brought_back": _("Brought back an item"),
     "item_dropped": _("Dropped an item"),
     "item_mended": _("Mended an item"),
     "items_referred": _("Referred items to an adjudicator"),
     "labels_imported": _("Imported labels"),
+    "lemma_brought_back": _("Brought back a lemma"),
+    "lemma_dropped": _("Dropped a lemma"),
     "lemma_finished": _("Declared a lemma finished"),
     "pipeline_changed": _("Changed the spaCy pipeline"),
     "release_frozen": _("Froze a release"),
     "roles_set": _("Set someone's roles"),
+    "rules_changed": _("Changed the rules for items with no label"),
     "senses_revised": _("Revised the senses"),
     "source_credited": _("Stated a source or a licence"),
     "status_set": _("Changed the campaign's status"),
@@ -44,6 +54,7 @@ _DETAILS = {
     "after": _("after"),
     "attempt": _("attempt"),
     "before": _("before"),
+    "control_share": _("control group"),
     "end": _("end"),
     "file": _("file"),
     "item": _("item"),
@@ -56,6 +67,8 @@ _DETAILS = {
     "named_annotators": _("named annotators"),
     "new_lemma": _("new lemma"),
     "number": _("number"),
+    "overlap": _("overlap"),
+    "overlap_share": _("share with that overlap"),
     "pass_mark": _("pass mark"),
     "reconciling": _("reconciling"),
     "release": _("release"),
@@ -65,11 +78,17 @@ _DETAILS = {
     "start": _("start"),
     "status": _("status"),
     "subject": _("subject"),
+    "suggestions": _("suggestions"),
     "to": _("to"),
     "user": _("user"),
 }
 _PEOPLE = ("user", "to")
-_CHOICES = {"kind": Revision.Kind.choices, "roles": Role.choices, "status": Campaign.Status.choices}
+_CHOICES = {
+    "kind": Revision.Kind.choices,
+    "roles": Role.choices,
+    "status": Campaign.Status.choices,
+    "suggestions": Campaign.Suggestions.choices,
+}
 
 
 def event_act(event: Event) -> Act:

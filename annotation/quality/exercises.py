@@ -2,19 +2,23 @@
 
 import random
 from collections import Counter, defaultdict
+from collections.abc import Callable, Collection
 from itertools import chain, zip_longest
 from typing import NamedTuple
 
 from django.db import transaction
-from django.db.models import Max, QuerySet
+from django.db.models import F, Max, QuerySet
 from django.utils.translation import gettext as _
 
 from annotation.campaigns.lifecycle import refuse_audit, require_not_closed
+from annotation.labelling.exercises import checks_with
 from annotation.models import Campaign, Exercise, Item, Membership, Preparation
+from annotation.models.items import ItemQuerySet
 from annotation.rules.event_log import log_event
 from annotation.rules.locks import halt_work
-from annotation.rules.policies import memberships_of, visible_items
-from core.bulk import BATCH_ROWS
+from annotation.rules.offers import eligible_slots
+from annotation.rules.policies import labellers, memberships_of, visible_items, visible_lemmas
+from core.bulk import BATCH_ROWS, batched
 from core.errors import PolysemeError
 
 _FINGERPRINT = "occurrence__sentence__fingerprint"
@@ -38,20 +42,46 @@ def gold_sources(manager: Membership) -> QuerySet[Membership]:
     )
 
 
+def exercises_of(campaign: Campaign, purpose: Item.Purpose) -> ItemQuerySet:
+    """Those that the manager has set and not removed, oldest first."""
+    items = Item.objects.filter(campaign=campaign, purpose=purpose, exercise__retired=False)
+    in_use = purpose == Item.Purpose.TRAINING or campaign.has_checks
+    return items.kept().order_by("pk") if in_use else items.none()
+
+
+def receivable_checks(manager: Membership) -> int:
+    """How many checks some annotator has yet to get, on the lemmas that the manager may see."""
+    receivable: set[int] = set()
+    if Campaign.objects.filter(pk=manager.campaign_id, has_checks=True).exists():
+        for member in labellers().filter(campaign=manager.campaign_id):
+            checks = checks_with(member, eligible_slots(member).free())
+            receivable.update(
+                checks.filter(lemma__in=visible_lemmas(manager)).values_list("pk", flat=True)
+            )
+    return len(receivable)
+
+
 @transaction.atomic
-def set_training(manager: Membership, source: Membership, *, size: int, pass_mark: int) -> int:
-    """Top the training round up to `size` items, spread over the senses, and return its size.
+def set_training(
+    manager: Membership,
+    source: Membership,
+    *,
+    size: int,
+    pass_mark: int,
+    remove: Collection[Item] = (),
+) -> int:
+    """Bring the round to `size` items, spread over the senses, less `remove`; return its size.
 
     Those who have already labelled are excused. A pass mark of 0 holds nobody back.
     """
-    campaign = _locked(manager)
-    present = campaign.items.filter(purpose=Item.Purpose.TRAINING).count()
+    campaign, purpose = _locked(manager), Item.Purpose.TRAINING
     by_sense: dict[tuple[int, str], list[_Gold]] = defaultdict(list)
     for gold in _unused_gold(campaign, source):
         by_sense[gold.lemma_id, gold.answer].append(gold)
     in_turn = [gold for gold in chain(*zip_longest(*by_sense.values())) if gold]
-    total = present + _copy(campaign, in_turn[: max(size - present, 0)], Item.Purpose.TRAINING)
-    _require_some(total)
+    _bring_to(size, campaign, source, purpose, in_turn, group=lambda lemma_id: 0)
+    Exercise.objects.filter(item__in=remove).update(retired=True)
+    total = exercises_of(campaign, purpose).count()
     started = campaign.assignments.filter(label__isnull=False).values("annotator")
     campaign.members.filter(user__in=started).update(trained=True)
     Campaign.objects.filter(pk=campaign.pk).update(pass_mark=pass_mark)
@@ -61,24 +91,52 @@ def set_training(manager: Membership, source: Membership, *, size: int, pass_mar
 
 @transaction.atomic
 def set_checks(manager: Membership, source: Membership, *, per_lemma: int) -> int:
-    """Top each lemma up to this many hidden checks, and return how many there are; 0 stops them."""
-    campaign = _locked(manager)
-    checks = campaign.items.filter(purpose=Item.Purpose.CHECK)
-    counts = Counter(checks.values_list("lemma", flat=True))
-    drawn = []
-    for gold in _unused_gold(campaign, source):
-        if counts[gold.lemma_id] < per_lemma:
-            counts[gold.lemma_id] += 1
-            drawn.append(gold)
-    _copy(campaign, drawn, Item.Purpose.CHECK)
-    total = counts.total() if per_lemma else 0
-    if per_lemma:
-        _require_some(total)
+    """Bring each lemma to this many hidden checks, and return how many there are."""
+    campaign, purpose = _locked(manager), Item.Purpose.CHECK
+    unused = _unused_gold(campaign, source)
+    total = _bring_to(per_lemma, campaign, source, purpose, unused, group=lambda lemma_id: lemma_id)
     Campaign.objects.filter(pk=campaign.pk).update(has_checks=bool(total))
     # A check with no vector would stand out by having no suggestion.
     Preparation.objects.filter(campaign=campaign).update(stale=True)
     log_event(campaign, manager.user, "checks_set", items=total)
     return total
+
+
+def _bring_to(
+    wanted: int,
+    campaign: Campaign,
+    source: Membership,
+    purpose: Item.Purpose,
+    unused: list[_Gold],
+    *,
+    group: Callable[[int], int],
+) -> int:
+    """Have this many in each group of lemmas: those in use, then new ones, then removed ones."""
+    counts: Counter[int] = Counter()
+
+    def fits(lemma_id: int) -> bool:
+        has_room = counts[group(lemma_id)] < wanted
+        counts[group(lemma_id)] += has_room
+        return has_room
+
+    present = exercises_of(campaign, purpose)
+    # Those whose gold no longer holds are the first to go.
+    by_worth = present.order_by(F("exercise__source__decision").desc(nulls_last=True))
+    staying = [pk for pk, lemma_id in by_worth.values_list("pk", "lemma") if fits(lemma_id)]
+    drawn = [gold for gold in unused if fits(gold.lemma_id)]
+    every = Exercise.objects.filter(item__campaign=campaign, item__purpose=purpose)
+    every = every.exclude(item__status=Item.Status.DROPPED)
+    removed = every.exclude(item__in=present).filter(source__in=_gold_of(source))
+    staying += [pk for pk, lemma_id in removed.values_list("item", "item__lemma") if fits(lemma_id)]
+    every.update(retired=True)
+    for ids in batched(staying):
+        every.filter(item__in=ids).update(retired=False)
+    _copy(campaign, drawn, purpose)
+    if wanted and not counts.total():
+        raise PolysemeError(
+            _("That campaign has no unused gold for these lemmas, or none that you may see.")
+        )
+    return counts.total()
 
 
 def _locked(manager: Membership) -> Campaign:
@@ -88,22 +146,18 @@ def _locked(manager: Membership) -> Campaign:
     return campaign
 
 
-def _require_some(total: int) -> None:
-    if not total:
-        raise PolysemeError(
-            _("That campaign has no unused gold for these lemmas, or none that you may see.")
-        )
+def _gold_of(source: Membership) -> ItemQuerySet:
+    return visible_items(source).filter(status=Item.Status.DECIDED, needs_review=False)
 
 
 def _unused_gold(campaign: Campaign, source: Membership) -> list[_Gold]:
     """Shuffled. No sentence serves twice, or training would give away the answer to a check."""
-    lemmas = {(lemma.lemma, lemma.pos): lemma.pk for lemma in campaign.lemmas.all()}
+    lemmas = {(lemma.lemma, lemma.pos): lemma.pk for lemma in campaign.lemmas.filter(dropped=False)}
     exercises = campaign.items.exclude(purpose=Item.Purpose.REGULAR)
     used = set(exercises.values_list("lemma", _FINGERPRINT))
-    decided = visible_items(source).filter(status=Item.Status.DECIDED, needs_review=False)
     columns = ("lemma__lemma", "lemma__pos", _FINGERPRINT, "decision__answers")
     found = []
-    for lemma, pos, sentence, answers, item_id, occurrence_id, key in decided.values_list(
+    for lemma, pos, sentence, answers, item_id, occurrence_id, key in _gold_of(source).values_list(
         *columns, "pk", "occurrence", "key"
     ):
         lemma_id = lemmas.get((lemma, pos))
@@ -115,7 +169,7 @@ def _unused_gold(campaign: Campaign, source: Membership) -> list[_Gold]:
     return found
 
 
-def _copy(campaign: Campaign, drawn: list[_Gold], purpose: Item.Purpose) -> int:
+def _copy(campaign: Campaign, drawn: list[_Gold], purpose: Item.Purpose) -> None:
     last = campaign.items.aggregate(last=Max("rank", default=0))["last"]
     copies = [
         Item(
@@ -133,4 +187,3 @@ def _copy(campaign: Campaign, drawn: list[_Gold], purpose: Item.Purpose) -> int:
     Item.objects.bulk_create(copies, batch_size=BATCH_ROWS)
     ties = [Exercise(item=c, source_id=g.item_id) for c, g in zip(copies, drawn, strict=True)]
     Exercise.objects.bulk_create(ties, batch_size=BATCH_ROWS)
-    return len(copies)

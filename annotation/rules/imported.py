@@ -19,6 +19,7 @@ def seat_imported(campaign: Campaign, labels: Mapping[int, Mapping[int, int]]) -
         slots[slot.item_id].append(slot)
     changed: dict[int, Assignment] = {}
     added, needless = [], []
+    _remember_overlap(items, slots)
     for item in items:
         item.campaign = campaign
         given, own = labels[item.pk], slots[item.pk]
@@ -38,6 +39,14 @@ def seat_imported(campaign: Campaign, labels: Mapping[int, Mapping[int, int]]) -
     Assignment.objects.filter(pk__in=needless).delete()
     _add_claims(list(labels))
     settle_items(items)
+
+
+def _remember_overlap(items: Sequence[Item], slots: Mapping[int, list[Assignment]]) -> None:
+    by_count = defaultdict(list)
+    for item in (item for item in items if item.slots_before_import is None):
+        by_count[len(slots[item.pk])].append(item.pk)
+    for count, ids in by_count.items():
+        Item.objects.filter(pk__in=ids).update(slots_before_import=count)
 
 
 def _add_claims(item_ids: Sequence[int]) -> None:

@@ -49,19 +49,23 @@ def mark_for_review(item_ids: Iterable[int]) -> None:
     _set(item_ids, needs_review=True)
 
 
+def clear_review(item_ids: Iterable[int]) -> None:
+    """What marked them for review has been undone."""
+    _set(item_ids, needs_review=False)
+
+
 def reopen(item_ids: Iterable[int]) -> None:
     """Take away any decision. Settle them next, for their labels to say what they are."""
-    _undecide(item_ids, Item.Status.OPEN)
+    undecide(item_ids, Item.Status.OPEN)
 
 
 def refer(item_ids: Iterable[int]) -> None:
     """Leave them to an adjudicator, whatever their labels say."""
-    _undecide(item_ids, Item.Status.DISPUTED)
+    undecide(item_ids, Item.Status.DISPUTED)
 
 
-def drop(item_ids: Iterable[int]) -> None:
-    """Take them out of the work and of the gold. Their labels stay stored."""
-    _undecide(item_ids, Item.Status.DROPPED)
+def undecide(item_ids: Iterable[int], status: str) -> None:
+    _set(item_ids, status=status, decision_id=None, needs_review=False, lone=False)
 
 
 def _follow_labels(items: Sequence[Item], gold: dict[int, Decision]) -> None:
@@ -81,7 +85,7 @@ def _follow_labels(items: Sequence[Item], gold: dict[int, Decision]) -> None:
             inventory_id = items[0].campaign.inventory_id
             agreed[lone].append(Decision(item_id=item.pk, inventory_id=inventory_id, **unanimous))
     for status, ids in unsettled.items():
-        _undecide(ids, status)
+        undecide(ids, status)
     for lone, decisions in agreed.items():
         put_in_force(decisions, lone=lone)
 
@@ -90,10 +94,6 @@ def _status_for(answers: list[str | None]) -> str:
     if not answers or None in answers:
         return Item.Status.OPEN
     return Item.Status.DECIDED if len(set(answers)) == 1 else Item.Status.DISPUTED
-
-
-def _undecide(item_ids: Iterable[int], status: str) -> None:
-    _set(item_ids, status=status, decision_id=None, needs_review=False, lone=False)
 
 
 def _set(item_ids: Iterable[int], **values: Any) -> None:

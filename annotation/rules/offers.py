@@ -7,7 +7,7 @@ from django.db.models import Exists, OuterRef, Q, QuerySet, Subquery
 from django.db.models.functions import Coalesce
 from django.db.models.lookups import LessThan
 
-from annotation.models import Assignment, Campaign, Claim, Item, Label, Membership
+from annotation.models import Assignment, Campaign, Claim, Decision, Item, Label, Membership
 from annotation.models.items import AssignmentQuerySet
 from annotation.rules.policies import finished_units, labellers, open_lemmas
 
@@ -74,6 +74,12 @@ def stranded(campaign: Campaign) -> Q:
     )
     free = Assignment.objects.free().filter(item=OuterRef("pk"))
     return lacking & ~Q(Exists(in_hand)) & ~Q(Exists(free), Exists(takers(campaign)))
+
+
+def begun() -> Q:
+    """For a query on items: someone has answered, here or in a file."""
+    labels, decisions = (model.objects.filter(item=OuterRef("pk")) for model in (Label, Decision))
+    return Q(Exists(labels)) | Q(Exists(decisions.exclude(kind=Decision.Kind.UNANIMOUS)))
 
 
 def sent_back() -> Q:

@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 from annotation.models import Assignment, Campaign, CampaignLemma, Item, Label, Membership, Role
 from annotation.models.items import ItemQuerySet
 from core.errors import ConflictError, ForbiddenError
-from core.lookups import find
+from core.lookups import NotFoundError, find
 from core.prepared import Prepared
 
 
@@ -23,7 +23,10 @@ def memberships(user_id: int) -> QuerySet[Membership]:
 
 def member_of(user: User | AnonymousUser, campaign_name: str, role: Role | None) -> Membership:
     """Return the membership. A stranger gets DoesNotExist, and another role ForbiddenError."""
-    member = find(_member_by_campaign_name, user.pk or 0, campaign_name)
+    try:
+        member = find(_member_by_campaign_name, user.pk or 0, campaign_name)
+    except NotFoundError:
+        member = find(memberships_of(user), campaign=Campaign.at_address(campaign_name))
     if role:
         require_role(member, role)
     return member

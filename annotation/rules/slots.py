@@ -1,6 +1,7 @@
 """The transitions of slots that change who holds them: making, taking, freeing, handing over."""
 
-from collections.abc import Iterable, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
 
 from django.db import transaction
 from django.db.models import Exists, Max, OuterRef, QuerySet
@@ -8,20 +9,51 @@ from django.db.models import Exists, Max, OuterRef, QuerySet
 from annotation.models import Assignment, Claim, Item, Membership
 from annotation.models.items import AssignmentQuerySet
 from annotation.rules.locks import if_unlocked
-from core.bulk import delete_in_batches, insert_rows
+from core.bulk import batched, delete_in_batches, insert_rows
 from core.prepared import Prepared, insert, update
 
 # What a slot keeps of a holder who has gone: only their labels, until another's replace them.
 VACANT = {"annotator_id": None, "unblinded": False, "pinned": False}
+_NEW_SLOT = "campaign_id", "item_id", "rank", "position"
 
 
 def add_slots(campaign_id: int, wanted: Iterable[tuple[int, int, int]]) -> None:
     """Give free slots to items that have none. Each row is an item's id, its rank and how many."""
     insert_rows(
         Assignment,
-        ("campaign_id", "item_id", "rank", "position"),
+        _NEW_SLOT,
         [(campaign_id, pk, rank, place) for pk, rank, count in wanted for place in range(count)],
     )
+
+
+def resize(campaign_id: int, wanted: Mapping[int, int], removable: AssignmentQuerySet) -> None:
+    """Bring each item, a batch at most, to its number of slots, as far as `removable` allows."""
+    positions = defaultdict(list)
+    for item_id, place in Assignment.objects.filter(item__in=wanted).values_list(
+        "item", "position"
+    ):
+        positions[item_id].append(place)
+    surplus, going = Counter({pk: len(positions[pk]) - wanted[pk] for pk in wanted}), []
+    spare = removable.free().filter(item__in=wanted).order_by("-position")
+    for slot_id, item_id in spare.values_list("pk", "item"):
+        if surplus[item_id] > 0:
+            surplus[item_id] -= 1
+            going.append(slot_id)
+    for ids in batched(going):
+        Assignment.objects.filter(pk__in=ids).delete()
+    ranks = dict(Item.objects.filter(pk__in=wanted).values_list("pk", "rank"))
+    coming = [
+        (campaign_id, pk, ranks[pk], max(positions[pk], default=-1) + 1 + n)
+        for pk in wanted
+        for n in range(-surplus[pk])
+    ]
+    insert_rows(Assignment, _NEW_SLOT, coming)
+    offer_again(campaign_id, min(ranks.values()))
+
+
+def never_held() -> AssignmentQuerySet:
+    """The slots for which no answer can be on its way."""
+    return Assignment.objects.filter(~Exists(Claim.objects.filter(assignment=OuterRef("pk"))))
 
 
 def remove_needless_slots(campaign_id: int) -> None:
@@ -56,8 +88,7 @@ def renumber(slots: Sequence[Assignment]) -> list[int]:
 
     A slot that someone has held keeps its id, for the sake of their late answer.
     """
-    stored = Assignment.objects.filter(pk__in=[slot.pk for slot in slots if slot.pk])
-    untouched = stored.filter(~Exists(Claim.objects.filter(assignment=OuterRef("pk"))))
+    untouched = never_held().filter(pk__in=[slot.pk for slot in slots if slot.pk])
     items = list(if_unlocked(Item.objects.filter(pk__in=untouched.values("item"))))
     renewed = set(untouched.filter(item__in=items).values_list("pk", flat=True))
     Assignment.objects.filter(pk__in=renewed).delete()

@@ -22,7 +22,7 @@ from core.errors import ConflictError
 
 # Where jobs and events quote files and people. Their other values name lemmas, campaigns and
 # formats, and must not change because someone has the same name.
-_FREE_TEXT = {"file", "notes"}
+_FREE_TEXT = {"accounts", "file", "notes"}
 
 
 @transaction.atomic
@@ -35,6 +35,7 @@ def erase_account(user: User, *, actor: User | None) -> str:
         cancel(job)
     _shut_out(user)
     _forget_name(user, pseudonym)
+    user.former_names.all().delete()
     # Every other column goes back to its default. The row stays, for the labels to point at.
     blank = User(pk=user.pk, username=pseudonym, is_active=False)
     blank.set_unusable_password()
@@ -84,11 +85,12 @@ def _forget_name(user: User, pseudonym: str) -> None:
 
 
 class _Names:
-    """Replaces a person's user name, full name and address, as whole words in any case."""
+    """Replaces a person's user names, full name and address, as whole words in any case."""
 
     def __init__(self, user: User, pseudonym: str) -> None:
-        self._key, self._pseudonym = name_key(user.username), pseudonym
-        known = filter(None, (user.email, user.get_full_name(), user.username))
+        names = [user.username, *user.former_names.values_list("name", flat=True)]
+        self._keys, self._pseudonym = set(map(name_key, names)), pseudonym
+        known = sorted(filter(None, (user.email, user.get_full_name(), *names)), key=len)[::-1]
         # An import turns “Marie Dupont” into Marie_Dupont, and its messages may have either.
         spellings = (r"[\W_]+".join(map(re.escape, re.split("[ _]", name))) for name in known)
         self._pattern = re.compile(rf"(?<![^\W_])({'|'.join(spellings)})(?![^\W_])", re.IGNORECASE)
@@ -97,7 +99,7 @@ class _Names:
         clean = record | {key: self.out_of(record[key]) for key in _FREE_TEXT & record.keys()}
         if isinstance(annotators := record.get("annotators"), list):
             clean["annotators"] = [
-                self._pseudonym if name_key(name) == self._key else name for name in annotators
+                self._pseudonym if name_key(name) in self._keys else name for name in annotators
             ]
         return clean
 

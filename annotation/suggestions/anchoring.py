@@ -63,14 +63,12 @@ class Anchoring:
 
 
 def measure_anchoring(campaign: Campaign, lemmas: QuerySet[CampaignLemma]) -> Anchoring:
-    after = campaign.suggestions == Campaign.Suggestions.AFTER
     slots = measured_slots(lemmas).filter(blind_label__isnull=False)
-    if after:
-        # The first choice is blind in both groups, so it is the last one that may be anchored.
-        revised = slots.filter(unblinded=False, label__isnull=False)
-        answers = [*_answers(revised, "label"), *_answers(slots.filter(unblinded=True))]
-    else:
-        answers = list(_answers(slots))
+    after = slots.in_mode(campaign, Campaign.Suggestions.AFTER)
+    # There the first choice is blind in both groups, so it is the last one that may be anchored.
+    revised = after.filter(unblinded=False, label__isnull=False)
+    seconded = [*_answers(revised, "label"), *_answers(after.filter(unblinded=True))]
+    answers = [*seconded, *_answers(slots.in_mode(campaign, Campaign.Suggestions.SHOWN))]
     suggested = [answer for answer in answers if not answer.control]
     control = [answer for answer in answers if answer.control]
     judged = [answer for answer in control if answer.predicted and answer.gold]
@@ -85,7 +83,7 @@ def measure_anchoring(campaign: Campaign, lemmas: QuerySet[CampaignLemma]) -> An
             _("No control item has both a decision and an answer from the model."),
         ),
         judged_items=_count_items(judged),
-        swayed=_swayed(suggested) if after else None,
+        swayed=_swayed(a for a in seconded if not a.control) if seconded else None,
         simulated=slots.filter(blind_label__origin=Label.Origin.SIMULATED).exists(),
     )
 

@@ -49,14 +49,14 @@ class Suggestion:
 
 def suggest_with_claims(member: Membership, slots: Sequence[Assignment]) -> dict[int, Suggestion]:
     """Return, by slot id, what the annotator is shown before choosing."""
-    if member.campaign.suggestions != Campaign.Suggestions.SHOWN:
-        return {}
-    return _suggest_and_record(member, slots)
+    mode = Campaign.Suggestions.SHOWN
+    shown = [slot for slot in slots if slot.item.suggestion_mode(member.campaign) == mode]
+    return _suggest_and_record(member, shown)
 
 
-def suggest_after_choice(member: Membership, slot_id: int) -> Suggestion | None:
+def suggest_after_choice(member: Membership, item: Item, slot_id: int) -> Suggestion | None:
     """Return what the annotator is shown once their first choice is stored."""
-    if member.campaign.suggestions != Campaign.Suggestions.AFTER:
+    if item.suggestion_mode(member.campaign) != Campaign.Suggestions.AFTER:
         return None
     labelled = Assignment.objects.filter(pk=slot_id, annotator=member.user, label__isnull=False)
     slots = list(labelled.select_related("item__lemma", "item__occurrence__sentence"))

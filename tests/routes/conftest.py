@@ -12,9 +12,10 @@ from annotation.jobs.queueing import enqueue
 from annotation.jobs.uploads import save_upload
 from annotation.labelling import team
 from annotation.labelling.flags import flag_item
-from annotation.models import Role
+from annotation.models import LabelImport, Role
 from annotation.revisions.applying import apply_revision
 from annotation.revisions.drafting import draft_retirement
+from annotation.rules.event_log import log_event
 from tests.annotation.audits.builders import make_audit
 from tests.builders import claim, key, label, make_inventory, member
 
@@ -51,6 +52,8 @@ class World:
         item = self.own_slots[0].item
         table = SimpleUploadedFile("table.csv", b"occurrence,lemma,annotator,label\n")
         job = enqueue("export", {}, requested_by=boss, campaign=campaign)
+        event = log_event(campaign, boss, "labels_imported", file="table.csv", labels=0)
+        imported = LabelImport.objects.create(event=event, labels=[])
         self._shared = {
             "name": campaign.name,
             "pk": item.lemma_id,
@@ -78,6 +81,8 @@ class World:
                 self.own_slots[0].pk,
             ),
             ("api:decision api:evidence flags-mend flags-drop flags-keep", "pk", item.pk),
+            ("dropping-item", "pk", item.pk),
+            ("import-labels-undo", "pk", imported.pk),
             ("job job-progress job-cancel", "pk", job.pk),
             (
                 "members-invitation members-roles members-work quality-excuse",

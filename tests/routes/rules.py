@@ -22,7 +22,7 @@ _ROUTES = [
     (LOGGED_IN, "home password account account-revoke provider-link provider-unlink"),
     (ANYONE, "manual manual-page manual-picture"),
     (ANYONE, "provider-login provider-callback provider-invitation"),
-    (ADMINISTRATORS, "accounts accounts-detail accounts-revoke accounts-erase"),
+    (ADMINISTRATORS, "accounts accounts-detail accounts-revoke accounts-erase accounts-rename"),
     # Only for a browser that came in by the demo's link.
     (NOBODY, "demo-role"),
     (MEMBERS, "campaign api:progress api:suggestions"),
@@ -45,7 +45,8 @@ _ROUTES = [
     (
         MANAGERS,
         """members members-invitation members-roles members-work rules rules-status top-up
-        adjudicate-rules audit-log quality quality-excuse gold-freeze
+        rules-rename rules-archive dropping dropping-draw dropping-lemma dropping-item
+        import-labels-undo adjudicate-rules audit-log quality quality-excuse gold-freeze
         flags flags-mend flags-drop flags-keep guidelines guidelines-lemma
         import-labels import-labels-preview sources delete-campaign parsing
         senses senses-history senses-undo senses-inbox senses-move senses-align senses-lemma
@@ -56,7 +57,8 @@ _ROUTES = [
     ),
     (
         CAMPAIGN_STARTERS,
-        """new-audit corpora-delete inventories-delete languages corpora-metadata
+        """new-audit corpora-delete inventories-delete
+        corpora-rename inventories-rename languages corpora-metadata
         new-campaign inventories inventories-detail inventories-entry inventories-upload
         inventories-fetch corpora corpora-detail corpora-upload corpora-dataset corpora-webanno""",
     ),

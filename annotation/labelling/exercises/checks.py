@@ -18,9 +18,11 @@ from annotation.rules.slots import check_slot, renumber
 
 def coming_checks(member: Membership, free: AssignmentQuerySet) -> int:
     """How many checks would come with these slots. A count without them would show each one."""
-    if not member.campaign.has_checks:
-        return 0
-    return _unserved(member).filter(lemma__in=free.values("item__lemma")).count()
+    return checks_with(member, free).count() if member.campaign.has_checks else 0
+
+
+def checks_with(member: Membership, free: AssignmentQuerySet) -> ItemQuerySet:
+    return _unserved(member).filter(lemma__in=free.values("item__lemma"))
 
 
 def mix_in_checks(

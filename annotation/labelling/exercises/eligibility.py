@@ -10,11 +10,12 @@ from annotation.rules.policies import rights
 def usable_exercises(member: Membership, purpose: Item.Purpose) -> ItemQuerySet:
     """Those whose gold still holds, and whose sentence the person cannot be asked to label."""
     gold = {
+        "exercise__retired": False,
         "exercise__source__status": Item.Status.DECIDED,
         "exercise__source__needs_review": False,
         "exercise__source__campaign__inventory": member.campaign.inventory_id,
     }
-    exercises = Item.objects.filter(campaign=member.campaign, purpose=purpose, **gold)
+    exercises = Item.objects.kept().filter(campaign=member.campaign, purpose=purpose, **gold)
     twins = _within_reach(member).filter(
         lemma__lemma=OuterRef("lemma__lemma"),
         occurrence__sentence__fingerprint=OuterRef("occurrence__sentence__fingerprint"),

@@ -3,12 +3,14 @@ from pathlib import Path
 from typing import Any
 
 from annotation.importing import import_webanno
+from annotation.importing.authors import Authors
 from annotation.management.base import PolysemeCommand, Result, progress_bar
 from annotation.management.importing import (
+    add_authors,
     add_name_and_inventory,
     named_inventory,
     part_of_speech,
-    with_notes,
+    with_accounts,
 )
 from core.pos import VERB
 
@@ -19,6 +21,7 @@ class Command(PolysemeCommand):
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("files", nargs="+", type=Path, metavar="FILE")
         add_name_and_inventory(parser)
+        add_authors(parser)
         parser.add_argument("--layer", default="", help="leave it out to see the choices")
         parser.add_argument("--feature", default="", help="the layer's feature that holds senses")
         parser.add_argument(
@@ -39,9 +42,14 @@ class Command(PolysemeCommand):
         inventory = named_inventory(options["inventory"])
         with progress_bar("Importing") as progress:
             return import_webanno(
-                options["name"], options["files"], **choices, inventory=inventory, progress=progress
+                options["name"],
+                options["files"],
+                **choices,
+                authors=Authors(dict(options["account"])),
+                inventory=inventory,
+                progress=progress,
             )
 
     def describe(self, result: Result) -> str:
         summary = "{name}: {items:,} items, {labels:,} labels and {decisions:,} decisions."
-        return with_notes(summary.format(**result), result)
+        return with_accounts(summary.format(**result), result)

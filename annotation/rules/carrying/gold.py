@@ -72,6 +72,8 @@ class DecisionPlan:
     def _restore(self) -> None:
         """Put back each decision whose senses are back, unless someone has decided anew."""
         rows = WithdrawnDecision.objects.filter(decision__item__in=self.scope.items)
+        # A dropped item's waits until the item is brought back.
+        rows = rows.exclude(decision__item__status=Item.Status.DROPPED)
         latest = dict(self._taken.values_list("item").annotate(Max("pk")))
         for row in rows.select_related("decision__item"):
             decision = row.decision
@@ -79,7 +81,7 @@ class DecisionPlan:
             is_latest = latest[decision.item_id] == decision.pk
             if answers is not None:
                 self._settled.append(row.pk)
-                if is_latest and decision.item.status != Item.Status.DROPPED:
+                if is_latest:
                     self._carry(decision, answers, row.needs_review)
             elif is_latest and decision.item.status == Item.Status.DISPUTED:
                 self.waiting.add(decision.item_id)

@@ -5,8 +5,8 @@ from django.shortcuts import redirect
 from django.template.response import TemplateResponse
 from django.urls import path, reverse
 
-from annotation.campaigns.deleting import Deletable, obstacle, request_deletion
-from annotation.models import Membership, Role
+from annotation.campaigns.deleting import Deletable, obstacle, own_sources, request_deletion
+from annotation.models import Campaign, Membership, Role
 from corpora.models import Corpus
 from frontend.access import campaign_page, library_page, visitor
 from senses.models import Inventory
@@ -19,19 +19,26 @@ def delete_campaign(request: HttpRequest, member: Membership) -> HttpResponse:
 
 @library_page
 def delete_corpus(request: HttpRequest, name: str) -> HttpResponse:
-    return _confirmation(request, Corpus.objects.get(name=name), "corpora-detail")
+    return _confirmation(request, Corpus.at_address(name), "corpora-detail")
 
 
 @library_page
 def delete_inventory(request: HttpRequest, name: str) -> HttpResponse:
-    return _confirmation(request, Inventory.objects.get(name=name), "inventories-detail")
+    return _confirmation(request, Inventory.at_address(name), "inventories-detail")
 
 
 def _confirmation(request: HttpRequest, subject: Deletable, own_page: str) -> HttpResponse:
     back = reverse(own_page, args=[subject.name])
+    sources = own_sources(subject) if isinstance(subject, Campaign) else []
     if request.method == "POST" and "confirmed" in request.POST:
-        return redirect("job", request_deletion(subject, actor=visitor(request), back=back).pk)
-    context = {"subject": subject, "obstacle": obstacle(subject), "back": back}
+        subjects = [subject, *(sources if "sources" in request.POST else ())]
+        return redirect("job", request_deletion(subjects, actor=visitor(request), back=back).pk)
+    context = {
+        "subject": subject,
+        "obstacle": obstacle(subject),
+        "sources": [(source._meta.verbose_name, source.name) for source in sources],
+        "back": back,
+    }
     return TemplateResponse(request, "frontend/deleting.html", context)
 
 

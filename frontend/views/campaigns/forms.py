@@ -91,7 +91,7 @@ class SamplingForm(forms.Form):
 
 
 class RulesForm(forms.Form):
-    """The rules that are fixed when items are drawn."""
+    """The rules that an item keeps from its first label on."""
 
     overlap = forms.IntegerField(
         label=_("Labels per item"), min_value=1, max_value=limits.OVERLAP, initial=2

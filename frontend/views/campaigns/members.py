@@ -1,7 +1,6 @@
 """The manager's page for the team."""
 
 import re
-from collections.abc import Sequence
 from typing import Any
 
 from django import forms
@@ -18,8 +17,8 @@ from django.utils.translation import gettext_lazy, ngettext
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
-from annotation.accounts.users import can_log_in
-from annotation.campaigns.members import set_roles
+from annotation.accounts.users import can_log_in, find_accounts
+from annotation.campaigns.members import consequences, set_roles
 from annotation.labelling import team
 from annotation.models import Membership, Role
 from core.errors import PolysemeError
@@ -57,9 +56,10 @@ def members(request: HttpRequest, member: Membership) -> HttpResponse:
     # Links are shown in this answer alone: they are stored nowhere in clear.
     invited = []
     if form.is_valid():
-        if doubts := _doubts(member, form):
+        doubts, warnings = _doubts(member, form), _warnings(member, form)
+        if (doubts or warnings) and form.cleaned_data["checked"] != _listed(form):
             again = InviteForm(request.POST.dict() | {"checked": _listed(form)})
-            return _page(request, member, again, [], doubts)
+            return _page(request, member, again, [], doubts=doubts, warnings=warnings)
         role = Role(form.cleaned_data["role"])
         try:
             with transaction.atomic():
@@ -87,6 +87,11 @@ def member_roles(request: HttpRequest, member: Membership, pk: int) -> HttpRespo
     if overtaken(request, {"roles": person.roles}) and set(roles) != set(person.roles):
         warn(request, _("Someone has changed the roles of %s.") % person.user.username)
         return redirect("members", member.campaign.name)
+    warnings = consequences(person, roles, member.user)
+    # A script sends no stamp, and is not asked.
+    if warnings and "replaces" in request.POST and "understood" not in request.POST:
+        context = {"person": person, "roles": roles, "warnings": warnings}
+        return TemplateResponse(request, "frontend/campaigns/roles.html", context)
     changed = set_roles(person, roles, actor=member.user)
     messages.success(request, _("The roles of %s are saved.") % changed.user.username)
     if changed == member and not changed.is_manager:
@@ -110,10 +115,15 @@ def member_work(request: HttpRequest, member: Membership, pk: int) -> HttpRespon
 
 
 def _doubts(member: Membership, form: InviteForm) -> list[dict[str, Any]]:
-    if form.cleaned_data["checked"] == _listed(form):
-        return []
     others = team.invited_by_others(member, form.cleaned_data["names"])
     return [{"user": user, "by": by, "joined": can_log_in(user)} for user, by in others.items()]
+
+
+def _warnings(member: Membership, form: InviteForm) -> list[str]:
+    """Inviting someone who has been in the team changes their roles."""
+    users, role = find_accounts(form.cleaned_data["names"]), Role(form.cleaned_data["role"])
+    known = member.campaign.members.filter(user__in=users.values())
+    return [text for one in known for text in consequences(one, {*one.roles, role}, member.user)]
 
 
 def _listed(form: InviteForm) -> str:
@@ -132,7 +142,7 @@ def _page(
     member: Membership,
     form: InviteForm,
     invited: list[Any],
-    doubts: Sequence[Any] = (),
+    **cautions: list[Any],
 ) -> HttpResponse:
     campaign = member.campaign
     labelled, held = team.work_counts(member)
@@ -143,19 +153,22 @@ def _page(
             "held": held[person.user_id],
             "member": person,
             "replaces": stamp({"roles": person.roles}),
+            "has_joined": can_log_in(person.user),
             "may_invite": team.may_invite_again(member, person.user),
         }
         for person in people
     ]
     context = {
         "form": form,
-        "invited": invited,
-        "doubts": doubts,
+        "invited": [(user, link, can_log_in(user)) for user, link in invited],
+        **cautions,
         "local_only": not settings.PUBLIC_URL,
         "rows": rows,
         "outsiders": _outsiders(labelled, people),
         "roles": list(Role),
-        "annotators": [person for person in people if person.is_annotator],
+        "annotators": [
+            person for person in people if person.is_annotator and person.user.is_active
+        ],
     }
     return TemplateResponse(request, "frontend/campaigns/members.html", context)
 

@@ -26,6 +26,9 @@ class Step(NamedTuple):
 def next_steps(member: Membership, own: OwnProgress | None) -> list[Step]:
     """Never empty. First comes what holds other people up."""
     steps: list[Step] = []
+    if member.campaign.archived_from:
+        way_back = (_("Bring back"), "rules") if member.is_manager else ()
+        return [Step(_("The campaign is archived."), *way_back)]
     if member.is_manager and member.campaign.status != Campaign.Status.CLOSED:
         steps += [*_setting_up(member.campaign), *_answering(member)]
     if own:
@@ -45,9 +48,9 @@ def labelling_step(member: Membership) -> Step | None:
 def _setting_up(campaign: Campaign) -> Iterator[Step]:
     if campaign.status == Campaign.Status.PAUSED:
         yield Step(_("The campaign is paused, and hands out no items."), _("Resume"), "rules")
-    lacking = campaign.overlap - campaign.members.filter(is_annotator=True).count()
+    lacking = campaign.overlap - policies.labellers().filter(campaign=campaign).count()
     # Imported labels may have filled every slot, with no annotator in the team.
-    if not campaign.assignments.free().exists():
+    if not campaign.assignments.free().kept().exists():
         return
     if lacking > 0:
         reason = ngettext(

@@ -68,11 +68,12 @@ def top_up(request: HttpRequest, member: Membership) -> HttpResponse:
 
 
 def _last_settings(campaign: Campaign) -> dict[str, Any]:
-    """The latest draw's settings: a blank form would add the whole corpus, for good."""
-    if not campaign.draws:
+    """The latest draw's settings: a blank form would add the whole corpus."""
+    draws = [draw for draw in campaign.draws if not draw.get("dropped")] or campaign.draws
+    if not draws:
         lemmas = campaign.lemmas.values_list("name", flat=True)
         return {"corpus": campaign.corpora.first(), "lemmas": ", ".join(dict.fromkeys(lemmas))}
-    draw = campaign.draws[-1]
+    draw = draws[-1]
     corpora = (campaign.corpora.filter(name=name).first() for name in draw["corpora"])
     return {
         **draw,

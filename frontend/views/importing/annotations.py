@@ -8,12 +8,15 @@ from pathlib import Path
 from typing import Any
 from uuid import UUID
 
-from django import forms
 from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.template.response import TemplateResponse
 from django.urls import path, reverse
 
 from annotation.campaigns.lifecycle import require_not_closed
-from annotation.importing import dataset_files, labels_file, match_labels, user_names
+from annotation.importing import dataset_files, labels_file, match_labels
+from annotation.importing.authors import team_of
+from annotation.importing.undoing import imports_of, request_undoing
 from annotation.models import Campaign, Membership, Role
 from annotation.rules.policies import visible_lemmas
 from core.errors import PolysemeError
@@ -21,12 +24,15 @@ from core.headers import Choices
 from corpora.formats import read_corpus, read_key_file, read_labels
 from corpora.formats.labels import LAYOUTS as LABEL_LAYOUTS
 from corpora.formats.webanno import survey_project
-from frontend.access import campaign_page, library_page
+from frontend.access import campaign_page, library_page, visitor
 from frontend.uploading import first_records, posted, preview_step, upload_step
+from frontend.views.importing.authors import AuthorsForm
 from frontend.views.importing.columns import ColumnsForm
 from frontend.views.importing.forms import DatasetForm, WebAnnoForm
 
 _ROWS_SHOWN = 8
+# For the names in a table that is too long to check.
+_ROWS_READ = 20_000
 _FILES_SURVEYED = 40
 
 _Context = dict[str, Any]
@@ -65,7 +71,8 @@ def webanno_preview(request: HttpRequest, upload_id: UUID) -> HttpResponse:
         survey = survey_project(paths, None if "all" in request.GET else _FILES_SURVEYED)
         if survey.is_partial and not survey.features:
             survey = survey_project(paths)
-        form = WebAnnoForm(paths, survey, posted(request), initial={"name": _stem(paths[0])})
+        team, initial = team_of(visitor(request), None), {"name": _stem(paths[0])}
+        form = WebAnnoForm(paths, survey, posted(request), team=team, initial=initial)
         return {"form": form, "survey": survey, "notes": dict(survey.notes)}
 
     return _preview(request, upload_id, "webanno", look, reverse("corpora-webanno"))
@@ -74,7 +81,19 @@ def webanno_preview(request: HttpRequest, upload_id: UUID) -> HttpResponse:
 @campaign_page(Role.MANAGER)
 def labels_upload(request: HttpRequest, member: Membership) -> HttpResponse:
     template = "frontend/imports/labels_upload.html"
-    return upload_step(request, template, "import-labels-preview", member.campaign.name)
+    earlier = imports_of(member.campaign).select_related("event__actor").defer("labels", "marked")
+    return upload_step(
+        request, template, "import-labels-preview", member.campaign.name, imports=earlier
+    )
+
+
+@campaign_page(Role.MANAGER)
+def labels_undo(request: HttpRequest, member: Membership, pk: int) -> HttpResponse:
+    record = imports_of(member.campaign).get(pk=pk)
+    if request.method == "POST" and not record.undone:
+        back = reverse("import-labels", args=[member.campaign.name])
+        return redirect("job", request_undoing(member, pk, back=back).pk)
+    return TemplateResponse(request, "frontend/imports/labels_undo.html", {"record": record})
 
 
 @campaign_page(Role.MANAGER)
@@ -97,13 +116,17 @@ def labels_preview(request: HttpRequest, member: Membership, upload_id: UUID) ->
             lambda p: [match_labels(campaign, table, lemmas, notes, p, choices)], 1
         )
         labels = checked[0] if checked else []
+        rows = list(
+            islice(read_labels(table, choices=choices), _ROWS_SHOWN if labels else _ROWS_READ)
+        )
+        names = {label.annotator for label in labels} or {row.annotator for row in rows}
         return {
-            "form": forms.Form(posted(request)),
+            "form": AuthorsForm(posted(request), names=names, team=team_of(member.user, campaign)),
             "choices": asdict(choices),
-            "rows": list(islice(read_labels(table, choices=choices), _ROWS_SHOWN)),
+            "rows": rows[:_ROWS_SHOWN],
             "labels": len(labels),
             "items": len({label.item_id for label in labels}),
-            "annotators": list(user_names(label.annotator for label in labels).values()),
+            "annotators": sorted(names),
             "notes": dict(notes) if checked else {},
         }
 
@@ -133,6 +156,9 @@ urlpatterns = [
     path("new-corpus/webanno/", webanno_upload, name="corpora-webanno"),
     path("new-corpus/webanno/<uuid:upload_id>/", webanno_preview, name="corpora-webanno-preview"),
     path("campaigns/<str:name>/import-labels/", labels_upload, name="import-labels"),
+    path(
+        "campaigns/<str:name>/import-labels/<int:pk>/undo/", labels_undo, name="import-labels-undo"
+    ),
     path(
         "campaigns/<str:name>/import-labels/<uuid:upload_id>/",
         labels_preview,

@@ -19,6 +19,7 @@ from core.progress import Progress
 from corpora.formats.webanno import Survey, read_layer
 from frontend.fields import checked_by
 from frontend.uploading import first_records
+from frontend.views.importing.authors import AuthorsForm
 from senses.models import Inventory
 
 
@@ -51,7 +52,7 @@ class DatasetForm(forms.Form):
         return chosen
 
 
-class WebAnnoForm(DatasetForm):
+class WebAnnoForm(AuthorsForm, DatasetForm):
     pos = forms.ChoiceField(
         label=_("Part of speech"),
         choices=[(tag, tag) for tag in UD_TAGS],
@@ -78,7 +79,7 @@ class WebAnnoForm(DatasetForm):
     def __init__(
         self, paths: Sequence[Path], survey: Survey, *arguments: Any, **options: Any
     ) -> None:
-        super().__init__(*arguments, **options)
+        super().__init__(*arguments, names=survey.annotators, **options)
         survey.require_values()
         self._paths = paths
         self._features = {f"{found.layer}|{found.feature}": found for found in survey.features}

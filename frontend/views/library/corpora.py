@@ -24,7 +24,7 @@ def corpus_list(request: HttpRequest) -> HttpResponse:
 @library_page
 def corpus_page(request: HttpRequest, name: str) -> HttpResponse:
     """The concordance of the lemma that was typed, or else the lemmas that hold the letters."""
-    corpus = _with_counts().get(name=name)
+    corpus = _with_counts().get(pk=Corpus.at_address(name).pk)
     query, number = request.GET.get("q", "")[: limits.LEMMA_CHARACTERS], request.GET.get("page")
     lemmas = find_lemmas(corpus, query)
     exact = [found for found in lemmas if is_named(corpus, found, query)] if query else []

@@ -71,7 +71,7 @@ def inventory_list(request: HttpRequest) -> HttpResponse:
 
 @library_page
 def inventory_page(request: HttpRequest, name: str) -> HttpResponse:
-    inventory = _with_counts(Inventory.objects.all()).get(name=name)
+    inventory = _with_counts(Inventory.objects.all()).get(pk=Inventory.at_address(name).pk)
     query, in_glosses = request.GET.get("q", "").strip(), request.GET.get("in") == "glosses"
     rows = find_lemmas(inventory, query, in_glosses=in_glosses)
     page = Paginator(rows, _LEMMAS_PER_PAGE).get_page(request.GET.get("page"))
@@ -88,7 +88,7 @@ def inventory_page(request: HttpRequest, name: str) -> HttpResponse:
 @library_page
 def lemma_page(request: HttpRequest, name: str, pk: int) -> HttpResponse:
     """One entry's address shows every entry of its lemma, as annotators get them."""
-    inventory = Inventory.objects.get(name=name)
+    inventory = Inventory.at_address(name)
     entry = inventory.entries.get(pk=pk)
     senses = Sense.objects.offered(inventory.pk).filter(
         entry__lemma=entry.lemma, entry__pos=entry.pos

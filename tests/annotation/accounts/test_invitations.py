@@ -12,7 +12,7 @@ from annotation.accounts.users import find_or_create_account, issue_token
 from annotation.campaigns.members import add_member, set_roles
 from annotation.demo.access import demo_link
 from annotation.demo.loading import load_demo
-from annotation.importing.slots import user_names
+from annotation.importing.authors import BY_NAME
 from annotation.labelling import team
 from annotation.models import Identity, Invitation, Role
 from core.errors import ForbiddenError, PolysemeError
@@ -155,7 +155,7 @@ def test_a_name_made_to_look_like_another_is_refused(manager, look_alike):
 
 def test_a_file_cannot_name_one_account_in_two_ways():
     with pytest.raises(PolysemeError, match="“Ann” and “ann” would be the same account"):
-        user_names(["ann", "Ann"])
+        BY_NAME.user_names(["ann", "Ann"])
 
 
 def test_the_demo_takes_over_nobodys_account(manager):

@@ -1,12 +1,15 @@
 import pytest
 from django.core.management import CommandError
 
+from annotation.adjudication.decisions import Verdict, decide
+from annotation.campaigns.deleting import obstacle
 from annotation.models import Campaign, Item, Job
 from annotation.revisions.applying import apply_revision
 from annotation.revisions.drafting import draft_retirement
 from corpora.models import Corpus, Sentence
 from senses.models import Inventory, Sense
-from tests.builders import claim, client_for, command, key, label, member, run_jobs
+from tests.builders import claim, client_for, command, key, label, make_inventory, member, run_jobs
+from tests.tabs import Tab, browser_of
 
 
 def delete(kind, name="verbs"):
@@ -30,6 +33,34 @@ def test_a_campaign_with_no_label_goes_and_frees_its_sources(campaign, ann, boss
         delete("inventory", name)
     for model in (Campaign, Corpus, Sentence, Inventory, Sense):
         assert not model._base_manager.exists()
+
+
+def test_an_imported_project_goes_with_what_came_with_it(db, root, tmp_path):
+    xml = '<corpus lang="fr"><text id="d"><sentence id="s"><instance id="i" lemma="juger" pos="V">'
+    (tmp_path / "x.data.xml").write_text(f"{xml}juge</instance></sentence></text></corpus>")
+    (tmp_path / "x.gold.key.txt").write_text(f"i {key('juger', 1)}\n")
+    for inventory in ((), ("--inventory", make_inventory({"juger": 2}).name)):
+        command("import_dataset", tmp_path / "x.data.xml", "--name", "gold", *inventory)
+        command("add_member", "gold", "root", "--role", "manager")
+        Tab(browser_of(root), "/campaigns/gold/delete/").press("Delete", confirmed="on")
+        run_jobs("delete")
+        assert not Campaign.objects.exists()
+        assert not Corpus.objects.exists()
+        assert [inventory.name for inventory in Inventory.objects.all()] == ["dictionary"]
+
+
+def test_imported_labels_are_no_obstacle_but_a_decision_is(campaign, judge, tmp_path):
+    rows = [
+        f"{item.key},aboutir,x{n},{key('aboutir', n)}"
+        for n in (1, 2)
+        for item in campaign.items.all()[:1]
+    ]
+    (tmp_path / "x.csv").write_text("\n".join(["occurrence,lemma,annotator,label", *rows]))
+    command("import_labels", "verbs", tmp_path / "x.csv")
+    assert obstacle(campaign) is None
+    dispute = campaign.items.get(status="disputed")
+    decide(adjudicator=judge, item_id=dispute.pk, verdict=Verdict(action="exclude"))
+    assert "Archive it" in obstacle(campaign)
 
 
 def test_the_page_asks_first_and_a_worker_deletes(campaign, boss):

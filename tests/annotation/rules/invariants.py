@@ -39,7 +39,7 @@ class Inspector:
         slots = Assignment.objects.filter(campaign=campaign)
         for slot in slots.select_related("label__sense", "blind_label"):
             self._slots[slot.item_id].append(slot)
-        self._labels = list(Label.objects.filter(item__campaign=campaign))
+        self._labels = list(Label._base_manager.filter(item__campaign=campaign))
         self._lemmas = list(campaign.lemmas.all())
         self._members = list(campaign.members.prefetch_related("finished_lemmas"))
         self._nothing_is_lost()
@@ -82,7 +82,8 @@ class Inspector:
 
     def _each_person_has_one_vote(self, item, votes):
         slots = self._slots[item.pk]
-        if not any(label.origin == "imported" for label in self._labels if label.item == item):
+        origins = {label.origin for label in self._labels if label.item_id == item.pk}
+        if origins and "imported" not in origins:
             assert len(slots) == self._slot_counts.setdefault(item.pk, len(slots))
         blind = [slot.blind_label.annotator_id for slot in slots if slot.blind_label]
         for authors in (blind, [vote.label.annotator_id for vote in votes]):
@@ -90,6 +91,7 @@ class Inspector:
         for slot in (slot for slot in slots if slot.label):
             assert (slot.label.annotator_id, slot.label.item_id) == (slot.annotator_id, item.pk)
             assert slot.returned_label_id is None
+            assert not any(label and label.undone for label in (slot.label, slot.blind_label))
             assert slot.blind_label or slot.unblinded
             assert (slot.blind_label or slot.label).annotator_id == slot.annotator_id
 

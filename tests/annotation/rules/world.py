@@ -7,16 +7,19 @@ twice, or from a thread.
 from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import timedelta
+from functools import partial
 from itertools import count
 
 from django.contrib.auth.models import User
 from django.utils import timezone
 
 from annotation.adjudication.decisions import Verdict, decide
-from annotation.campaigns import lifecycle
-from annotation.campaigns.members import finish_lemma, set_roles
+from annotation.campaigns import dropping, lifecycle
+from annotation.campaigns.members import finish_lemma, give_up_work, set_roles
+from annotation.campaigns.rules import change_rules
 from annotation.campaigns.sampling import Sampling
 from annotation.importing import import_labels
+from annotation.importing.undoing import imports_of, undo_import
 from annotation.labelling import flags, skips, team
 from annotation.labelling.claims import claim_assignments
 from annotation.labelling.labels import Answer, record_label, retract_label
@@ -38,6 +41,7 @@ MAIN_OPERATIONS = (
 OPERATIONS = (
     *MAIN_OPERATIONS,
     *("undo_revision", "take_back", "resolve_flag", "move_work", "change_role"),
+    *("undo_import", "drop_lemma", "drop_draw", "bring_back_item", "change_rules", "switch_off"),
     *("retract", "unflag"),
 )
 ANNOTATORS = "ann", "bea", "cleo"
@@ -208,6 +212,35 @@ class World:
         roles = {*member.roles} ^ {Role.ANNOTATOR}
         return Write(lambda: set_roles(member, roles, actor=None))
 
+    def undo_import(self, item, name):
+        manager, ids = self._manager(), list(imports_of(self._row).values_list("pk", flat=True))
+        return Write(partial(undo_import, manager, self.pick(ids))) if ids else None
+
+    def drop_lemma(self, item, name):
+        manager, dropped = self._manager(), self._drops(item.lemma.dropped)
+        return Write(lambda: dropping.set_lemma_dropped(manager, item.lemma_id, dropped=dropped))
+
+    def drop_draw(self, item, name):
+        manager, dropped = self._manager(), self._drops(item.draw in item.campaign.dropped_draws)
+        return Write(lambda: dropping.set_draw_dropped(manager, item.draw, dropped=dropped))
+
+    def bring_back_item(self, item, name):
+        return Write(partial(dropping.bring_back_item, self._manager(), item.pk))
+
+    def change_rules(self, item, name):
+        rules = {"overlap": self.pick([1, 2, 3]), "suggestions": self.pick(["shown", "after"])}
+        return Write(partial(change_rules, self.campaign, rules, actor=None))
+
+    def switch_off(self, item, name):
+        """And on again."""
+        return Write(partial(give_up_work, self.users[name]))
+
+    def _manager(self):
+        return self.member(self.pick(["boss", "boss", "cleo"]))
+
+    def _drops(self, is_dropped):
+        return not is_dropped and self.pick([True, False])
+
     def _colleague(self, name):
         return self.pick([other for other in ANNOTATORS if other != name])
 
@@ -241,7 +274,7 @@ class World:
         return Write(lambda: decide(**write), on_screen, numbered=True)
 
     def _revise(self, draft):
-        manager = self.member(self.pick(["boss", "boss", "cleo"]))
+        manager = self._manager()
         return Write(lambda: apply_revision(manager, draft), self._version)
 
 

@@ -1,0 +1,68 @@
+"""Changing the overlap and the suggestions. An item keeps the rules of its first label."""
+
+import random
+from collections import defaultdict
+from collections.abc import Collection, Mapping
+from typing import Any
+
+from django.contrib.auth.models import User
+from django.db import transaction
+from django.db.models import QuerySet
+
+from annotation.campaigns.items import share_of
+from annotation.campaigns.lifecycle import check_rules, refuse_audit, require_not_closed
+from annotation.models import Campaign, Item
+from annotation.rules.event_log import log_event
+from annotation.rules.locks import halt_work
+from annotation.rules.offers import begun
+from annotation.rules.slots import never_held, resize
+from core.bulk import batched
+
+RULES = "overlap", "overlap_share", "suggestions", "control_share"
+
+
+@transaction.atomic
+def change_rules(campaign: Campaign, rules: Mapping[str, Any], *, actor: User | None) -> None:
+    """`rules` has some of RULES. They hold for the items with no label, and those to come."""
+    campaign = halt_work(campaign.pk)
+    changes = {name: value for name, value in rules.items() if value != getattr(campaign, name)}
+    if not changes:
+        return
+    require_not_closed(campaign)
+    if "suggestions" in changes:
+        refuse_audit(campaign)
+        # A hidden check follows the campaign, or it would stand out.
+        labelled = campaign.items.regular().filter(begun(), suggestions="")
+        labelled.update(suggestions=campaign.suggestions)
+    vars(campaign).update(changes)
+    check_rules(campaign)
+    campaign.save(update_fields=list(changes))
+    apply_rules(campaign, campaign.items.all(), changes)
+    log_event(campaign, actor, "rules_changed", **changes)
+
+
+def apply_rules(campaign: Campaign, items: QuerySet[Item], rules: Collection[str] = RULES) -> None:
+    """Bring those with no label under these of the campaign's rules. The campaign is halted."""
+    fresh = items.filter(~begun(), purpose=Item.Purpose.REGULAR)
+    fresh.exclude(suggestions="").update(suggestions="")
+    if {"overlap", "overlap_share"} & {*rules}:
+        for batch in batched(_drawn(fresh, campaign.overlap_share, "overlap").items()):
+            wanted = {pk: campaign.overlap if chosen else 1 for pk, chosen in batch}
+            resize(campaign.pk, wanted, never_held())
+    if "control_share" in rules:
+        for batch in batched(_drawn(fresh, campaign.control_share, "control").items()):
+            for control in (True, False):
+                ids = [pk for pk, chosen in batch if chosen == control]
+                Item.objects.filter(pk__in=ids).update(control=control)
+
+
+def _drawn(items: QuerySet[Item], share: float, seed: str) -> dict[int, bool]:
+    """By id, whether each item is among a random share of its lemma's."""
+    by_lemma = defaultdict(list)
+    for pk, lemma_id in items.order_by("rank").values_list("pk", "lemma"):
+        by_lemma[lemma_id].append(pk)
+    drawn = {}
+    for ids in by_lemma.values():
+        chosen = share_of(len(ids), share, random.Random(f"{seed} {ids[0]}"))
+        drawn |= {pk: index in chosen for index, pk in enumerate(ids)}
+    return drawn

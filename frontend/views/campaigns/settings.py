@@ -1,0 +1,79 @@
+"""A campaign's settings: its rules, its status, and archiving it."""
+
+from typing import Any
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.template.response import TemplateResponse
+from django.urls import path
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST
+
+from annotation.campaigns.lifecycle import set_archived, set_idle_minutes, set_status
+from annotation.campaigns.rules import RULES, change_rules
+from annotation.models import Campaign, Item, Membership, Role
+from annotation.rules.offers import begun
+from annotation.rules.policies import visible_items
+from core.errors import PolysemeError
+from frontend.access import campaign_page
+from frontend.seen import overtaken, warn
+from frontend.views.campaigns.forms import IdleForm, RulesForm
+
+
+@campaign_page(Role.MANAGER)
+def settings(request: HttpRequest, member: Membership) -> HttpResponse:
+    campaign = member.campaign
+    present = {name: getattr(campaign, name) for name in RULES}
+    for_rules = "overlap" in request.POST
+    rules = _rules_form(campaign, request.POST if for_rules else None, present)
+    idle_minutes = {"idle_minutes": campaign.idle_minutes}
+    idle = IdleForm(None if for_rules else request.POST or None, initial=idle_minutes)
+    if overtaken(request, present) and for_rules:
+        warn(request, _("The form now shows what is set."))
+        return redirect(request.path)
+    if rules.is_valid():
+        change_rules(campaign, rules.cleaned_data, actor=member.user)
+    elif idle.is_valid():
+        set_idle_minutes(campaign, idle.cleaned_data["idle_minutes"], actor=member.user)
+    else:
+        items = Item.objects.regular().kept().filter(campaign=campaign)
+        context = {
+            "rules": rules,
+            "form": idle,
+            "unlabelled": items.filter(~begun()).count(),
+            "awaiting": visible_items(member).filter(status=Item.Status.OPEN).count(),
+        }
+        return TemplateResponse(request, "frontend/campaigns/rules.html", context)
+    messages.success(request, _("Saved."))
+    return redirect(request.path)
+
+
+def _rules_form(campaign: Campaign, data: Any, present: dict[str, Any]) -> RulesForm:
+    form = RulesForm(data, initial=present)
+    if campaign.is_audit:
+        del form.fields["suggestions"], form.fields["control_share"]
+    return form
+
+
+@require_POST
+@campaign_page(Role.MANAGER)
+def status(request: HttpRequest, member: Membership) -> HttpResponse:
+    if (wanted := request.POST.get("status", "")) not in Campaign.Status.values:
+        raise PolysemeError(_("The form was not understood. Reload the page and try again."))
+    set_status(member.campaign, Campaign.Status(wanted), actor=member.user)
+    return redirect("rules", member.campaign.name)
+
+
+@require_POST
+@campaign_page(Role.MANAGER)
+def archive(request: HttpRequest, member: Membership) -> HttpResponse:
+    set_archived(member.campaign, archived=request.POST.get("archived") == "yes", actor=member.user)
+    return redirect("rules", member.campaign.name)
+
+
+urlpatterns = [
+    path("campaigns/<str:name>/rules/", settings, name="rules"),
+    path("campaigns/<str:name>/rules/status/", status, name="rules-status"),
+    path("campaigns/<str:name>/rules/archive/", archive, name="rules-archive"),
+]
