@@ -65,6 +65,17 @@ def test_a_write_that_always_fails_blocks_no_other(page, campaign, ann, failure)
     assert stored(ann) == [(second, TWO), (failing, ONE)]
 
 
+def test_a_full_disk_is_named_and_the_label_waits_for_room(page, ann):
+    page.route("**/label/", lambda route: route.fulfill(status=503, json={"detail": "Disk full."}))
+    text = answer(page, "1")
+    expect(page.locator("#outbox-notice")).to_have_text("Disk full.")
+    expect(page.locator("#outbox-network")).to_be_hidden()
+    page.unroute("**/label/")
+    expect_saved(page)
+    expect(page.locator("#outbox-notice")).to_be_hidden()
+    assert stored(ann) == [(text, ONE)]
+
+
 def test_a_refused_label_waits_for_its_author_and_is_not_shown_as_given(page, campaign, ann):
     answer(page, "1")
     expect_saved(page)

@@ -56,7 +56,9 @@ function render() {
   const parts = present.map((state) => say(`outbox-${state}`, { count: counts[state] }));
   byId("outbox-status").dataset.state = present[0] ?? "saved";
   byId("outbox-status").textContent = parts.join(" · ") || say("outbox-saved");
-  byId("outbox-network").hidden = outbox.obstacle !== "network";
+  byId("outbox-network").hidden = outbox.obstacle !== "network" || Boolean(outbox.notice);
+  byId("outbox-notice").hidden = !outbox.notice || !pending.length;
+  if (byId("outbox-notice").textContent !== outbox.notice) byId("outbox-notice").textContent = outbox.notice;
   byId("outbox-login").hidden = outbox.obstacle !== "login";
   byId("outbox-retry").hidden = refused.every((write) => write.stale);
   showList("outbox-refusals", refused.map(writeRow));

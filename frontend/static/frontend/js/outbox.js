@@ -52,6 +52,8 @@ export function whyUncounted(receipt) {
 class Outbox extends EventTarget {
   /** @type {"" | "network" | "login"} */
   obstacle = "";
+  /** Why the server stores nothing for now, such as a full disk, in its own words. */
+  notice = "";
   /** Writes for which the storage had no room. @type {Map<string, Write>} */
   #unstored = new Map();
   /** How often each write has found no server. @type {Map<string, number>} */
@@ -296,12 +298,14 @@ class Outbox extends EventTarget {
   async #deliver(write) {
     try {
       const answer = await request("PUT", write.path, write.body);
+      this.notice = "";
       this.#tell("saved", { write, answer });
       const uncounted = whyUncounted(answer);
       if (uncounted) this.#mark(write, { uncounted, failing: false });
       else this.#forgetUpTo(write);
     } catch (error) {
       if (!(error instanceof ApiError)) throw error;
+      this.notice = error.status === 503 ? error.message : "";
       if (error.temporary) return error.status;
       const present = error.answer?.item_version ? error.answer : undefined;
       const stale = Boolean(present && write.body.item_version && present.item_version !== write.body.item_version);
