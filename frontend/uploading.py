@@ -80,8 +80,9 @@ def preview_step(
     except PolysemeError as error:
         context = {"error": str(error)}
     pressed = "form" in context and context["form"].is_valid()
-    if confirmed(request, pressed, [context, campaign and campaign.senses_version]):
-        chosen = {**context["form"].cleaned_data, "choices": context.get("choices", {})}
+    seen = {"senses_version": campaign.senses_version} if campaign else {}
+    if confirmed(request, pressed, [context, seen]):
+        chosen = {**context["form"].cleaned_data, "choices": context.get("choices", {}), **seen}
         parameters = {**chosen, "upload": str(upload.pk), "back": request.get_full_path()}
         job = enqueue(job_kind, parameters, requested_by=visitor(request), campaign=campaign)
         return redirect("job", job.pk)

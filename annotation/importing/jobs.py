@@ -5,6 +5,7 @@ from typing import Any
 
 from django.utils.translation import gettext as _
 
+from annotation.campaigns.lifecycle import require_same_senses
 from annotation.importing.authors import Authors, team_of
 from annotation.importing.dataset import dataset_files, import_dataset
 from annotation.importing.table import import_labels, labels_file
@@ -46,6 +47,8 @@ def run_labels(job: Job) -> dict[str, Any]:
     if member is None:
         raise ForbiddenError(_("You are no longer a member of this campaign."))
     require_role(member, Role.MANAGER)
+    if "senses_version" in job.parameters:
+        require_same_senses(member.campaign, job.parameters["senses_version"])
     path, lemmas = labels_file(_paths(job)), visible_lemmas(member)
     return import_labels(
         member.campaign,

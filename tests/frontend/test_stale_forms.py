@@ -94,6 +94,11 @@ def test_labels_are_previewed_again_after_a_revision(campaign, manager, boss):
     assert not Job.objects.filter(kind="import_labels").exists()
     assert fresh.press("Import").address.startswith("/jobs/")
 
+    Manager(campaign, boss).split(2)
+    run_jobs("import_labels")
+    assert "senses have been revised" in Job.objects.get(kind="import_labels").error
+    assert not item.labels.exists()
+
 
 def test_a_revision_is_previewed_again_once_it_would_cost_more(campaign, manager, ann):
     lemma = campaign.lemmas.get(name="juger")
