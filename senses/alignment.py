@@ -84,23 +84,29 @@ def gloss_changes(old: str, new: str) -> list[tuple[str, str]]:
     return [run for run in runs if run[1]]
 
 
+def _gave_an_example(sense: _Profile, match: _Profile, others: list[_Profile]) -> bool:
+    """An example that changed senses is the mark of a split or a merge."""
+    return any(other.examples & (sense.examples - match.examples) for other in others)
+
+
+def _verdict_on_one_gloss(old: _Profile, new: _Profile, others: list[_Profile]) -> Verdict:
+    """Dictionaries give one gloss to a transitive and an intransitive sense."""
+    twins = [other for other in others if other.words == old.words]
+    same_use = old.usage == new.usage or old.examples & new.examples
+    told_apart = all(twin.usage not in (old.usage, new.usage) for twin in twins)
+    return Verdict.SAME if same_use and told_apart else Verdict.DOUBTFUL
+
+
 def _verdict(
     olds: list[_Profile], news: list[_Profile], likeness: np.ndarray, row: int, column: int
 ) -> Verdict:
     old, new = olds[row], news[column]
     other_olds, other_news = olds[:row] + olds[row + 1 :], news[:column] + news[column + 1 :]
-    # An example that changed senses is the mark of a split or a merge.
-    moved = any(other.examples & (old.examples - new.examples) for other in other_news) or any(
-        other.examples & (new.examples - old.examples) for other in other_olds
-    )
+    moved = _gave_an_example(old, new, other_news) or _gave_an_example(new, old, other_olds)
     if moved or old.usage[0] != new.usage[0]:
         return Verdict.DOUBTFUL
     if old.words and old.words == new.words:
-        twins = [other for other in (*other_olds, *other_news) if other.words == old.words]
-        # Dictionaries give one gloss to a transitive and an intransitive sense.
-        same_use = old.usage == new.usage or old.examples & new.examples
-        told_apart = all(twin.usage not in (old.usage, new.usage) for twin in twins)
-        return Verdict.SAME if same_use and told_apart else Verdict.DOUBTFUL
+        return _verdict_on_one_gloss(old, new, [*other_olds, *other_news])
     rivals = [*np.delete(likeness[row], column), *np.delete(likeness[:, column], row)]
     stands_out = likeness[row, column] >= max(_SURE, max(rivals, default=0) + _MARGIN)
     # One word can reverse a gloss, so likeness alone is no proof: an example must bear it out.

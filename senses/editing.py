@@ -113,11 +113,11 @@ def merged(senses: Senses, keys: Sequence[str], key: str, gloss: str = "") -> Se
         parts[0],
         key=key,
         gloss=gloss.strip() or " ".join(dict.fromkeys(part.gloss for part in parts)),
-        tags=tuple(tag for tag in parts[0].tags if all(tag in part.tags for part in parts)),
+        tags=_shared_tags(parts),
         pronominal=all(part.pronominal for part in parts),
-        examples=tuple(dict.fromkeys(each for part in parts for each in part.examples)),
-        synonyms=tuple(dict.fromkeys(each for part in parts for each in part.synonyms)),
-        hypernyms=tuple(dict.fromkeys(each for part in parts for each in part.hypernyms)),
+        examples=_union(parts, "examples"),
+        synonyms=_union(parts, "synonyms"),
+        hypernyms=_union(parts, "hypernyms"),
     )
     rest = [whole if s is parts[0] else s for s in senses if s not in parts[1:]]
     return _reparented(rest, chosen, key)
@@ -167,6 +167,14 @@ def _inserted(senses: Senses, new: ListedSense) -> Senses:
 
     at = max((i + 1 for i, sense in enumerate(senses) if order(sense) < order(new)), default=0)
     return [*senses[:at], new, *senses[at:]]
+
+
+def _union(parts: Senses, field: str) -> tuple:
+    return tuple(dict.fromkeys(each for part in parts for each in getattr(part, field)))
+
+
+def _shared_tags(parts: Senses) -> tuple[str, ...]:
+    return tuple(tag for tag in parts[0].tags if all(tag in part.tags for part in parts))
 
 
 def _reparented(senses: Senses, gone: set[str], heir: str) -> Senses:

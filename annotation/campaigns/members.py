@@ -58,8 +58,8 @@ def consequences(member: Membership, roles: Collection[Role], actor: User) -> li
     """What to know before giving the person these roles: what they lose, and for how long."""
     running = member.campaign.status != Campaign.Status.CLOSED
     oversees = bool({Role.ADJUDICATOR, Role.MANAGER} & {*roles})
-    starts = running and Role.ANNOTATOR in roles and not member.is_annotator
-    stops = running and member.is_annotator and Role.ANNOTATOR not in roles
+    switches = running and (Role.ANNOTATOR in roles) != member.is_annotator
+    starts, stops = (False, switches) if member.is_annotator else (switches, False)
     read = _read_lemmas(member).count() if starts and member.has_overseen else 0
     cases = {
         _(

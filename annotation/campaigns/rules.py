@@ -61,7 +61,7 @@ def _drawn(items: QuerySet[Item], share: float, seed: str) -> dict[int, bool]:
     by_lemma = defaultdict(list)
     for pk, lemma_id in items.order_by("rank").values_list("pk", "lemma"):
         by_lemma[lemma_id].append(pk)
-    drawn = {}
+    drawn: dict[int, bool] = {}
     for ids in by_lemma.values():
         chosen = share_of(len(ids), share, random.Random(f"{seed} {ids[0]}"))
         drawn |= {pk: index in chosen for index, pk in enumerate(ids)}

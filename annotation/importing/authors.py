@@ -61,8 +61,8 @@ BY_NAME = Authors()
 
 def team_of(manager: User, campaign: Campaign | None) -> set[int]:
     """The ids of those with a place or labels in the campaign, or in any of the manager's."""
-    managed = manager.memberships.filter(is_manager=True).values("campaign")
-    campaigns = [campaign.pk] if campaign else managed
+    managed = manager.memberships.filter(is_manager=True).values_list("campaign", flat=True)
+    campaigns = [campaign.pk] if campaign else list(managed)
     members = Membership.objects.filter(campaign__in=campaigns).values_list("user", flat=True)
     authors = Label.objects.filter(item__campaign__in=campaigns).values_list("annotator", flat=True)
     return {manager.pk, *members, *authors.distinct()}

@@ -35,7 +35,7 @@ def loose_ends(
 ) -> list[LooseEnd]:
     """The items that the person has skipped, flagged or labelled too late; the latest `limit`."""
     on_offer = Q(sense__inventory=member.campaign.inventory_id, sense__retired=False)
-    late = uncounted_labels(member).filter(on_offer | Q(sense=None), why=NotCounted.TAKEN)
+    late = uncounted_labels(member).filter(on_offer | Q(sense=None), Q(why=NotCounted.TAKEN))
     labels = {label.item_id: label for label in late.filter(item__lemma__in=lemmas)[:limit]}
     own = Claim.objects.filter(assignment__item=OuterRef("pk"), annotator=member.user)
     skipped = member.user.claims.filter(skipped=True).values("assignment__item")

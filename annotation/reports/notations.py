@@ -2,7 +2,7 @@
 
 import csv
 import io
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from html import escape
 from typing import Any
 
@@ -106,7 +106,7 @@ def _html_estimate(statistic: Statistic, notes: list[str]) -> str:
     return estimate(statistic)
 
 
-def _latex_row(sheet: Sheet, row: dict[str, Any], notes: list[str]) -> str:
+def _latex_row(sheet: Sheet, row: Mapping[str, Any], notes: list[str]) -> str:
     cells = [str(row[name]).translate(_LATEX) for name in sheet.columns]
     cells += [_latex_estimate(row[name], notes) for name in sheet.statistics]
     return " & ".join(cells) + r" \\ \addlinespace[2pt]"

@@ -3,9 +3,10 @@
 from django.db.models import OuterRef, QuerySet, Subquery, Sum
 
 from annotation.models import Assignment, CampaignLemma, Item, Label
+from annotation.models.items import AssignmentQuerySet
 
 
-def measured_slots(lemmas: QuerySet[CampaignLemma]) -> QuerySet[Assignment]:
+def measured_slots(lemmas: QuerySet[CampaignLemma]) -> AssignmentQuerySet:
     """The lemmas' slots, less those of training items, hidden checks and dropped items."""
     slots = Assignment.objects.filter(item__lemma__in=lemmas, item__purpose=Item.Purpose.REGULAR)
     return slots.kept()

@@ -1,6 +1,7 @@
 """What waits for a manager: proposals of missing senses, and items that nobody can label."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from django.db import transaction
@@ -67,3 +68,11 @@ def refer_stranded_items(member: Membership, lemma: CampaignLemma) -> int:
         refer(ids)
         log_event(member.campaign, member.user, "items_referred", lemma=lemma.name, items=len(ids))
     return len(ids)
+
+
+def commonest_gloss(found: Sequence[Proposal]) -> tuple[str, set[int]]:
+    """The gloss that was proposed most often, and the ids of the items that it was proposed for."""
+    glosses = Counter(label.proposed_gloss for each in found for label in each.labels)
+    commonest = max(filter(None, glosses), key=glosses.__getitem__, default="")
+    items = {p.item.pk for p in found if commonest in (x.proposed_gloss for x in p.labels)}
+    return commonest, items

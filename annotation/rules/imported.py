@@ -1,7 +1,7 @@
 """Giving slots to imported labels, in bulk. The campaign is halted, or still hidden."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 
 from annotation.models import Assignment, Campaign, Claim, Item
 from annotation.rules import votes
@@ -25,20 +25,29 @@ def seat_imported(campaign: Campaign, labels: Mapping[int, Mapping[int, int]]) -
         given, own = labels[item.pk], slots[item.pk]
         position = own[-1].position if own else -1
         for author, label_id in given.items():
-            others = (slot for slot in own if slot.annotator_id not in given)
-            if place := votes.slot_of(author, own) or votes.spare_slot(others):
+            if place := _place_for(author, own, given):
                 changed |= {s.pk: s for s in votes.fill(place, own, author, label_id)}
             else:
                 position += 1
                 added.append((campaign.pk, item.pk, item.rank, position, author, *[label_id] * 2))
-        # Work that was done twice elsewhere is not asked for a third time.
-        if len({*given, *(slot.annotator_id for slot in own if slot.label_id)}) >= 2:
-            needless += [s.pk for s in own if not (s.annotator_id or s.blind_label_id)]
+        needless += _needless(own, given)
     votes.store(changed.values())
     insert_rows(Assignment, (*_NEW_SLOT, "label_id", "blind_label_id"), added)
     Assignment.objects.filter(pk__in=needless).delete()
     _add_claims(list(labels))
     settle_items(items)
+
+
+def _place_for(author: int, own: list[Assignment], authors: Collection[int]) -> Assignment | None:
+    others = (slot for slot in own if slot.annotator_id not in authors)
+    return votes.slot_of(author, own) or votes.spare_slot(others)
+
+
+def _needless(own: list[Assignment], authors: Collection[int]) -> list[int]:
+    """Work that was done twice elsewhere is not asked for a third time."""
+    if len({*authors, *(slot.annotator_id for slot in own if slot.label_id)}) < 2:
+        return []
+    return [slot.pk for slot in own if not (slot.annotator_id or slot.blind_label_id)]
 
 
 def _remember_overlap(items: Sequence[Item], slots: Mapping[int, list[Assignment]]) -> None:

@@ -78,8 +78,8 @@ def stranded(campaign: Campaign) -> Q:
 
 def begun() -> Q:
     """For a query on items: someone has answered, here or in a file."""
-    labels, decisions = (model.objects.filter(item=OuterRef("pk")) for model in (Label, Decision))
-    return Q(Exists(labels)) | Q(Exists(decisions.exclude(kind=Decision.Kind.UNANIMOUS)))
+    decisions = Decision.objects.filter(item=OuterRef("pk")).exclude(kind=Decision.Kind.UNANIMOUS)
+    return Q(Exists(Label.objects.filter(item=OuterRef("pk")))) | Q(Exists(decisions))
 
 
 def sent_back() -> Q:

@@ -134,7 +134,7 @@ def _take_out(slot: Assignment, said: _Said, *, first_stands: bool) -> None:
             slot.blind_label_id = said.blind(author, slot.label_id, first_stands=first_stands)
     holder = slot.annotator_id
     # It was theirs by the import alone.
-    if holder in said.authors.values() and not said.left[holder]:
+    if holder and holder in said.authors.values() and not said.left[holder]:
         vars(slot).update(VACANT)
 
 

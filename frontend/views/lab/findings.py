@@ -130,12 +130,15 @@ def _address(request: HttpRequest, member: Membership, pk: int | None) -> str:
     return reverse("lab-lemma", args=[name, pk], query=query)
 
 
+def _latest_job(member: Membership, lemma_ids: set[int]) -> Job | None:
+    jobs = own_computations(member)[:20]
+    return next((job for job in jobs if lemma_ids & {*job.parameters["lemmas"]}), None)
+
+
 def _computing(member: Membership, reports: list[LemmaReport]) -> dict[str, Any]:
     """What is left to compute of these reports, and the person's latest job on one of them."""
     due = [r for r in reports if r.material.specimens and (r.stale or not r.result)]
-    shown = {report.lemma.pk for report in reports}
-    jobs = (job for job in own_computations(member)[:20] if shown & {*job.parameters["lemmas"]})
-    job = next(jobs, None)
+    job = _latest_job(member, {report.lemma.pk for report in reports})
     return {
         "due": len(due),
         "stale": any(report.stale for report in due),

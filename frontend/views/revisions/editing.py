@@ -1,7 +1,6 @@
 """The pages that revise one lemma, and the one that undoes a revision."""
 
 import re
-from collections import Counter
 
 from django.contrib import messages
 from django.core.paginator import Paginator
@@ -54,10 +53,7 @@ def adopt(request: HttpRequest, member: Membership, lemma_id: int) -> HttpRespon
     )
     proposals = inbox.proposals(list(page))
     form = forms.ProposalsForm(form_data(request), lemma, [item.pk for item in page])
-    glosses = Counter(label.proposed_gloss for p in proposals for label in p.labels)
-    commonest = max(filter(None, glosses), key=glosses.__getitem__, default="")
-    form.initial = {"gloss": commonest}
-    ticked = {p.item.pk for p in proposals if commonest in (x.proposed_gloss for x in p.labels)}
+    form.initial["gloss"], ticked = inbox.commonest_gloss(proposals)
     if form.is_bound:
         ticked = {item.pk for item in page if str(item.pk) in request.POST.getlist("items")}
     elif named:

@@ -64,8 +64,6 @@ def preview_step(
     back = reverse("senses", args=[name])
     if draft.lemma_id:
         back = reverse("senses-lemma", args=[name, draft.lemma_id])
-    sent = request.POST or request.GET
-    typed = [(k, v) for k, values in sent.lists() if k not in _OWN_FIELDS for v in values]
     pressed, confirmation = request.POST.get("step") == "apply", _Confirmation(request.POST)
     outdated = pressed and request.POST.get("version") != str(version)
     effect = preview_with_gold(member, draft)
@@ -85,13 +83,18 @@ def preview_step(
         "obstacle": _obstacle(member, draft),
         "lemma": draft.lemma,
         "form": confirmation,
-        "typed": typed,
+        "typed": _typed(request),
         "editable": form is not None,
         "outdated": outdated,
         "records": [summary(revision, None) for revision in since],
         "back": back,
     }
     return TemplateResponse(request, "frontend/revisions/preview.html", context)
+
+
+def _typed(request: HttpRequest) -> list[tuple[str, str]]:
+    sent = request.POST or request.GET
+    return [(k, v) for k, values in sent.lists() if k not in _OWN_FIELDS for v in values]
 
 
 def _obstacle(member: Membership, draft: Revision) -> str:
