@@ -29,6 +29,7 @@ class _NewestFirst(CursorPagination):
 class OwnLabelSerializer(payloads.LabelSerializer):
     sequence = serializers.IntegerField(allow_null=True)
     shown = payloads.RankedSenseSerializer(many=True)
+    shown_marked = serializers.BooleanField(help_text="Its first sense was marked as suggested.")
 
 
 class OwnAssignmentSerializer(serializers.Serializer):
@@ -89,6 +90,7 @@ def _own_payload(assignment_id: int, item: Item, label: Label | None) -> payload
             **payloads.label_payload(label),
             "sequence": label.sequence,
             "shown": label.shown or [],
+            "shown_marked": bool(label.shown) and not label.quiet,
         },
     }
 

@@ -22,6 +22,9 @@ class ReasonSerializer(serializers.Serializer):
 
 class SuggestedSerializer(serializers.Serializer):
     suggestion = payloads.RankedSenseSerializer(many=True, allow_null=True)
+    suggestion_marked = serializers.BooleanField(
+        help_text="Whether to mark its first sense as suggested: it is likelier right than wrong."
+    )
     reason = ReasonSerializer(
         allow_null=True,
         help_text="The nearest example of the first sense, from the inventory or the caller.",
@@ -36,6 +39,7 @@ class SuggestionStatusSerializer(serializers.Serializer):
 def suggestion_payload(suggestion: Suggestion | None) -> payloads.Payload:
     return {
         "suggestion": suggestion.ranking if suggestion else None,
+        "suggestion_marked": bool(suggestion and suggestion.marked),
         "reason": asdict(suggestion.reason) if suggestion and suggestion.reason else None,
     }
 

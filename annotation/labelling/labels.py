@@ -25,6 +25,7 @@ from annotation.rules.votes import cast_vote, retract_vote, uncounted_items
 from core.errors import PolysemeError
 from core.prepared import insert, update
 from senses.models import Sense
+from senses.wsd.evidence import deserves_mark
 
 
 @dataclass(frozen=True)
@@ -153,6 +154,7 @@ def _store(situation: Situation, answer: Answer, late: LateAnswer | None) -> Lab
         proposed_gloss=answer.proposed_gloss,
         milliseconds=answer.milliseconds,
         shown=shown or None,
+        quiet=bool(shown) and not deserves_mark(shown[0]["probability"]),
     )
     insert(label)
     if claim.skipped:

@@ -234,6 +234,8 @@ class Label(models.Model):
     milliseconds = models.PositiveIntegerField(null=True)
     # The suggestion that its author was shown, as [{key, probability}].
     shown = models.JSONField(null=True)
+    # None of its senses was likely enough to be marked as suggested.
+    quiet = models.BooleanField(default=False)
     # For a label that a revision carried over, the one that its author gave.
     carried_from = models.ForeignKey("self", models.CASCADE, null=True, related_name="+")
     # For one that arrived after a revision, the version of the senses that its author saw.

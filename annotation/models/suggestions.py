@@ -30,16 +30,27 @@ class Vector(models.Model):
 
 
 class Preparation(models.Model):
-    """What a campaign's suggestions were last prepared from, to tell when that is due again."""
+    """What a campaign's suggestions were last prepared from, to tell when that is due again.
 
-    campaign = models.OneToOneField(Campaign, models.CASCADE, related_name="preparation")
+    When the site's encoder or its reading changes, the old one serves until the new one is whole.
+    """
+
+    campaign = models.ForeignKey(
+        Campaign, models.CASCADE, related_name="preparations", db_index=False
+    )
     encoder = models.TextField()
+    reading = models.TextField(blank=True, default="")
     vector_set = models.ForeignKey(VectorSet, models.CASCADE, related_name="+")
     # Set until a job has been through everything, and again when a claim finds a gap.
     stale = models.BooleanField(default=True)
     draws = models.PositiveIntegerField(default=0)
     # Learning is due again once a decision has this id.
     next_decision = models.BigIntegerField(default=0)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["campaign", "vector_set"], name="one_preparation_a_set")
+        ]
 
 
 class FoldClassifier(models.Model):

@@ -5,15 +5,19 @@ from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from typing import NamedTuple
 
+import numpy as np
 from django.db.models import F, OuterRef, QuerySet, Subquery
 
 from annotation.models import Assignment, Campaign, CampaignLemma, Item, Label
 from annotation.models.items import ItemQuerySet
 from core.prepared import Prepared
 from core.text import sentence_fingerprint
-from senses.models import Sense
-from senses.wsd import Lemma, Target, Usage, Vectors, gloss_target
+from senses.models import Inventory, Sense
+from senses.wsd import Lemma, Marks, Target, Usage, Vectors, gloss_target
+from senses.wsd.evidence import Opinions
+from senses.wsd.frames import named_prepositions
 from senses.wsd.recipes import REMEMBERED_LABELS
+from senses.wsd.targets import description_targets
 
 # With room for the copies of an item's sentence, which are set aside when it is ranked.
 _MOST_LABELS = REMEMBERED_LABELS + 50
@@ -34,31 +38,52 @@ class Mention(NamedTuple):
 
 @dataclass
 class Dossier:
-    """A `Lemma` that has yet to get its vectors."""
+    """A `Lemma` that has yet to get its vectors. A sense's `descriptions` enrich its gloss."""
 
     name: str
+    pos: str = ""
+    by_frequency: bool = False
+    shared: bool = False
     senses: list[str] = field(default_factory=list)
     sense_ids: list[int] = field(default_factory=list)
     glosses: dict[str, Target] = field(default_factory=dict)
+    descriptions: dict[str, list[Target]] = field(default_factory=dict)
+    marks: dict[str, Marks] = field(default_factory=dict)
     examples: list[Mention] = field(default_factory=list)
     labels: list[Mention] = field(default_factory=list)
     occurrences: list[Mention] = field(default_factory=list)
+    opinions: Opinions = field(default_factory=dict)
 
     def add_senses(self, senses: Iterable[Sense]) -> None:
+        # A tagset's glosses are the same texts for every lemma.
+        heading = self.pos if self.shared else self.name
         for sense in senses:
             self.senses.append(sense.key)
             self.sense_ids.append(sense.pk)
             # Dictionaries have glosses that are a bare "…", and a dataset's only repeat its keys.
             if any(map(str.isalpha, sense.gloss)) and not sense.key.endswith(sense.gloss):
-                self.glosses[sense.key] = gloss_target(self.name, sense.gloss)
+                self.glosses[sense.key] = gloss_target(heading, sense.gloss)
+                self.descriptions[sense.key] = description_targets(
+                    heading, sense.gloss, sense.tags, sense.synonyms, sense.hypernyms
+                )
+            self.marks[sense.key] = Marks(
+                frozenset(tag.casefold() for tag in sense.tags),
+                sense.pronominal,
+                named_prepositions([sense.gloss, *sense.tags]),
+            )
             marked = [example for example in sense.examples if example["start"] is not None]
             self.examples += [
                 Mention(Target(example["text"], example["start"], example["end"]), sense.key)
                 for example in marked[:_MOST_EXAMPLES_A_SENSE]
             ]
 
-    def inventory_targets(self) -> list[Target]:
+    def essential_targets(self) -> list[Target]:
         return [*self.glosses.values(), *(mention.target for mention in self.examples)]
+
+    def inventory_targets(self) -> list[Target]:
+        # A gloss stays beside its descriptions, which may share its pass through the model.
+        described = (t for key in self.glosses for t in self._gloss_targets(key))
+        return [*described, *(mention.target for mention in self.examples)]
 
     def targets(self) -> list[Target]:
         mentions = (*self.labels, *self.occurrences)
@@ -69,11 +94,23 @@ class Dossier:
         return Lemma(
             self.name,
             self.senses,
-            {key: vectors[target] for key, target in self.glosses.items() if target in vectors},
+            {
+                key: np.mean([vectors[t] for t in self._gloss_targets(key) if t in vectors], axis=0)
+                for key, target in self.glosses.items()
+                if target in vectors
+            },
             usages(self.examples, vectors),
             usages(self.labels, vectors),
             usages(self.occurrences, vectors),
+            self.pos,
+            self.marks,
+            self.by_frequency,
+            self.shared,
+            self.opinions,
         )
+
+    def _gloss_targets(self, key: str) -> list[Target]:
+        return [self.glosses[key], *self.descriptions[key]]
 
 
 def usages(mentions: Iterable[Mention], vectors: Mapping[Target, Vectors]) -> list[Usage]:
@@ -84,10 +121,14 @@ def usages(mentions: Iterable[Mention], vectors: Mapping[Target, Vectors]) -> li
     ]
 
 
-def inventory_dossier(lemma: CampaignLemma) -> Dossier:
-    dossier = Dossier(lemma.lemma)
-    dossier.add_senses(_senses(lemma.campaign.inventory_id, lemma.lemma, lemma.pos))
+def entry_dossier(inventory: Inventory, lemma: str, pos: str) -> Dossier:
+    dossier = Dossier(lemma, pos, inventory.ordered_by == Inventory.Order.FREQUENCY)
+    dossier.add_senses(_senses(inventory.pk, lemma, pos))
     return dossier
+
+
+def inventory_dossier(lemma: CampaignLemma) -> Dossier:
+    return entry_dossier(lemma.campaign.inventory, lemma.lemma, lemma.pos)
 
 
 def unlabelled_dossier(lemma: CampaignLemma) -> Dossier:
@@ -142,7 +183,7 @@ def item_targets(items: QuerySet[Item]) -> Iterator[Target]:
 @Prepared
 def _senses(inventory_id: int, lemma: str, pos: str) -> QuerySet[Sense]:
     senses = Sense.objects.offered(inventory_id).filter(entry__lemma=lemma, entry__pos=pos)
-    return senses.only("key", "gloss", "examples")
+    return senses.defer("number", "position", "parent")
 
 
 @Prepared

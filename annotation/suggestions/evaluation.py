@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import asdict, dataclass, field
+from statistics import fmean
 from typing import Any
 
 import numpy as np
@@ -18,8 +19,10 @@ from core.errors import PolysemeError
 from core.progress import Progress, ignore_progress
 from senses.wsd import RECIPES, Lemma, Prediction, Target, Trials
 from senses.wsd.calibration import calibration_error
+from senses.wsd.evidence import deserves_mark
 
 _CURVE_SIZES = (1, 2, 3, 5, 10)
+_CURVE_SEEDS = 3
 
 Curve = list[tuple[str, Statistic]]
 
@@ -59,9 +62,8 @@ class Evaluation:
     def __init__(
         self, gold: Gold, experiment: Experiment, progress: Progress = ignore_progress
     ) -> None:
-        if experiment.protocol == "inventory" and not any(
-            dossier.inventory_targets() for dossier in gold.dossiers.values()
-        ):
+        self._has_dictionary = any(one.essential_targets() for one in gold.dossiers.values())
+        if experiment.protocol == "inventory" and not self._has_dictionary:
             raise PolysemeError(_("There is nothing to learn from. Give --train or --inventory."))
         self._gold, self._experiment = gold, experiment
         self._recipe = RECIPES[experiment.recipe]
@@ -82,9 +84,8 @@ class Evaluation:
             "lemmas": len(score.by_lemma),
             "left_out": self._gold.left_out,
             "answered": len(score.outcomes) / tries,
-            "calibration_error": calibration_error(score.outcomes)
-            if self._recipe.calibrated
-            else None,
+            "first_sense": self._first_sense(),
+            **_confidence(score.outcomes if self._recipe.calibrated else [], tries),
         }
 
     def key_lines(self) -> list[str]:
@@ -93,12 +94,33 @@ class Evaluation:
         return [f"{key} {answers[key]}\n" for key in self._gold.answers if key in answers]
 
     def curve(self) -> Curve:
-        """Accuracy by labels learned: of the lemma if online, and of each sense if not."""
-        seeds = self._experiment.seeds
-        if self._experiment.protocol == "nmax":
-            return [(str(size), self._run(size).accuracy(seeds)) for size in _CURVE_SIZES]
-        stages = sorted(self._score.by_stage.items())
-        return [(_stage_name(stage), score.accuracy(seeds)) for stage, score in stages]
+        """Accuracy by labels learned: of each sense for `nmax`, and else of the lemma.
+
+        With a dictionary, it starts from what that alone gives on every item.
+        """
+        protocol, seeds, score = self._experiment.protocol, self._experiment.seeds, self._score
+        points = {}
+        if self._has_dictionary:
+            alone = score if protocol == "inventory" else self._sum_up(self._trials.inventory())
+            points["0"] = alone.accuracy(seeds=1)
+        if protocol == "nmax":
+            points |= {str(size): self._run(size).accuracy(seeds) for size in _CURVE_SIZES}
+            return list(points.items())
+        if protocol == "inventory":
+            seeds, score = _CURVE_SEEDS, self._sum_up(self._trials.online(_CURVE_SEEDS))
+        for stage, part in sorted(score.by_stage.items()):
+            points.setdefault(_stage_name(stage), part.accuracy(seeds))
+        return list(points.items())
+
+    def _first_sense(self) -> float | None:
+        """How often the inventory's first sense is right, on every item."""
+        hits = [
+            dossier.senses[0] in self._gold.answers[label.key]
+            for dossier in self._gold.dossiers.values()
+            if dossier.senses
+            for label in dossier.labels
+        ]
+        return fmean(hits) if hits else None
 
     def _encoded(self, progress: Progress) -> list[Lemma]:
         targets = gold_targets(self._gold)
@@ -127,6 +149,15 @@ class Evaluation:
                 if prediction.seed == 0:
                     score.first_answers[key] = ranking.sense
         return score
+
+
+def _confidence(outcomes: list[tuple[float, bool]], tries: int) -> dict[str, float | None]:
+    marked = [right for confidence, right in outcomes if deserves_mark(confidence)]
+    return {
+        "calibration_error": calibration_error(outcomes),
+        "marked": len(marked) / tries if outcomes else None,
+        "marked_accuracy": fmean(marked) if marked else None,
+    }
 
 
 def gold_targets(gold: Gold) -> list[Target]:

@@ -16,13 +16,14 @@ from annotation.suggestions.dossiers import (
     SPAN,
     Dossier,
     Mention,
+    entry_dossier,
     inventory_dossier,
 )
 from core import limits
 from core.errors import FileError
 from core.lemmas import LemmaIndex
 from corpora.formats import raganato, read_corpus, recognise
-from senses.models import Inventory, Sense
+from senses.models import Inventory
 from senses.searching import lemma_index
 from senses.wsd import Target
 
@@ -54,7 +55,7 @@ def read_gold(path: Path, training: Path | None, inventory: Inventory | None) ->
     index = lemma_index(inventory) if inventory else LemmaIndex(())
     for word, key, target, answers in _instances(path, index):
         if word not in gold.dossiers:
-            gold.dossiers[word] = _new_dossier(word, inventory)
+            gold.dossiers[word] = entry_dossier(inventory, *word) if inventory else Dossier(*word)
         _check_answers(path, gold.dossiers[word], answers, inventory)
         gold.add(gold.dossiers[word], key, target, answers)
     if not gold.answers:
@@ -101,14 +102,6 @@ def _instances(
     for key, (line, _answers) in keys.items():
         cause = _("“%(id)s” is not an instance of %(file)s") % {"id": key, "file": path.name}
         raise FileError(key_path.name, cause, line)
-
-
-def _new_dossier(word: _Word, inventory: Inventory | None) -> Dossier:
-    dossier = Dossier(word[0])
-    if inventory:
-        senses = Sense.objects.offered(inventory.pk)
-        dossier.add_senses(senses.filter(entry__lemma=word[0], entry__pos=word[1]))
-    return dossier
 
 
 def _check_answers(

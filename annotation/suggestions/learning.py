@@ -9,7 +9,8 @@ from django.utils import timezone
 from annotation.models import Campaign, CampaignLemma, Item, Label, Preparation
 from annotation.models.items import ItemQuerySet
 from annotation.suggestions.dossiers import lemma_dossier, teaching_items, unlabelled_dossier
-from senses.wsd import Classifier, Lemma, Target, Vectors
+from annotation.suggestions.sources import Model, source_of
+from senses.wsd import Lemma, Target, Vectors
 from senses.wsd.evidence import fold_of, held_out
 
 # These bound the time of learning. More are read than used, so that what a fold must set aside
@@ -23,11 +24,13 @@ class Teachers:
     """The campaign's first lemmas, and lemmas with decisions, here or in other campaigns."""
 
     def __init__(self, campaign: Campaign, *, all_gold: bool = False) -> None:
+        self._source = source_of(campaign)
         self._first = [unlabelled_dossier(lemma) for lemma in campaign.lemmas.all()[:_FIRST_LEMMAS]]
-        self._decided = [
-            lemma_dossier(lemma, _LABELS_READ, all_gold=all_gold)
-            for lemma in _decided_lemmas(campaign, teaching_items(all_gold=all_gold))
-        ]
+        lemmas = _decided_lemmas(campaign, teaching_items(all_gold=all_gold))
+        self._decided = [lemma_dossier(lemma, _LABELS_READ, all_gold=all_gold) for lemma in lemmas]
+        if not all_gold:
+            # The sentences that a tagger will meet have no adviser.
+            self._decided = list(map(self._source.advised, self._decided, lemmas))
         self.labels = sum(len(dossier.labels) for dossier in self._decided)
 
     def targets(self) -> list[Target]:
@@ -35,7 +38,7 @@ class Teachers:
 
     def learn(
         self, fold: int, sentences: set[int], vectors: Mapping[Target, Vectors]
-    ) -> Classifier | None:
+    ) -> Model | None:
         """Learn for a fold whose items have these sentences, if anything is encoded yet."""
         decided, first = (
             held_out([dossier.encoded(vectors) for dossier in dossiers], fold, sentences)
@@ -45,7 +48,7 @@ class Teachers:
         for lemma in [lemma for lemma in decided if lemma.labels][:_LEMMAS_USED] + first:
             by_name.setdefault(lemma.name, replace(lemma, labels=lemma.labels[-_LABELS_USED:]))
         lemmas = [one for one in by_name.values() if one.occurrences or one.examples or one.labels]
-        return Classifier.learn(lemmas) if lemmas else None
+        return self._source.learn(lemmas) if lemmas else None
 
 
 def store_classifier(

@@ -11,10 +11,11 @@ from annotation.jobs.running import JobCancelledError, RetryLaterError
 from annotation.models import Assignment, Campaign, Item, Job, Preparation
 from annotation.suggestions.dossiers import inventory_dossier, item_targets, lemma_dossier
 from annotation.suggestions.learning import Teachers, folds_of, store_classifier
-from annotation.suggestions.scheduling import encoder_of, last_decision_id
-from annotation.suggestions.vectors import VectorWriter, stored_vectors
+from annotation.suggestions.scheduling import last_decision_id
+from annotation.suggestions.sources import encoder_of, source_of
+from annotation.suggestions.vectors import stored_vectors
 from core.errors import PolysemeError
-from senses.wsd import DEFAULT_READING, Target
+from senses.wsd import Target
 
 _FIRST_RETRY = timedelta(seconds=30)
 _MOST_DOUBLINGS = 5
@@ -28,7 +29,7 @@ _FEWEST_NEW_DECISIONS = 20
 
 def prepare_suggestions(job: Job) -> dict[str, Any] | None:
     campaign = Campaign.objects.get(pk=job.campaign_id or 0)
-    wanted = campaign.suggestions != Campaign.Suggestions.OFF
+    wanted = campaign.suggestions != Campaign.Suggestions.OFF and not source_of(campaign).alone
     if not wanted or encoder_of(campaign) != job.parameters["encoder"]:
         return {}
     try:
@@ -46,7 +47,8 @@ class _Chunk:
 
     def __init__(self, job: Job, campaign: Campaign) -> None:
         self._job, self._campaign = job, campaign
-        self._writer = VectorWriter(encoder_of(campaign), DEFAULT_READING)
+        self._source = source_of(campaign)
+        self._writer = self._source.writer()
         self._preparation = self._adopt_vector_set()
         if job.state.get("vector_set") != self._writer.vector_set.pk:
             self._start()
@@ -67,6 +69,7 @@ class _Chunk:
         else:
             done = {name: self._state[name] for name in ("draws", "next_decision")}
             Preparation.objects.filter(pk=self._preparation.pk).update(stale=False, **done)
+            self._campaign.preparations.exclude(pk=self._preparation.pk).delete()
             return True
         return False
 
@@ -75,9 +78,9 @@ class _Chunk:
         # The encoder may have been changed while this one was loading.
         if not Job.objects.unfinished().filter(pk=self._job.pk).exists():
             raise JobCancelledError
-        own = {"encoder": encoder_of(self._campaign), "vector_set": self._writer.vector_set}
-        Preparation.objects.filter(campaign=self._campaign).exclude(**own).delete()
-        return Preparation.objects.get_or_create(campaign=self._campaign, defaults=own)[0]
+        return self._campaign.preparations.update_or_create(
+            vector_set=self._writer.vector_set, defaults=self._source.identity()
+        )[0]
 
     def _start(self) -> None:
         free = Assignment.objects.free().filter(campaign=self._campaign).order_by("rank")

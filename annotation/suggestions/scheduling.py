@@ -2,7 +2,6 @@
 
 from datetime import timedelta
 
-from django.conf import settings
 from django.contrib.auth.models import User
 from django.db import transaction
 from django.db.models import Exists, Max, OuterRef, Q
@@ -12,18 +11,15 @@ from annotation.jobs.queueing import cancel, enqueue
 from annotation.models import Campaign, Decision, Job, Preparation
 from annotation.models.jobs import JobQuerySet
 from annotation.rules.event_log import log_event
+from annotation.suggestions.sources import encoder_of, source_of
 
 JOB_KIND = "prepare_suggestions"
 _REST_AFTER_FAILURE = timedelta(minutes=15)
 
 
-def encoder_of(campaign: Campaign) -> str:
-    return campaign.encoder or str(settings.DEFAULT_ENCODER)
-
-
 def preparation_of(campaign: Campaign) -> Preparation | None:
-    """What is stored for the campaign's present encoder. Another's is never used."""
-    return Preparation.objects.filter(campaign=campaign, encoder=encoder_of(campaign)).first()
+    """What is stored, or being made, for the campaign's present source."""
+    return campaign.preparations.filter(**source_of(campaign).identity()).order_by("pk").last()
 
 
 def preparation_jobs(campaign: Campaign) -> JobQuerySet:
@@ -47,12 +43,12 @@ def request_due_preparations() -> None:
         .exclude(suggestions=Campaign.Suggestions.OFF)
     )
     newest = last_decision_id()
-    for campaign in campaigns.select_related("preparation").defer("guidelines"):
-        done = getattr(campaign, "preparation", None)
-        if (
+    for campaign in campaigns.defer("guidelines"):
+        done = preparation_of(campaign)
+        if not source_of(campaign).alone and (
             done is None
             or done.stale
-            or (done.encoder, done.draws) != (encoder_of(campaign), len(campaign.draws))
+            or done.draws != len(campaign.draws)
             or newest >= done.next_decision
         ):
             request_preparation(campaign)
@@ -69,6 +65,7 @@ def change_encoder(campaign: Campaign, encoder: str, *, actor: User | None) -> N
     campaign.save(update_fields=["encoder"])
     if before != encoder_of(campaign):
         log_event(campaign, actor, "encoder_changed", before=before, after=encoder_of(campaign))
+        campaign.preparations.exclude(encoder=encoder_of(campaign)).delete()
     for job in preparation_jobs(campaign).unfinished():
         cancel(job)
     if campaign.suggestions != Campaign.Suggestions.OFF:

@@ -4,7 +4,7 @@ The ranking is made afresh from stored vectors at each claim, so it has every la
 """
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass
 from datetime import datetime
@@ -32,11 +32,11 @@ from annotation.suggestions.dossiers import (
     usages,
     with_decisions,
 )
-from annotation.suggestions.scheduling import encoder_of
+from annotation.suggestions.sources import Model, Source, source_of
 from annotation.suggestions.vectors import recent_vectors
 from core.prepared import Prepared, update
-from senses.wsd import Classifier, Ranking, Target, Usage, rank
-from senses.wsd.evidence import fold_of
+from senses.wsd import Ranking, Target, Usage, rank
+from senses.wsd.evidence import Opinions, deserves_mark, fold_of
 
 
 @dataclass(frozen=True)
@@ -45,6 +45,10 @@ class Suggestion:
 
     ranking: list[dict[str, Any]]
     reason: Target | None
+
+    @property
+    def marked(self) -> bool:
+        return deserves_mark(self.ranking[0]["probability"])
 
 
 def suggest_with_claims(member: Membership, slots: Sequence[Assignment]) -> dict[int, Suggestion]:
@@ -72,7 +76,7 @@ def _suggest_and_record(member: Membership, slots: Sequence[Assignment]) -> dict
     made = {
         slot_id: suggestion
         for lemma, group in by_lemma.items()
-        for slot_id, suggestion in _suggest_for_lemma(member, lemma, group)
+        for slot_id, suggestion in _suggest_for_lemma(member, lemma, group).items()
     }
     shown = {slot.pk: made[slot.pk] for slot in slots if slot.pk in made and not slot.item.control}
     _record(member, made, shown)
@@ -81,11 +85,33 @@ def _suggest_and_record(member: Membership, slots: Sequence[Assignment]) -> dict
 
 def _suggest_for_lemma(
     member: Membership, lemma: CampaignLemma, slots: list[Assignment]
+) -> dict[int, Suggestion]:
+    source = source_of(member.campaign)
+    if source.alone:
+        return dict(_advice(source.opinions(lemma), slots))
+    made: dict[int, Suggestion] = {}
+    # A newer preparation, which is still being made, serves only what an older one cannot.
+    for preparation in _preparations(member.campaign.pk, fold_of(lemma.lemma)):
+        if left := [slot for slot in slots if slot.pk not in made]:
+            made.update(_suggest_from(source, preparation, member, lemma, left))
+    return made
+
+
+def _advice(opinions: Opinions, slots: list[Assignment]) -> Iterator[tuple[int, Suggestion]]:
+    for slot in slots:
+        if opinion := opinions.get(_target(slot.item)):
+            senses = sorted(opinion.items(), key=lambda pair: -pair[1])
+            yield slot.pk, Suggestion(_listed(Ranking(senses)), None)
+
+
+def _suggest_from(
+    source: Source,
+    preparation: Any,
+    member: Membership,
+    lemma: CampaignLemma,
+    slots: list[Assignment],
 ) -> Iterator[tuple[int, Suggestion]]:
-    campaign, fold = member.campaign, fold_of(lemma.lemma)
-    if not (found := _preparations(campaign.pk, encoder_of(campaign), fold)):
-        return
-    preparation = found[0]
+    campaign = member.campaign
     served = [slot for slot in slots if _is_served(slot.item, preparation.last_item)]
     if not served:
         _report_gap(preparation)
@@ -100,25 +126,26 @@ def _suggest_for_lemma(
     vectors = recent_vectors(preparation.vector_set, wanted)
     if len(vectors) < len(wanted) or len(served) < len(slots):
         _report_gap(preparation)
-    if not all(target in vectors for target in dossier.inventory_targets()):
+    if not all(target in vectors for target in dossier.essential_targets()):
         # A sense whose examples are not encoded yet would lose for that reason alone.
         return
-    classifier = _classifier(preparation.pk, fold, preparation.learned_at)
-    evidence, queries = dossier.encoded(vectors), usages(asked, vectors)
+    model = _model(source.load, preparation.pk, fold_of(lemma.lemma), preparation.learned_at)
+    if model is None:
+        return
+    evidence, queries = source.advised(dossier, lemma).encoded(vectors), usages(asked, vectors)
     showable = [*evidence.examples, *usages(own, vectors)]
-    for query, ranking in zip(queries, rank(classifier, evidence, queries), strict=True):
+    for query, ranking in zip(queries, rank(model, evidence, queries), strict=True):
         if ranking:
-            yield int(query.key), _explained(classifier, query, ranking, showable)
+            yield int(query.key), _explained(model, query, ranking, showable)
 
 
-def _explained(
-    classifier: Classifier, query: Usage, ranking: Ranking, showable: list[Usage]
-) -> Suggestion:
+def _explained(model: Model, query: Usage, ranking: Ranking, showable: list[Usage]) -> Suggestion:
     alike = [u for u in showable if u.sense == ranking.sense and u.sentence != query.sentence]
-    return Suggestion(
-        [{"key": key, "probability": round(chance, 6)} for key, chance in ranking.senses],
-        classifier.nearest(query, alike).target if alike else None,
-    )
+    return Suggestion(_listed(ranking), model.nearest(query, alike).target if alike else None)
+
+
+def _listed(ranking: Ranking) -> list[dict[str, Any]]:
+    return [{"key": key, "probability": round(chance, 6)} for key, chance in ranking.senses]
 
 
 def _is_served(item: Item, last_item: int | None) -> bool:
@@ -142,9 +169,12 @@ def _unlabelled_dossier(lemma: CampaignLemma, _version: tuple[int, int, datetime
 
 
 @lru_cache(maxsize=64)
-def _classifier(preparation_id: int, fold: int, learned_at: datetime) -> Classifier:
-    stored = FoldClassifier.objects.get(preparation=preparation_id, fold=fold)
-    return Classifier.from_bytes(bytes(stored.data))
+def _model(
+    load: Callable[[bytes], Model], preparation_id: int, fold: int, learned_at: datetime
+) -> Model | None:
+    # A worker may have just replaced the preparation.
+    stored = FoldClassifier.objects.filter(preparation=preparation_id, fold=fold).first()
+    return load(bytes(stored.data)) if stored else None
 
 
 def _record(member: Membership, made: dict[int, Suggestion], shown: dict[int, Suggestion]) -> None:
@@ -160,10 +190,11 @@ def _record(member: Membership, made: dict[int, Suggestion], shown: dict[int, Su
 
 
 @Prepared
-def _preparations(campaign_id: int, encoder: str, fold: int) -> QuerySet[Any]:
+def _preparations(campaign_id: int, fold: int) -> QuerySet[Any]:
     """With the `last_item` and `learned_at` of the fold's classifier, or None for both."""
     return (
-        Preparation.objects.filter(campaign=campaign_id, encoder=encoder)
+        Preparation.objects.filter(campaign=campaign_id)
+        .order_by("pk")
         .select_related("vector_set")
         .annotate(own=FilteredRelation("classifiers", condition=Q(classifiers__fold=fold)))
         .annotate(last_item=F("own__last_item"), learned_at=F("own__learned_at"))

@@ -7,6 +7,7 @@ from django.utils.translation import gettext_lazy as _
 
 from annotation.models import Campaign, Job, Queue, Worker
 from annotation.suggestions.scheduling import preparation_jobs, preparation_of
+from annotation.suggestions.sources import source_of
 
 
 class State(TextChoices):
@@ -31,7 +32,7 @@ def suggestion_status(campaign: Campaign) -> Status:
     if off or campaign.status == Campaign.Status.CLOSED:
         return Status(State.OFF)
     preparation = preparation_of(campaign)
-    if preparation and not preparation.stale:
+    if source_of(campaign).alone or (preparation and not preparation.stale):
         return Status(State.READY)
     job = preparation_jobs(campaign).order_by("pk").last()
     if job and job.error:

@@ -12,14 +12,13 @@ from annotation.exports.tables import occurrence_columns, open_csv
 from annotation.models import Campaign, CampaignLemma
 from annotation.suggestions.dossiers import Mention, lemma_dossier, usages
 from annotation.suggestions.learning import Teachers
-from annotation.suggestions.scheduling import encoder_of
-from annotation.suggestions.vectors import VectorWriter
+from annotation.suggestions.sources import Model, encoder_of, source_of
 from core.lemmas import Word
 from core.progress import Progress, ignore_progress
 from corpora.matching import spellings_by_word, spelt_as
 from corpora.models import Corpus, Occurrence
 from senses.searching import lemma_index
-from senses.wsd import DEFAULT_READING, Classifier, Lemma, Ranking, Target, rank
+from senses.wsd import Lemma, Ranking, Target, rank
 from senses.wsd.evidence import fold_of
 
 # With no `label` and no `annotator`, the file cannot be imported as people's labels.
@@ -76,11 +75,11 @@ def write_tags(
 
 class Tagger:
     def __init__(self, campaign: Campaign) -> None:
-        self._writer = VectorWriter(encoder_of(campaign), DEFAULT_READING)
+        self._writer = source_of(campaign).writer()
         self._rows = {(row.lemma, row.pos): row for row in campaign.lemmas.all()}
         self._words = lemma_index(campaign.inventory)
         self._teachers = Teachers(campaign, all_gold=True)
-        self._classifiers: dict[int, Classifier | None] = {}
+        self._classifiers: dict[int, Model | None] = {}
         self._evidence: dict[CampaignLemma, Lemma] = {}
 
     def tag(
@@ -108,7 +107,7 @@ class Tagger:
                 rankings = rank(classifier, self._lemma(lemma), queries)
                 yield from zip((query.key for query in queries), rankings, strict=True)
 
-    def _classifier(self, fold: int) -> Classifier | None:
+    def _classifier(self, fold: int) -> Model | None:
         if fold not in self._classifiers:
             vectors = self._writer.vectors(self._teachers.targets())
             self._classifiers[fold] = self._teachers.learn(fold, set(), vectors)

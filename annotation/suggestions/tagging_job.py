@@ -13,12 +13,12 @@ from annotation.jobs.running import progress_of
 from annotation.jobs.uploads import save_upload
 from annotation.models import Job, Membership
 from annotation.rules.policies import visible_lemmas
-from annotation.suggestions.scheduling import encoder_of
+from annotation.suggestions.sources import encoder_of, source_of
 from annotation.suggestions.tagging import unsampled, write_tags
 from annotation.suggestions.vectors import VectorWriter
 from core.errors import ConflictError
 from corpora.models import Corpus, Occurrence
-from senses.wsd import DEFAULT_READING, Target
+from senses.wsd import Target
 
 
 def request_tagging(member: Membership, corpus: Corpus, *, back: str) -> Job:
@@ -39,7 +39,7 @@ def run_tagging(job: Job) -> dict[str, Any] | None:
     occurrences = _visible(member, Corpus.named(job.parameters["corpus"]))
     if "total" not in job.state:
         job.state |= {"total": occurrences.count(), "encoded": 0, "last": 0}
-    if _encode_more(job, encoder_of(campaign), occurrences):
+    if _encode_more(job, source_of(campaign).writer(), occurrences):
         return None
     with TemporaryDirectory() as folder:
         path = Path(folder, "model-labelled.csv")
@@ -60,9 +60,8 @@ def _visible(member: Membership, corpus: Corpus) -> QuerySet[Occurrence]:
     return unsampled(member.campaign, [corpus], visible_lemmas(member))
 
 
-def _encode_more(job: Job, encoder: str, occurrences: QuerySet[Occurrence]) -> bool:
+def _encode_more(job: Job, writer: VectorWriter, occurrences: QuerySet[Occurrence]) -> bool:
     """A step at a time, so that annotators' sentences get their turn."""
-    writer = VectorWriter(encoder, DEFAULT_READING)
     later = occurrences.filter(pk__gt=job.state["last"]).order_by("pk")
     rows = list(later.values_list("pk", "sentence__text", "start", "end")[: writer.step])
     if rows:

@@ -1,7 +1,7 @@
 """Word sense disambiguation. `encoder` is not listed here, because importing it imports torch."""
 
 from senses.wsd.classifier import Classifier
-from senses.wsd.evidence import Lemma, Ranking, Usage
+from senses.wsd.evidence import Lemma, Marks, Ranking, Usage
 from senses.wsd.protocols import PROTOCOLS, Prediction, Trials
 from senses.wsd.recipes import DEFAULT_READING, RECIPES, rank
 from senses.wsd.targets import Reading, Target, Vectors, gloss_target
@@ -12,6 +12,7 @@ __all__ = [
     "RECIPES",
     "Classifier",
     "Lemma",
+    "Marks",
     "Prediction",
     "Ranking",
     "Reading",

@@ -9,34 +9,35 @@ import scipy
 from numpy.typing import NDArray
 from scipy.special import log_softmax
 
-from senses.wsd.cues import UNSEEN, candidates, cues
+from senses.wsd.cues import CUES, UNSEEN, Lessons, candidates, cues
 from senses.wsd.evidence import Lemma
-from senses.wsd.joint_space import JointSpace
 from senses.wsd.targets import Vectors
 
 Weights = NDArray[np.float64]
 # The cues of one occurrence's candidates, and which candidate was right.
 Trial = tuple[Vectors, int]
 
-# In the order of `cues`. They serve until a team's own decisions correct them.
-STARTING_WEIGHTS: Weights = np.array([5.0, 3.0, 7.0, 2.0, -0.5, -1.0, 0.0, 0.0])
-_REPLAY_STEPS = (0, 1, 2, 3, 4, 6, 8, 12, 16, 24, 32, 48, 64, 96, 128)
+STARTING_WEIGHTS: Weights = np.array(list(CUES.values()), dtype=np.float64)
+_REPLAY_STEPS = (1, 2, 3, 4, 6, 8, 12, 16, 24, 32, 48, 64, 96, 128)
+# Several labels are predicted from the dictionary alone, so that its cues' worth is soon learned.
+_FIRST_DAY = 8
 _BINS = 10
 
 
-def replay(space: JointSpace, lemma: Lemma) -> Iterator[Trial]:
+def replay(lessons: Lessons, lemma: Lemma) -> Iterator[Trial]:
     """Predict a lemma's labels from those before them, as an annotator would have met them."""
     labels = random.Random(lemma.name).sample(list(lemma.labels), len(lemma.labels))
-    for start, end in pairwise(_REPLAY_STEPS):
+    for start, end in ((0, _FIRST_DAY), *pairwise(_REPLAY_STEPS)):
         known, queries = [*lemma.examples, *labels[:start]], labels[start:end]
-        if queries and (known or lemma.glosses):
+        if queries and (known or lemma.glosses or lemma.shared):
             senses = candidates(lemma, known)
-            for table, query in zip(cues(space, lemma, known, queries), queries, strict=True):
+            for table, query in zip(cues(lessons, lemma, known, queries), queries, strict=True):
                 yield table, senses.index(query.sense if query.sense in senses else UNSEEN)
 
 
-def fit_weights(trials: Sequence[Trial]) -> tuple[Weights, float]:
+def fit_weights(trials: Sequence[Trial], tags: int = 0) -> tuple[Weights, float]:
     """Return the likeliest weights, under a unit prior on the starting ones, and their loss."""
+    start = np.pad(STARTING_WEIGHTS, (0, tags))
     by_size: dict[int, list[Trial]] = {}
     for trial in trials:
         by_size.setdefault(len(trial[0]), []).append(trial)
@@ -46,7 +47,7 @@ def fit_weights(trials: Sequence[Trial]) -> tuple[Weights, float]:
     ]
 
     def loss(weights: Weights) -> tuple[float, Weights]:
-        slope = weights - STARTING_WEIGHTS
+        slope = weights - start
         total = float(slope @ slope) / 2
         for tables, right in blocks:
             logs, rows = log_softmax(tables @ weights, axis=1), np.arange(len(tables))
@@ -54,7 +55,7 @@ def fit_weights(trials: Sequence[Trial]) -> tuple[Weights, float]:
             slope += np.tensordot(np.exp(logs), tables) - tables[rows, right].sum(axis=0)
         return total, slope
 
-    fitted = scipy.optimize.minimize(loss, STARTING_WEIGHTS, jac=True, method="BFGS")
+    fitted = scipy.optimize.minimize(loss, start, jac=True, method="BFGS")
     return fitted.x, float(fitted.fun)
 
 

@@ -2,18 +2,20 @@
 
 import io
 from collections.abc import Sequence
-from dataclasses import astuple, dataclass, replace
+from dataclasses import astuple, dataclass, field, replace
 from typing import Self
 
 import numpy as np
 from scipy.special import softmax
 
 from senses.wsd.calibration import STARTING_WEIGHTS, Weights, fit_weights, replay
-from senses.wsd.cues import UNSEEN, candidates, cues
+from senses.wsd.cues import UNSEEN, Lessons, candidates, cues
+from senses.wsd.entry_cues import common_tags
 from senses.wsd.evidence import Lemma, Ranking, Usage, stack
 from senses.wsd.joint_space import JointSpace, learn_joint_space
 from senses.wsd.pseudo_senses import pca, robust_pca
 from senses.wsd.space import Decomposition, Space
+from senses.wsd.tagsets import Tagset, learn_tagset
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -22,23 +24,33 @@ class Classifier:
 
     space: JointSpace
     weights: Weights
+    tags: tuple[str, ...] = ()
+    tagset: Tagset = field(default_factory=Tagset)
+
+    def __post_init__(self) -> None:
+        # One that was learned before some cues existed gives them their starting weights.
+        whole = np.concatenate([self.weights, STARTING_WEIGHTS[len(self.weights) :]])
+        object.__setattr__(self, "weights", whole)
 
     @classmethod
     def learn(cls, lemmas: Sequence[Lemma]) -> Self:
         """Learn the space by PCA or by robust PCA, whichever better predicts unseen lemmas."""
         if sum(bool(lemma.labels) for lemma in lemmas) < 2:
             return cls(learn_joint_space(lemmas), STARTING_WEIGHTS)
-        fits = {method: _cross_fit(lemmas, method) for method in (pca, robust_pca)}
+        tags = common_tags(lemmas)
+        fits = {method: _cross_fit(lemmas, method, tags) for method in (pca, robust_pca)}
         best = min(fits, key=lambda method: fits[method][1])
-        return cls(learn_joint_space(lemmas, best), fits[best][0])
+        space = learn_joint_space(lemmas, best)
+        return cls(space, fits[best][0], tags, learn_tagset(space, lemmas))
 
     def __call__(
         self, lemma: Lemma, known: Sequence[Usage], queries: Sequence[Usage]
     ) -> list[Ranking | None]:
-        if not known and len(lemma.glosses) < 2:
+        if not (known or len(lemma.glosses) > 1 or lemma.opinions or lemma.shared):
             return [None] * len(queries)
         senses = candidates(lemma, known)
-        chances = softmax(cues(self.space, lemma, known, queries) @ self.weights, axis=1)
+        lessons = Lessons(self.space, self.tags, self.tagset)
+        chances = softmax(cues(lessons, lemma, known, queries) @ self.weights, axis=1)
         return [
             Ranking([(senses[i], float(row[i])) for i in order if senses[i] != UNSEEN])
             for row, order in zip(chances, np.argsort(-chances, kind="stable"), strict=True)
@@ -49,21 +61,31 @@ class Classifier:
 
     def to_bytes(self) -> bytes:
         buffer, space = io.BytesIO(), self.space
-        np.savez(buffer, *astuple(space.word), *astuple(space.context), space.spread, self.weights)
+        arrays = *astuple(space.word), *astuple(space.context), space.spread, self.weights
+        tags, labels = (np.array(names, dtype=str) for names in (self.tags, self.tagset.labels))
+        np.savez(buffer, *arrays, tags=tags, labels=labels, columns=self.tagset.columns)
         return buffer.getvalue()
 
     @classmethod
     def from_bytes(cls, data: bytes) -> Self:
-        *arrays, spread, weights = np.load(io.BytesIO(data)).values()
-        return cls(JointSpace(Space(*arrays[:3]), Space(*arrays[3:]), float(spread)), weights)
+        stored = dict(np.load(io.BytesIO(data)))
+        tags, labels = (tuple(map(str, stored.pop(name, ()))) for name in ("tags", "labels"))
+        tagset = Tagset(labels, stored.pop("columns", Tagset().columns))
+        *arrays, spread, weights = stored.values()
+        space = JointSpace(Space(*arrays[:3]), Space(*arrays[3:]), float(spread))
+        return cls(space, weights, tags, tagset)
 
 
-def _cross_fit(lemmas: Sequence[Lemma], decompose: Decomposition) -> tuple[Weights, float]:
+def _cross_fit(
+    lemmas: Sequence[Lemma], decompose: Decomposition, tags: tuple[str, ...]
+) -> tuple[Weights, float]:
     # A space flatters the labels that shaped it, so each half is replayed in the other's space.
     labelled = [lemma for lemma in lemmas if lemma.labels]
     trials = []
     for half in (labelled[::2], labelled[1::2]):
         blanked = {lemma: replace(lemma, labels=()) for lemma in half}
-        space = learn_joint_space([blanked.get(lemma, lemma) for lemma in lemmas], decompose)
-        trials += [trial for lemma in half for trial in replay(space, lemma)]
-    return fit_weights(trials)
+        teachers = [blanked.get(lemma, lemma) for lemma in lemmas]
+        space = learn_joint_space(teachers, decompose)
+        lessons = Lessons(space, tags, learn_tagset(space, teachers))
+        trials += [trial for lemma in half for trial in replay(lessons, lemma)]
+    return fit_weights(trials, len(tags))

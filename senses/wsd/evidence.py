@@ -10,6 +10,9 @@ from senses.wsd.targets import Target, Vectors
 
 FOLDS = 8
 
+# What an outside system makes of some targets: a probability for each sense that it names.
+Opinions = Mapping[Target, Mapping[str, float]]
+
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Usage:
@@ -22,12 +25,23 @@ class Usage:
     key: str = ""
 
 
+@dataclass(frozen=True, slots=True)
+class Marks:
+    """What an entry says of a sense's use. `prepositions` are those that it is built with."""
+
+    tags: frozenset[str] = frozenset()
+    pronominal: bool = False
+    prepositions: frozenset[str] = frozenset()
+
+
 @dataclass(frozen=True, slots=True, eq=False)
 class Lemma:
     """A lemma's evidence.
 
     `senses` is empty where the inventory is unknown, so that any answer may be a new one.
     `labels` go from oldest to newest. `occurrences` carry no answer, even those that have one.
+    `by_frequency` says that `senses` go from the commonest to the rarest.
+    `shared` says that they are a tagset's labels, which mean the same for every lemma.
     """
 
     name: str
@@ -36,6 +50,11 @@ class Lemma:
     examples: Sequence[Usage] = ()
     labels: Sequence[Usage] = ()
     occurrences: Sequence[Usage] = ()
+    pos: str = ""
+    marks: Mapping[str, Marks] = field(default_factory=dict)
+    by_frequency: bool = False
+    shared: bool = False
+    opinions: Opinions = field(default_factory=dict)
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,6 +70,11 @@ class Ranking:
     @property
     def confidence(self) -> float:
         return self.senses[0][1]
+
+
+def deserves_mark(confidence: float) -> bool:
+    """A sense is marked as suggested only where it is likelier right than wrong."""
+    return confidence > 1 / 2
 
 
 def stack(usages: Iterable[Usage]) -> Vectors:

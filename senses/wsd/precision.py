@@ -1,5 +1,7 @@
 """The cheapest arithmetic that each machine runs faster than float32."""
 
+import ctypes
+import mmap
 import os
 from typing import Any, Literal
 
@@ -11,6 +13,8 @@ Precision = Literal["float32", "float16", "bfloat16", "int8"]
 _WEIGHT_STEPS = 63
 _INPUT_STEPS = 127
 _INPUT_ZERO = 128
+# Rows of a vocabulary's table that are copied at a time. A smaller table is left as it is.
+_TABLE_ROWS = 16_384
 
 # oneDNN keeps a kernel for each shape that it meets, 1,024 by default, and each pins a megabyte or
 # two of the heap. Without padding, nearly every product has a new shape.
@@ -30,13 +34,44 @@ def best_precision(device: str) -> Precision:
 
 def convert(model: Any, precision: Precision) -> None:
     """Change a float32 model in place."""
+    for parent in list(model.modules()) if precision in ("int8", "bfloat16") else ():
+        for name, child in parent.named_children():
+            if type(child) is torch.nn.Embedding and len(child.weight) > _TABLE_ROWS:
+                setattr(parent, name, _Int8Table(child))
+            elif type(child) is torch.nn.Linear and precision == "int8":
+                setattr(parent, name, _Int8Linear(child))
     if precision != "int8":
         model.to(getattr(torch, precision))
         return
-    for parent in list(model.modules()):
-        for name, child in parent.named_children():
-            if type(child) is torch.nn.Linear:
-                setattr(parent, name, _Int8Linear(child))
+    for weights in model.parameters():
+        # The model's file stays mapped in memory for as long as one tensor points into it.
+        weights.data = weights.data.clone()
+
+
+class _Int8Table(torch.nn.Module):  # type: ignore[misc]
+    """A vocabulary's vectors in 8 bits. In a multilingual model they are most of its weight."""
+
+    def __init__(self, table: Any) -> None:
+        super().__init__()
+        weight = table.weight.detach()
+        self.register_buffer("steps", torch.empty(weight.shape, dtype=torch.int8))
+        self.register_buffer("scales", torch.empty(len(weight), 1))
+        parts = (whole.split(_TABLE_ROWS) for whole in (weight, self.steps, self.scales))
+        for rows, steps, scales in zip(*parts, strict=True):
+            scales.copy_(rows.abs().amax(dim=1, keepdim=True).clamp_min(1e-12) / _INPUT_STEPS)
+            steps.copy_((rows / scales).round_())
+            _discard(rows)
+
+    def forward(self, ids: Any) -> Any:
+        return self.steps[ids] * self.scales[ids]
+
+
+def _discard(tensor: Any) -> None:
+    """Give back the whole pages of a tensor that will never be read again."""
+    first = -(-tensor.data_ptr() // mmap.PAGESIZE) * mmap.PAGESIZE
+    size = (tensor.data_ptr() + tensor.nbytes - first) // mmap.PAGESIZE * mmap.PAGESIZE
+    if size > 0 and tensor.is_contiguous() and hasattr(mmap, "MADV_DONTNEED"):
+        ctypes.CDLL(None).madvise(ctypes.c_void_p(first), ctypes.c_size_t(size), mmap.MADV_DONTNEED)
 
 
 class _Int8Linear(torch.nn.Module):  # type: ignore[misc]

@@ -64,7 +64,7 @@ def _nearest_mean(
 
 
 DEFAULT_READING = Reading(
-    depth=2 / 3, layer_count=2, reach=40, context_depth=1 / 3, narrowing=(32, 14)
+    depth=2 / 3, layer_count=2, reach=32, context_depth=1 / 3, narrowing=(32, 8), meaning=True
 )
 
 RECIPES = {

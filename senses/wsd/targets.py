@@ -1,5 +1,6 @@
 """What an encoder is asked for."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,6 +10,7 @@ Vectors = NDArray[np.floating]
 
 # The length of a word's meaning against that of the word, which tells two usages apart better.
 _MEANING_LENGTH = 0.4
+_MOST_RELATIVES = 5
 
 
 @dataclass(frozen=True, slots=True)
@@ -101,3 +103,18 @@ def gloss_target(lemma: str, gloss: str) -> Target:
     """Return the span whose vector stands for a gloss: all of it, read after its lemma."""
     text = f"{lemma} : {gloss}"
     return Target(text, len(text) - len(gloss), len(text))
+
+
+def description_targets(
+    lemma: str, gloss: str, tags: Sequence[str], synonyms: Sequence[str], hypernyms: Sequence[str]
+) -> list[Target]:
+    """Return further spans that stand for a sense: the lemma, read before all that its entry says.
+
+    Where that is more than the gloss, the rest of the text is a span too.
+    """
+    relatives = ", ".join([*synonyms[:_MOST_RELATIVES], *hypernyms[:_MOST_RELATIVES]])
+    said = " ".join(
+        filter(None, [tags and f"({', '.join(tags)})", gloss, relatives and f"({relatives})"])
+    )
+    rest = gloss_target(lemma, said)
+    return [Target(rest.text, 0, len(lemma)), *[rest] * (said != gloss)]

@@ -16,6 +16,11 @@ from senses.wsd import PROTOCOLS, RECIPES
 
 _SEEDS = {"online": 5, "nmax": 10}
 _NMAX = 3
+_FURTHER_LINES = {
+    "first_sense": "Always taking the first sense: {first_sense:.1%}.",
+    "calibration_error": "Calibration error: {calibration_error:.3f}.",
+    "marked_accuracy": "Marked as suggested: {marked:.1%}, and right on {marked_accuracy:.1%}.",
+}
 
 
 class Command(PolysemeCommand):
@@ -32,7 +37,7 @@ class Command(PolysemeCommand):
         add("--inventory", metavar="NAME", help="learn from its examples and glosses")
         add("--seeds", type=int, metavar="N", help="random orders (default: 5 online, 10 nmax)")
         add("--predictions", type=Path, metavar="FILE", help="write the first seed's key file")
-        add("--plot", type=Path, metavar="FILE.svg", help="draw the learning curve")
+        add("--plot", type=Path, metavar="FILE.svg", help="draw accuracy by labels so far")
 
     def run(self, **options: Any) -> Result:
         experiment = _experiment(options)
@@ -59,8 +64,7 @@ class Command(PolysemeCommand):
             "Instances: {instances}, of {lemmas} lemmas. Left out for want of a sense: {left_out}.",
             "Answered: {answered:.1%}; the rest count as misses.",
         ]
-        if result["calibration_error"] is not None:
-            lines.append("Calibration error: {calibration_error:.3f}.")
+        lines += [line for key, line in _FURTHER_LINES.items() if result[key] is not None]
         return "\n".join(lines).format(**result)
 
 
@@ -72,8 +76,6 @@ def _experiment(options: dict[str, Any]) -> Experiment:
         raise PolysemeError(f"--seeds is from 1 to {limits.EVALUATION_SEEDS}.")
     if options["plot"] and options["plot"].suffix.lower() != ".svg":
         raise PolysemeError("The curve is an SVG file: give --plot a name that ends in .svg.")
-    if protocol == "inventory" and options["plot"]:
-        raise PolysemeError("The inventory protocol learns no labels, so it has no curve.")
     return Experiment(
         options["encoder"],
         options["recipe"],

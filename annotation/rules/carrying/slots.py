@@ -166,4 +166,5 @@ class SlotPlan:
             proposed_gloss=label.proposed_gloss,
             milliseconds=label.milliseconds,
             shown=self.scope.lineage(label.item_id).of_suggestion(label),
+            quiet=label.quiet,
         )

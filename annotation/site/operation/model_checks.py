@@ -12,7 +12,7 @@ from huggingface_hub.errors import HFValidationError
 from annotation.models import Campaign
 from annotation.site.operation.findings import Finding, Level
 from annotation.site.operation.host import ask_torch, has_gpu_driver
-from annotation.suggestions.scheduling import encoder_of
+from annotation.suggestions import encoder_of
 from core.errors import PolysemeError
 from corpora.pipelines import installed_pipelines
 

@@ -36,8 +36,8 @@ def due():
 def test_each_target_is_encoded_once_even_across_campaigns(campaign, fake_encoder):
     prepare(campaign)
     prepare(make_campaign("again"))
-    # Ten items, and a gloss and an example for each of seven senses.
-    assert len(fake_encoder) == len(set(fake_encoder)) == 24
+    # Ten items, and for each of seven senses an example, a gloss and the lemma read before it.
+    assert len(fake_encoder) == len(set(fake_encoder)) == 31
 
 
 def test_what_annotators_hold_is_encoded_first(staffed, ann, fake_encoder):
@@ -110,6 +110,28 @@ def test_a_manager_changes_the_encoder(campaign, boss, ann, fake_encoder):
     assert client_for(boss).post("/campaigns/verbs/suggestions/", body).status_code == 302
     run_jobs()
     assert Preparation.objects.get().vector_set.encoder == "other/model"
+
+
+def test_old_vectors_serve_until_the_sites_new_encoder_is_ready(
+    staffed, ann, fake_encoder, settings
+):
+    campaign = staffed(make_campaign(per_lemma=60, control_share=0))
+    prepare(campaign)
+    # As 0.1.0 left it.
+    Preparation.objects.update(reading="")
+    before = suggestions(ann, 3)
+    settings.DEFAULT_ENCODER = "newer/model"
+    request_due_preparations()
+    job = Job.objects.unfinished().get()
+    for _ in range(3):
+        run_chunk(job.pk)
+        assert all(before)
+        assert suggestions(ann, 3) == before
+    assert status(ann)["state"] != "ready"
+    run_jobs()
+    assert Preparation.objects.get().encoder == "newer/model"
+    assert all(suggestions(ann, 3))
+    assert suggestions(ann, 3) != before
 
 
 _SERVE_ONE_CLAIM = """

@@ -4,6 +4,8 @@ from annotation.campaigns.members import add_member
 from annotation.models import Assignment, Campaign, Claim, Decision, Item, Label, Role
 from annotation.rules.items import put_in_force
 from annotation.suggestions import change_encoder
+from annotation.suggestions.dossiers import item_targets
+from annotation.suggestions.sources import Source
 from annotation.suggestions.tagging import Tagger
 from senses.models import Sense
 from tests.annotation.suggestions.fakes import prepare
@@ -184,6 +186,53 @@ def test_in_after_mode_it_follows_the_first_choice_and_ignores_it(build, ann, be
     slot = Assignment.objects.get(pk=mine["id"])
     assert (slot.blind_label.answer, slot.blind_label.shown) == (key("aboutir", 1), None)
     assert (slot.label.answer, slot.label.shown) == (key("aboutir", 3), shown)
+
+
+class Adviser:
+    """Gives the roads to sense 3 and, less surely, the talks to sense 2."""
+
+    name = "adviser"
+
+    def opinions(self, lemma):
+        sure, unsure = {key("aboutir", 1): 0.1, key("aboutir", 3): 0.9}, {key("aboutir", 2): 0.4}
+        targets = item_targets(lemma.items.filter(lemma__lemma="aboutir"))
+        return {target: sure if "chemin" in target.text else unsure for target in targets}
+
+
+def advise(monkeypatch, **options):
+    def source(encoder):
+        return Source(encoder, Adviser(), **options)
+
+    monkeypatch.setattr("annotation.suggestions.sources.Source", source)
+
+
+def test_only_a_sense_likelier_right_than_wrong_is_marked_and_the_label_says_which(
+    build, ann, monkeypatch, fake_encoder
+):
+    advise(monkeypatch, alone=True)
+    build()
+    mine = claimed(ann)
+    road, talk = mine[ROADS[0]], mine[TALKS[0]]
+    assert [sense["probability"] for sense in road["suggestion"]] == [0.9, 0.1]
+    assert (road["suggestion_marked"], talk["suggestion_marked"]) == (True, False)
+    put(ann, road, 1), put(ann, talk, 1)
+    history = client_for(ann).send("GET", "campaigns/verbs/history/").json()["results"]
+    assert [(one["answer"]["shown"], one["answer"]["shown_marked"]) for one in history] == [
+        (talk["suggestion"], False),
+        (road["suggestion"], True),
+    ]
+    assert not fake_encoder
+
+
+def test_an_adviser_is_one_more_cue(build, ann, monkeypatch):
+    def chance():
+        ranking = claimed(ann)[ROADS[0]]["suggestion"]
+        return next(sense["probability"] for sense in ranking if sense["key"] == key("aboutir", 3))
+
+    build()
+    alone = chance()
+    advise(monkeypatch)
+    assert alone + 0.1 < chance() < 1
 
 
 def test_turning_them_off_hides_what_was_prepared(build, ann):

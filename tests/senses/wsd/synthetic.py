@@ -10,13 +10,15 @@ SIZE = 160
 FORMS = ("aboutit", "abouti", "aboutir")
 
 
-def make_lemmas(count, occurrences=24, seed=0):
+def make_lemmas(count, occurrences=24, seed=0, *, tagset=False):
     """The form moves a vector further than the sense does, and the same way in every lemma."""
     rng = np.random.default_rng(seed)
     forms = 1.5 * rng.standard_normal((len(FORMS), SIZE))
-    lemmas = []
+    lemmas, senses = [], None
     for number in range(count):
-        centre, senses = rng.standard_normal(SIZE), 0.4 * rng.standard_normal((3, SIZE))
+        centre = rng.standard_normal(SIZE)
+        if senses is None or not tagset:
+            senses = 0.4 * rng.standard_normal((3, SIZE))
         labels = []
         for index in range(occurrences):
             sense, form = rng.choice(3, p=[0.5, 0.3, 0.2]), rng.integers(len(FORMS))

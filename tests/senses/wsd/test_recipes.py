@@ -62,7 +62,7 @@ def test_a_gloss_stands_in_for_a_sense_without_an_example():
     means = {s: np.mean([u.vector for u in lemma.labels if u.sense == s], axis=0) for s in "012"}
 
     def with_glosses_of(senses):
-        glosses = {key: means[sense] + 50 for key, sense in zip("012", senses, strict=True)}
+        glosses = {key: means[sense] for key, sense in zip("012", senses, strict=True)}
         gold = [replace(lemma, senses="012", glosses=glosses), *LEMMAS[1:]]
         predictions = Trials(RECIPES["default"], gold).inventory()
         return accuracy(p for p in predictions if p.lemma == lemma.name)
@@ -75,6 +75,15 @@ def test_one_lone_occurrence_is_enough_to_learn_from():
     lemma = Lemma("alone", senses="012", labels=[first], occurrences=[first])
     [ranking] = rank(Classifier.learn([lemma]), lemma, [second])
     assert sum(chance for _, chance in ranking.senses) == pytest.approx(1)
+
+
+def test_a_tagset_is_learned_across_lemmas():
+    lemmas = [replace(one, senses="012", shared=True) for one in make_lemmas(12, tagset=True)]
+    classifier = Classifier.from_bytes(Classifier.learn(lemmas[2:]).to_bytes())
+    for lemma in lemmas[:2]:
+        rankings = rank(classifier, replace(lemma, labels=()), lemma.occurrences)
+        pairs = zip(rankings, lemma.labels, strict=True)
+        assert np.mean([ranking.sense == usage.sense for ranking, usage in pairs]) > 0.7
 
 
 def test_a_classifier_survives_storage():

@@ -31,7 +31,7 @@ export function renderHeading(assignment) {
  */
 function afterthought(assignment) {
   const [first] = assignment.suggestion ?? [];
-  if (campaign.suggestions !== "after" || !first || !assignment.answer) return [];
+  if (campaign.suggestions !== "after" || !assignment.suggestion_marked || !assignment.answer) return [];
   if (first.key === assignment.answer.label) return [say("model-agrees")];
   const probability = percent.format(first.probability);
   return [say("model-differs", { probability }), " ", labelText(assignment, first.key)];

@@ -17,25 +17,26 @@ const STATUS_EVERY_MS = 10_000;
 export const percent = new Intl.NumberFormat(document.documentElement.lang, { style: "percent" });
 
 /**
- * Put the likeliest senses on screen, and note them for the label. None is ever selected.
+ * Put the likeliest senses on screen, and note them for the label. None is ever selected, and
+ * the first is called a suggestion only where the server marks it.
  * @param {Assignment} assignment
  * @param {AnswerList} list
  */
 export function showSuggestion(assignment, list) {
+  const marked = Boolean(assignment.suggestion_marked);
   const shown = (assignment.suggestion ?? [])
-    .filter(({ probability }, rank) => !rank || probability >= LEAST_PROBABILITY)
+    .filter(({ probability }) => probability >= LEAST_PROBABILITY)
     .slice(0, MOST_SHOWN)
     .map(({ key, probability }) => ({ key, probability }));
   for (const [rank, { key, probability }] of shown.entries()) {
-    const text = say(rank ? "runner-up" : "suggested", {
-      probability: percent.format(probability),
-    });
-    list.note(key, element("span", rank ? "suggested" : "suggested suggested-first", text));
+    const first = marked && !rank;
+    const text = say(first ? "suggested" : "runner-up", { probability: percent.format(probability) });
+    list.note(key, element("span", first ? "suggested suggested-first" : "suggested", text));
   }
   // In a long entry, the suggested sense may be out of sight.
-  byId("likeliest").hidden = !shown.length;
-  byId("likeliest-text").replaceChildren(shown.length ? labelText(assignment, shown[0].key) : "");
-  const reason = shown.length ? assignment.reason : null;
+  byId("likeliest").hidden = !marked;
+  byId("likeliest-text").replaceChildren(marked ? labelText(assignment, shown[0].key) : "");
+  const reason = marked ? assignment.reason : null;
   byId("reason").hidden = !reason;
   byId("reason-text").replaceChildren(...(reason ? markedText(reason, "b") : []));
   if (shown.length && !assignment.answer) amendDraft(assignment, { shown });

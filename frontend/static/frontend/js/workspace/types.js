@@ -25,6 +25,7 @@
  * @property {Occurrence} occurrence
  * @property {Sense[]} senses
  * @property {Ranking | null} [suggestion]
+ * @property {boolean} [suggestion_marked] its first sense is likelier right than wrong
  * @property {Passage | null} [reason] the example nearest to this occurrence
  * @property {string | null} [sent_back] an adjudicator's reason, which may be empty
  * @property {boolean} [revised] it is back because a revision took the annotator's answer

@@ -144,8 +144,10 @@ export function followWrites(known, changed) {
       if (action === "label" && type === "lost") salvage(assignment, /** @type {Answer} */ (write.body));
       if (action === "label" && receipt) {
         assignment.uncounted = whyUncounted(receipt);
-        assignment.suggestion ??= receipt.suggestion;
-        assignment.reason ??= receipt.reason;
+        if (!assignment.suggestion) {
+          const { suggestion, suggestion_marked, reason } = receipt;
+          Object.assign(assignment, { suggestion, suggestion_marked, reason });
+        }
         if (assignment.uncounted === "revised") amendDraft(assignment, { comment: receipt.comment });
       }
       changed(receipt?.senses_version);
