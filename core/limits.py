@@ -56,6 +56,12 @@ MATRIX_ANSWERS = 40
 # Up to here, a CoNLL-U export and a release also hold the sentences that have no item.
 WHOLE_CORPUS_SENTENCES = 100_000
 DISPUTE_COUNT = 200
+SEARCH_WILDCARDS = 3
+# A search of a corpus's text stops at this many lines.
+SEARCH_LINES = 5_000
+# The items of the gold's concordance that one form changes, and the bars of its chart.
+REDECIDED_ITEMS = 200
+SHARE_GROUPS = 30
 # An import's preview offers a choice of account for this many annotators.
 MAPPED_NAMES = 100
 TRAINING_ITEMS = 500

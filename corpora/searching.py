@@ -1,21 +1,23 @@
-"""Looking up a corpus's lemmas, and their occurrences in context."""
+"""Looking up a corpus's lemmas, word forms and phrases, and showing them in context."""
 
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from itertools import islice
 from typing import NamedTuple
 
-from django.db.models import Count, F, QuerySet
+from django.db.models import Count, Exists, F, Func, OuterRef, Q, QuerySet
 from django.db.models.functions import Left, Lower, Reverse, Substr
 
+from core import limits
 from core.lemmas import lemma_key
+from core.pos import universal_pos
 from core.text import fold, normalise_lemma
-from corpora.models import Corpus, Occurrence
+from corpora.formats.records import SentenceRecord, Token
+from corpora.formats.tokens import sentence_tokens
+from corpora.models import Corpus, Occurrence, Sentence
+from corpora.phrases import Phrase
 
 _CONTEXT_CHARACTERS = 160
-_ORDERS = {
-    "left": Lower(Reverse(Left("sentence__text", F("start")))),  # type: ignore[arg-type]
-    "right": Lower(Substr("sentence__text", F("end") + 1)),
-    "form": Lower(Substr("sentence__text", F("start") + 1)),
-}
 
 
 class LemmaCount(NamedTuple):
@@ -50,21 +52,90 @@ def is_named(corpus: Corpus, count: LemmaCount, query: str) -> bool:
     return len(set(map(fold, keys))) == 1
 
 
+def context_order(order: str, path: str = "") -> list[Func]:
+    """The key that sorts by the `left` or `right` context or by the `form`, if it is one of them.
+
+    `path` leads from the rows to their occurrence.
+    """
+    text, start, end = f"{path}sentence__text", F(f"{path}start"), F(f"{path}end")
+    keys = {
+        "left": Reverse(Left(text, start)),  # type: ignore[arg-type]
+        "right": Substr(text, end + 1),
+        "form": Substr(text, start + 1),
+    }
+    return [Lower(keys[order])] if order in keys else []
+
+
 def lemma_occurrences(corpus: Corpus, lemma: LemmaCount, order: str) -> QuerySet[Occurrence]:
-    """Sort by the `left` or `right` context or by the `form`; otherwise as the corpus runs."""
-    found = corpus.occurrences.filter(lemma=lemma.lemma, pos=lemma.pos)
-    keys = [_ORDERS[order]] if order in _ORDERS else []
-    return found.select_related("sentence").defer("sentence__source").order_by(*keys, "pk")
+    """In a `context_order`, or else as the corpus runs."""
+    found = corpus.occurrences.filter(lemma=lemma.lemma, pos=lemma.pos).select_related("sentence")
+    return found.defer("sentence__source").order_by(*context_order(order), "pk")
 
 
 def concordance_line(occurrence: Occurrence) -> ConcordanceLine:
-    text, start, end = occurrence.sentence.text, occurrence.start, occurrence.end
+    return _line(occurrence.key, occurrence.sentence, occurrence.start, occurrence.end)
+
+
+def lines_of_lemma(corpus: Corpus, typed: str, pos: str) -> Iterator[ConcordanceLine]:
+    """Read the sentences' sources, which have the words that are no occurrence. `pos` may be ""."""
+    phrase = Phrase(typed)
+    for sentence in _sieved(corpus.sentences.exclude(source=""), phrase, "source"):
+        if phrase.pattern.search(sentence.source):
+            for token in _tokens(sentence):
+                if phrase.pattern.fullmatch(token.lemma) and pos in ("", universal_pos(token.pos)):
+                    yield _line(sentence.key, sentence, token.start, token.end)
+
+
+def lines_of_phrase(corpus: Corpus, typed: str, pos: str) -> Iterator[ConcordanceLine]:
+    """With a `pos`, the phrase's first word must be known to have it."""
+    phrase = Phrase(typed)
+    sentences = corpus.sentences.all() if pos else corpus.sentences.defer("source")
+    marked = corpus.occurrences.filter(pos=pos, sentence=OuterRef("pk"))
+    if pos:
+        sentences = sentences.filter(~Q(source="") | Q(Exists(marked)))
+    for sentence in _sieved(sentences, phrase, "text"):
+        spans = [match.span() for match in phrase.pattern.finditer(sentence.text)]
+        if spans and pos:
+            starts = _starts(sentence, pos)
+            spans = [span for span in spans if span[0] in starts]
+        yield from (_line(sentence.key, sentence, *span) for span in spans)
+
+
+def first_lines(lines: Iterable[ConcordanceLine], order: str) -> list[ConcordanceLine]:
+    """As many as a search may give, sorted as `context_order` sorts rows."""
+    keys: dict[str, Callable[[ConcordanceLine], str]] = {
+        "left": lambda line: line.left[::-1].lower(),
+        "right": lambda line: line.right.lower(),
+        "form": lambda line: (line.target + line.right).lower(),
+    }
+    first = list(islice(lines, limits.SEARCH_LINES))
+    return sorted(first, key=keys[order]) if order in keys else first
+
+
+def _sieved(sentences: QuerySet[Sentence], phrase: Phrase, field: str) -> Iterator[Sentence]:
+    return sentences.filter(phrase.may_be_in(field)).order_by("position").iterator()
+
+
+def _tokens(sentence: Sentence) -> list[Token]:
+    return sentence_tokens(
+        SentenceRecord(sentence.text, source_format=sentence.source_format, source=sentence.source)
+    )
+
+
+def _starts(sentence: Sentence, pos: str) -> set[int]:
+    if sentence.source:
+        return {token.start for token in _tokens(sentence) if universal_pos(token.pos) == pos}
+    return set(sentence.occurrences.filter(pos=pos).values_list("start", flat=True))
+
+
+def _line(key: str, sentence: Sentence, start: int, end: int) -> ConcordanceLine:
+    text = sentence.text
     left = text[max(0, start - _CONTEXT_CHARACTERS) : start]
     right = text[end : end + _CONTEXT_CHARACTERS]
     return ConcordanceLine(
-        occurrence.key,
+        key,
         left if len(left) == start else "… " + left.partition(" ")[2],
         text[start:end],
         right if end + len(right) == len(text) else right.rpartition(" ")[0] + " …",
-        occurrence.sentence.metadata.get("title") or occurrence.sentence.document,
+        sentence.metadata.get("title") or sentence.document,
     )

@@ -10,7 +10,8 @@ from django.utils.translation import gettext_lazy as _
 from core import limits
 from core.errors import PolysemeError
 from core.staging import Staged
-from core.text import normalise_lemma
+from core.text import normalise_lemma, printable
+from corpora.phrases import Phrase
 
 T = TypeVar("T")
 
@@ -32,6 +33,21 @@ class NameField(forms.CharField):
 
     def clean(self, value: Any) -> str:
         return checked_by(self.model.check_new_name, super().clean(value))
+
+
+class WordsField(forms.CharField):
+    """What to search sentences for."""
+
+    widget = forms.SearchInput
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__(**options, max_length=limits.LEMMA_CHARACTERS)
+
+    def clean(self, value: Any) -> str:
+        words = printable(value or "")[: limits.LEMMA_CHARACTERS].strip()
+        if words:
+            checked_by(Phrase, words)
+        return str(super().clean(words))
 
 
 class LemmasField(forms.CharField):

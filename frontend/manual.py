@@ -35,6 +35,8 @@ _PARTS = {
     "flags": "managers.md#guidelines-and-flags",
     "gold": "releases.md",
     "gold-comparison": "releases.md#releases",
+    "gold-item": "releases.md#changing-the-gold",
+    "gold-items": "releases.md#reading-the-gold",
     "gold-release": "releases.md#releases",
     "guidelines": "managers.md#guidelines-and-flags",
     "home": "managers.md#finding-your-way",

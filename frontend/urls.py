@@ -18,6 +18,7 @@ _VIEWS = (
     "campaigns.sampling",
     "campaigns.settings",
     "campaigns.sources",
+    "gold.concordance",
     "gold.releases",
     "importing.annotations",
     "importing.corpora",

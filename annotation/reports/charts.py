@@ -22,6 +22,8 @@ _TOP = 40
 _ROW = 24
 _LETTER = 7.5
 _LONGEST_NAME = 26
+_LONGEST_LEGEND = 90
+_SHADES = (0.04, 0.3, 0.14, 0.42)
 _TICK = 0.25
 _GRID = {"stroke_opacity": 0.15}
 _DASHED = {"stroke_dasharray": "3 3", "stroke_opacity": 0.7}
@@ -121,6 +123,52 @@ def matrix_chart(
         _add(svg, "rect", x=x, y=y, width=side - 2, height=side - 2, fill_opacity=0.4 * darkness)
         _text(svg, text, x + side / 2 - 1, y + side / 2 + 3, "middle")
     return _markup(svg)
+
+
+def share_chart(
+    title: str, legend: Sequence[tuple[str, str]], rows: Sequence[tuple[str, Sequence[int]]]
+) -> SafeString:
+    """A bar for each row, cut in proportion to its counts, and its total.
+
+    `legend` has a short mark and a name for each count. A part bears its mark where it fits.
+    """
+    left, right = _room_for(name for name, _counts in rows) + 16, _WIDTH - 64
+    bottom = _TOP + _ROW * len(rows)
+    svg = _canvas(title, _WIDTH, bottom + 36 + _ROW * len(legend))
+    for tick in _ticks(0):
+        _text(svg, decimal(tick), left + tick * (right - left), bottom + 14, "middle", font_size=11)
+    for number, (name, counts) in enumerate(rows):
+        x, y, total = left, _TOP + _ROW * number, sum(counts)
+        _text(svg, _short(name), left - 12, y + 14, "end")
+        _text(svg, f"n = {total}", right + 6, y + 14, "start", font_size=11)
+        for place, count in enumerate(counts):
+            if count:
+                width = (right - left) * count / total
+                _part(svg, place, legend[place][0], (x, y), width)
+                x += width
+    for place, (mark, name) in enumerate(legend):
+        y = bottom + 32 + _ROW * place
+        _part(svg, place, mark, (1, y), 40)
+        _text(svg, Truncator(name).chars(_LONGEST_LEGEND), 50, y + 14, "start")
+    return _markup(svg)
+
+
+def _part(
+    svg: ElementTree.Element, place: int, mark: str, corner: tuple[float, float], width: float
+) -> None:
+    (x, y), shade = corner, _SHADES[place % len(_SHADES)]
+    outline = {"stroke": "currentColor", "stroke_width": 0.6}
+    _add(svg, "rect", x=x, y=y, width=width, height=_ROW - 5, fill_opacity=shade, **outline)
+    if _LETTER * len(mark) < width:
+        _text(svg, mark, x + width / 2, y + 14, "middle", font_size=12)
+
+
+def as_pdf(svg: str) -> bytes:
+    """The chart as vectors, with its fonts embedded."""
+    # Imported here, as it is large and few processes need it.
+    import vl_convert
+
+    return vl_convert.svg_to_pdf(svg)
 
 
 def axis_floor(statistics: Iterable[Statistic]) -> float:

@@ -81,7 +81,7 @@ class World:
                 self.own_slots[0].pk,
             ),
             ("api:decision api:evidence flags-mend flags-drop flags-keep", "pk", item.pk),
-            ("dropping-item", "pk", item.pk),
+            ("dropping-item gold-item", "pk", item.pk),
             ("import-labels-undo", "pk", imported.pk),
             ("job job-progress job-cancel", "pk", job.pk),
             (
@@ -98,6 +98,7 @@ class World:
     def url(self, route, arguments):
         own = {name: value for routes, name, value in self._particular if route in routes.split()}
         path = reverse(route, kwargs={name: (self._shared | own)[name] for name in arguments})
+        path += "?lemma=aboutir" * route.startswith("gold-items")
         return path + {"gold-comparison": "?old=v1&new=v1"}.get(route, "")
 
     def call(self, client, method, route, arguments):

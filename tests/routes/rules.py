@@ -40,6 +40,7 @@ _ROUTES = [
         agreement-chart agreement-confusions api:agreement
         precision precision-report precision-csv precision-xlsx api:precision
         lab lab-lemma lab-map lab-compute lab-compute-all lab-refer
+        gold-items gold-item gold-items-csv gold-items-svg gold-items-pdf
         gold gold-export gold-download gold-comparison gold-release gold-release-export""",
     ),
     (

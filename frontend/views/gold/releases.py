@@ -17,11 +17,12 @@ from django.views.decorators.http import require_POST
 
 from annotation.campaigns.sources import sources_of
 from annotation.exports.card import card_html
+from annotation.gold.concordance import gold_lines
 from annotation.gold.exporting import Export, export_to_archive
 from annotation.gold.jobs import archive_name, export_for, export_parameters
 from annotation.gold.releases import compare_releases, readable_releases
 from annotation.jobs.queueing import enqueue
-from annotation.models import Job, Membership, Release, Role
+from annotation.models import Item, Job, Membership, Release, Role
 from annotation.rules.policies import open_lemmas, visible_items
 from core.errors import ConflictError, PolysemeError
 from frontend.access import campaign_page
@@ -30,6 +31,7 @@ from frontend.views.gold.forms import ExportForm, FreezeForm
 # Up to here an export takes a second or two, and needs no worker.
 _ITEMS_WITHOUT_A_JOB = 10_000
 _CHANGES_A_PAGE = 100
+_LATEST_LINES = 6
 
 
 @campaign_page(Role.ADJUDICATOR)
@@ -89,7 +91,9 @@ def comparison_page(request: HttpRequest, member: Membership) -> HttpResponseBas
 
 def _gold_page(request: HttpRequest, member: Membership, **refused: Any) -> TemplateResponse:
     hidden = open_lemmas(member).count()
+    latest = visible_items(member).filter(status=Item.Status.DECIDED).order_by("-decision_id")
     context = {
+        "lines": gold_lines(member, list(latest.values_list("pk", flat=True)[:_LATEST_LINES])),
         "statuses": dict(visible_items(member).values_list("status").annotate(Count("pk"))),
         "hidden_lemmas": hidden,
         "releases": [] if hidden else readable_releases(member).defer("card").reverse(),

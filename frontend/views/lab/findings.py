@@ -15,12 +15,12 @@ from django.utils.translation import ngettext
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
+from annotation.adjudication.referring import refer_gold
 from annotation.lab.computing import own_computations, request_computation
 from annotation.lab.diagnosis import diagnose
 from annotation.lab.hardest import hardest_first
 from annotation.lab.marks import Drawing
 from annotation.lab.pairs import Pair
-from annotation.lab.referring import refer_gold
 from annotation.lab.report import LemmaReport
 from annotation.models import Job, Membership, Queue, Role, Worker
 from annotation.revisions.inbox import proposed_items

@@ -1,15 +1,30 @@
 """The list of corpora, and each one's lemmas and concordance."""
 
+from typing import Any
+
+from django import forms
 from django.core.paginator import Paginator
 from django.db.models import Count, OuterRef, QuerySet, Subquery
 from django.http import HttpRequest, HttpResponse
 from django.template.response import TemplateResponse
 from django.urls import path
+from django.utils.translation import gettext_lazy as _
 
 from core import limits
+from core.pos import UD_TAGS
 from corpora.models import Corpus, Occurrence, Sentence
-from corpora.searching import concordance_line, find_lemmas, is_named, lemma_occurrences
+from corpora.searching import (
+    LemmaCount,
+    concordance_line,
+    find_lemmas,
+    first_lines,
+    is_named,
+    lemma_occurrences,
+    lines_of_lemma,
+    lines_of_phrase,
+)
 from frontend.access import library_page
+from frontend.fields import WordsField
 
 _LEMMAS_PER_PAGE = 120
 _LINES_PER_PAGE = 50
@@ -21,28 +36,57 @@ def corpus_list(request: HttpRequest) -> HttpResponse:
     return TemplateResponse(request, "frontend/corpora/list.html", {"corpora": _with_counts()})
 
 
+class SearchForm(forms.Form):
+    q = WordsField(label=_("Search for"), required=False)
+    by = forms.ChoiceField(
+        label=_("As"),
+        choices={"": _("A lemma, or else words"), "form": _("A word form or a phrase")},
+        required=False,
+    )
+    tag = forms.ChoiceField(
+        label=_("Part of speech"),
+        choices={"": _("All")} | {tag: tag for tag in UD_TAGS},
+        required=False,
+    )
+
+
 @library_page
 def corpus_page(request: HttpRequest, name: str) -> HttpResponse:
-    """The concordance of the lemma that was typed, or else the lemmas that hold the letters."""
+    """The concordance of what was typed, or else the lemmas that hold the letters."""
     corpus = _with_counts().get(pk=Corpus.at_address(name).pk)
-    query, number = request.GET.get("q", "")[: limits.LEMMA_CHARACTERS], request.GET.get("page")
-    lemmas = find_lemmas(corpus, query)
-    exact = [found for found in lemmas if is_named(corpus, found, query)] if query else []
-    context = {"corpus": corpus, "query": query.strip()}
-    if not exact:
-        context["page"] = Paginator(lemmas, _LEMMAS_PER_PAGE).get_page(number)
+    form = SearchForm(request.GET, label_suffix="")
+    form.full_clean()
+    query, by, tag = (form.cleaned_data.get(field, "") for field in form.fields)
+    lemmas = [found for found in find_lemmas(corpus, query) if tag in ("", found.pos)]
+    context = {"corpus": corpus, "query": query, "form": form}
+    named = [found for found in lemmas if query and not by and is_named(corpus, found, query)]
+    shown = _of_lemma(request, corpus, named) if named else {}
+    if query and not named:
+        shown = _of_words(request, corpus, query, by, tag)
+    if not shown:
+        context["page"] = Paginator(lemmas, _LEMMAS_PER_PAGE).get_page(request.GET.get("page"))
         return TemplateResponse(request, "frontend/corpora/lemmas.html", context)
-    lemma = next((found for found in exact if found.pos == request.GET.get("pos")), exact[0])
-    order = request.GET.get("order", "")
-    page = Paginator(lemma_occurrences(corpus, lemma, order), _LINES_PER_PAGE).get_page(number)
-    context |= {
-        "lemma": lemma,
-        "others": [found for found in lemmas if found != lemma][:_OTHER_LEMMAS],
-        "order": order,
-        "page": page,
-        "lines": [concordance_line(occurrence) for occurrence in page],
-    }
-    return TemplateResponse(request, "frontend/corpora/concordance.html", context)
+    context["others"] = [found for found in lemmas if found != shown.get("lemma")][:_OTHER_LEMMAS]
+    return TemplateResponse(request, "frontend/corpora/concordance.html", context | shown)
+
+
+def _of_lemma(request: HttpRequest, corpus: Corpus, named: list[LemmaCount]) -> dict[str, Any]:
+    lemma = next((found for found in named if found.pos == request.GET.get("pos")), named[0])
+    occurrences = lemma_occurrences(corpus, lemma, request.GET.get("order", ""))
+    page = Paginator(occurrences, _LINES_PER_PAGE).get_page(request.GET.get("page"))
+    lines = [concordance_line(occurrence) for occurrence in page]
+    return {"lemma": lemma, "pos": lemma.pos, "page": page, "lines": lines}
+
+
+def _of_words(
+    request: HttpRequest, corpus: Corpus, query: str, by: str, pos: str
+) -> dict[str, Any]:
+    for search in [lines_of_phrase] if by else [lines_of_lemma, lines_of_phrase]:
+        if lines := first_lines(search(corpus, query, pos), request.GET.get("order", "")):
+            page = Paginator(lines, _LINES_PER_PAGE).get_page(request.GET.get("page"))
+            facts = {"as_form": search is lines_of_phrase, "cut": len(lines) == limits.SEARCH_LINES}
+            return {"pos": pos, "page": page, "lines": page.object_list, **facts}
+    return {}
 
 
 def _with_counts() -> QuerySet[Corpus]:

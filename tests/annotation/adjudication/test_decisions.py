@@ -1,9 +1,9 @@
 import pytest
 
 from annotation.adjudication.decisions import Action
+from annotation.adjudication.referring import refer_gold
 from annotation.campaigns.lifecycle import set_status
 from annotation.campaigns.members import add_member
-from annotation.lab.referring import refer_gold
 from annotation.models import Decision, Item, Role
 from core.errors import ConflictError, ForbiddenError
 from tests.annotation.adjudication.acts import disagree, disputes, finish, rule, set_rules

@@ -5,7 +5,7 @@ from django.utils import timezone
 
 from annotation.campaigns.members import add_member, finish_lemma
 from annotation.models import Campaign, Job, Label, Role
-from tests.builders import client_for, key, make_corpus, member, run_jobs
+from tests.builders import client_for, command, key, make_corpus, member, run_jobs
 from tests.corpora.samples import KEYS, XML, zipped
 
 
@@ -46,6 +46,37 @@ def test_the_concordance_finds_a_lemma_as_typed_and_sorts_by_context(manager):
         "redécider",
     ]
     assert "Nothing matches" in _concordance(manager, q="%\0").text
+
+
+def test_the_search_takes_forms_phrases_and_parts_of_speech_never_indexed(
+    manager, tmp_path, monkeypatch
+):
+    sentences = [
+        "Les/le/DET portes/porte/NOUN grincent/grincer/VERB",
+        "Tu/tu/PRON portes/porter/VERB la/le/DET porte/porte/NOUN",
+    ]
+    rows = (
+        "".join(
+            f"{n}\t{word.replace('/', chr(9))}\t_\t_\t0\troot\t_\t_\n"
+            for n, word in enumerate(sentence.split(), 1)
+        )
+        for sentence in sentences
+    )
+    (tmp_path / "t.conllu").write_text("\n".join(rows) + "\n")
+    command("import_corpus", tmp_path / "t.conllu", "--name", "texts")
+
+    def found(**query):
+        lines = _concordance(manager, **query).context["lines"]
+        return [line.left + line.target.upper() for line in lines]
+
+    assert found(q="porte") == ["Les PORTES", "Tu portes la PORTE"]
+    assert found(q="porte", by="form") == ["Tu portes la PORTE"]
+    assert found(q="portes") == ["Les PORTES", "Tu PORTES"]
+    assert found(q="portes", tag="VERB") == ["Tu PORTES"]
+    assert found(q="l* port*", order="right") == ["Tu portes LA PORTE", "LES PORTES"]
+    assert "Nothing matches" in _concordance(manager, q="porte", tag="ADJ").text
+    monkeypatch.setattr("core.limits.SEARCH_LINES", 1)
+    assert "may have more" in _concordance(manager, q="portes").text
 
 
 def test_a_dataset_is_previewed_then_imported_by_a_job(manager, boss):

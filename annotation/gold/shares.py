@@ -1,0 +1,80 @@
+"""Each sense's share of a lemma's gold, by corpus or by something known of the texts."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+
+import orjson
+from django.utils.safestring import SafeString
+from django.utils.translation import gettext as _
+
+from annotation.answers import MISSING_SENSE, OTHER_POS
+from annotation.gold.concordance import ANSWERS, TEXT_FACTS, Filters, field_reader, gold_rows
+from annotation.models import Membership
+from annotation.reports.charts import share_chart
+from annotation.reports.findings import sense_name
+from annotation.reports.names import SenseName, sense_names
+from core import limits
+from core.text import fold
+
+
+@dataclass(frozen=True)
+class Shares:
+    """A row is a group's name and a count for each of `senses`. `left_out` items have no sense."""
+
+    title: str
+    senses: list[SenseName]
+    rows: list[tuple[str, list[int]]]
+    left_out: int
+
+    def chart(self) -> SafeString:
+        return share_chart(self.title, [(s.number, s.gloss) for s in self.senses], self.rows)
+
+    def table(self) -> Iterator[tuple[str, list[tuple[int, float]]]]:
+        for name, counts in self.rows:
+            yield name, [(count, count / sum(counts)) for count in counts]
+
+
+def sense_shares(member: Membership, filters: Filters, field: str) -> Shares:
+    """By that field, or by corpus if it is blank. The filters name a lemma; their sense is ignored.
+
+    An item with two senses counts for each.
+    """
+    assert filters.lemma
+    groups: dict[str, Counter[str]] = defaultdict(Counter)
+    left_out = 0
+    for group, stored, items in _counted(member, replace(filters, sense=""), field):
+        answers = [answer for answer in orjson.loads(stored) if answer != OTHER_POS]
+        left_out += 0 if answers else items
+        for answer in answers:
+            groups[group][answer] += items
+    lemma = filters.lemma.name
+    names = sense_names(member.campaign, [lemma], coarse=False)[lemma]
+    names[MISSING_SENSE] = names[MISSING_SENSE]._replace(number="?")
+    keys = sorted(set().union(*groups.values()), key=lambda key: sense_name(names, key).place)
+    rows = [(name, [counts[key] for key in keys]) for name, counts in _in_order(groups)]
+    title = _("Senses of %(lemma)s, by %(field)s") % {"lemma": lemma, "field": field or _("corpus")}
+    return Shares(title, [sense_name(names, key) for key in keys], rows, left_out)
+
+
+def _counted(member: Membership, filters: Filters, field: str) -> Iterator[tuple[str, str, int]]:
+    columns = TEXT_FACTS if field else ("occurrence__corpus__name",)
+    read = field_reader(field)
+    for (*facts, stored), items in Counter(gold_rows(member, filters, *columns, ANSWERS)).items():
+        yield read(*facts) if field else facts[0], stored, items
+
+
+def _in_order(groups: Mapping[str, Counter[str]]) -> Iterator[tuple[str, Counter[str]]]:
+    """The largest groups by name, so that periods follow each other; then all the others."""
+    by_size = sorted(filter(None, groups), key=lambda name: (-groups[name].total(), name))
+    for name in sorted(by_size[: limits.SHARE_GROUPS], key=_numbers_by_value):
+        yield name, groups[name]
+    if smaller := by_size[limits.SHARE_GROUPS :]:
+        yield _("All the others"), sum((groups[name] for name in smaller), Counter())
+    if "" in groups:
+        yield _("Not known"), groups[""]
+
+
+def _numbers_by_value(name: str) -> str:
+    return re.sub("[0-9]+", lambda number: number[0].zfill(12), fold(name))
