@@ -18,6 +18,9 @@ def read_object(text: str, wanted: Collection[str], file: str, line: int) -> dic
         row = None
     if not isinstance(row, dict):
         raise FileError(file, _("this line is not one whole JSON object"), line)
+    if "spans" in wanted and isinstance(row.get("spans"), list):
+        # The one column that is a list, of pairs of numbers.
+        row["spans"] = json.dumps(row["spans"]).replace('"', "")
     cells = {name: "" if row[name] is None else row[name] for name in wanted if name in row}
     for name, value in cells.items():
         if not _is_storable(value):

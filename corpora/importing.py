@@ -38,6 +38,7 @@ _SENTENCE_COLUMNS = (
 _OCCURRENCE_COLUMNS = (
     *("corpus_id", "sentence_id", "key", "lemma", "pos", "start", "end"),
     *("token", "reflexive_start", "reflexive_end", "assumes_french", "particle"),
+    *("pieces", "words"),
 )
 
 
@@ -241,4 +242,9 @@ def _key(position: int, record: OccurrenceRecord) -> str:
 def _occurrence_values(record: OccurrenceRecord) -> tuple[Any, ...]:
     reflexive = record.reflexive or (None, None)
     place = record.start, record.end, record.token
-    return (record.lemma, record.pos, *place, *reflexive, record.assumes_french, record.particle)
+    said = record.lemma, record.pos, *place, *reflexive, record.assumes_french, record.particle
+    return (*said, _json_or_null(record.pieces), _json_or_null(record.words))
+
+
+def _json_or_null(values: Sequence[Any]) -> str | None:
+    return orjson.dumps(values).decode() if values else None

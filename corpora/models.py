@@ -5,6 +5,7 @@ from django.utils.translation import gettext_lazy as _
 
 from core import limits
 from core.bulk import delete_in_batches
+from core.spans import Spans, as_spans
 from core.staging import Staged
 
 
@@ -14,6 +15,8 @@ class Corpus(Staged):
     licence = models.TextField(blank=True)
     # Parsed sentences get occurrence rows for a part of speech only once it is asked for.
     indexed_pos = models.JSONField(default=list)
+    # The same for an inventory's expressions: a digest of each list that was looked for.
+    indexed_expressions = models.JSONField(default=list)
     # What its sentences' metadata comes to, as `corpora.describing` sums it up.
     metadata_fields = models.JSONField(default=list)
 
@@ -66,7 +69,7 @@ class Parse(models.Model):
 
 
 class Occurrence(models.Model):
-    """A span of a sentence, in code points, end exclusive."""
+    """A span of a sentence, in code points, end exclusive. With gaps, it is the head's piece."""
 
     corpus = models.ForeignKey(Corpus, models.CASCADE, related_name="occurrences", db_index=False)
     sentence = models.ForeignKey(Sentence, models.CASCADE, related_name="occurrences")
@@ -76,6 +79,11 @@ class Occurrence(models.Model):
     start = models.PositiveIntegerField()
     end = models.PositiveIntegerField()
     token = models.PositiveIntegerField(null=True)
+    # For an expression: its spans if there are several, and the indexes of its tokens if known.
+    pieces = models.JSONField(null=True)
+    words = models.JSONField(null=True)
+    # It was looked for as one of an inventory's expressions, and is no target for any other.
+    sought = models.BooleanField(default=False)
     reflexive_start = models.PositiveIntegerField(null=True)
     reflexive_end = models.PositiveIntegerField(null=True)
     # A French rule found that pronoun, though the corpus states no language.
@@ -91,3 +99,7 @@ class Occurrence(models.Model):
                 condition=models.Q(start__lt=models.F("end")), name="span_is_not_empty"
             ),
         ]
+
+    @property
+    def spans(self) -> Spans:
+        return as_spans(self.pieces) or ((self.start, self.end),)

@@ -11,6 +11,7 @@ from django.db.models.functions import Left, Lower, Reverse, Substr
 from core import limits
 from core.lemmas import lemma_key
 from core.pos import universal_pos
+from core.spans import Spans, seen_from
 from core.text import fold, normalise_lemma
 from corpora.formats.records import SentenceRecord, Token
 from corpora.formats.tokens import sentence_tokens
@@ -33,6 +34,9 @@ class ConcordanceLine:
     target: str
     right: str
     document: str
+    # An expression's other pieces, counted in `left` and in `right`.
+    on_left: Spans = ()
+    on_right: Spans = ()
 
 
 def find_lemmas(corpus: Corpus, query: str) -> list[LemmaCount]:
@@ -73,7 +77,8 @@ def lemma_occurrences(corpus: Corpus, lemma: LemmaCount, order: str) -> QuerySet
 
 
 def concordance_line(occurrence: Occurrence) -> ConcordanceLine:
-    return _line(occurrence.key, occurrence.sentence, occurrence.start, occurrence.end)
+    place = occurrence.start, occurrence.end, occurrence.spans
+    return _line(occurrence.key, occurrence.sentence, *place)
 
 
 def lines_of_lemma(corpus: Corpus, typed: str, pos: str) -> Iterator[ConcordanceLine]:
@@ -128,14 +133,18 @@ def _starts(sentence: Sentence, pos: str) -> set[int]:
     return set(sentence.occurrences.filter(pos=pos).values_list("start", flat=True))
 
 
-def _line(key: str, sentence: Sentence, start: int, end: int) -> ConcordanceLine:
+def _line(key: str, sentence: Sentence, start: int, end: int, spans: Spans = ()) -> ConcordanceLine:
     text = sentence.text
     left = text[max(0, start - _CONTEXT_CHARACTERS) : start]
     right = text[end : end + _CONTEXT_CHARACTERS]
+    left = left if len(left) == start else "… " + left.partition(" ")[2]
+    right = right if end + len(right) == len(text) else right.rpartition(" ")[0] + " …"
     return ConcordanceLine(
         key,
-        left if len(left) == start else "… " + left.partition(" ")[2],
+        left,
         text[start:end],
-        right if end + len(right) == len(text) else right.rpartition(" ")[0] + " …",
+        right,
         sentence.metadata.get("title") or sentence.document,
+        seen_from(spans, start - len(left), len(left)),
+        seen_from(spans, end, len(right)),
     )

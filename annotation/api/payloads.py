@@ -34,6 +34,10 @@ class OccurrenceSerializer(serializers.Serializer):
     text = serializers.CharField()
     start = serializers.IntegerField(help_text="In code points.")
     end = serializers.IntegerField(help_text="In code points, exclusive.")
+    spans = serializers.ListField(
+        child=serializers.ListField(child=serializers.IntegerField()),
+        help_text="The start and end of each piece. Only an expression with gaps has several.",
+    )
     lemma = serializers.CharField()
     pos = serializers.CharField()
     reflexive = serializers.ListField(
@@ -117,6 +121,7 @@ def occurrence_payload(item: Item) -> Payload:
         "text": occurrence.sentence.text,
         "start": occurrence.start,
         "end": occurrence.end,
+        "spans": occurrence.spans,
         "lemma": item.lemma.lemma,
         "pos": item.lemma.pos,
         "reflexive": None if None in reflexive else reflexive,

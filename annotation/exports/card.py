@@ -14,7 +14,7 @@ from annotation.exports.markdown import escape, paragraphs, table
 from annotation.exports.options import Options
 from annotation.exports.records import Dataset
 from annotation.exports.summary import Summary
-from annotation.exports.tables import NUMBER_COLUMNS, gold_columns
+from annotation.exports.tables import NUMBER_COLUMNS, SPANS, gold_columns
 
 CARD_MARK = "\ntags:\n- word-sense-disambiguation\n- polyseme\n"
 
@@ -68,10 +68,17 @@ def _front_matter(dataset: Dataset, options: Options, summary: Summary) -> Itera
             yield f"  - split: {split or 'train'}\n    path: {json.dumps(path)}"
         # Without declared types, a column of ids that look like dates is read as dates.
         yield "dataset_info:\n  features:"
-        for column in gold_columns(with_text=options.with_text):
-            kind = "int64" if column in NUMBER_COLUMNS else "string"
-            yield f"  - name: {column}\n    dtype: {kind}"
+        for column in gold_columns(
+            with_text=options.with_text, with_spans=not dataset.keeps_faults
+        ):
+            yield f"  - name: {column}\n    {_type_of(column, is_csv=is_csv)}"
     yield "---"
+
+
+def _type_of(column: str, *, is_csv: bool) -> str:
+    if column == SPANS and not is_csv:
+        return "sequence:\n      sequence: int64"
+    return "dtype: int64" if column in NUMBER_COLUMNS else "dtype: string"
 
 
 def _introduction(dataset: Dataset, summary: Summary) -> Iterator[str]:

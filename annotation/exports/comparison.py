@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from annotation.exports.records import Dataset, GoldItem, GoldSentence, SenseName
+from core.spans import Spans
 
 
 class ItemChange(NamedTuple):
@@ -19,6 +20,7 @@ class ItemChange(NamedTuple):
     text: str
     start: int
     end: int
+    pieces: Spans = ()
 
 
 class SenseChange(NamedTuple):
@@ -47,14 +49,13 @@ def compare(
 
     def change(text: str, was: GoldItem, now: GoldItem) -> ItemChange:
         glosses = _glosses(was, old_glosses), _glosses(now, new_glosses)
-        return ItemChange(
-            now.key, now.lemma, was.answers, now.answers, *glosses, text, now.start, now.end
-        )
+        place = text, now.start, now.end, now.pieces
+        return ItemChange(now.key, now.lemma, was.answers, now.answers, *glosses, *place)
 
     before = {item.key: (text, item) for text, item in _gold(old[1])}
     for text, item in _gold(new[1]):
         _text, was = before.pop(item.key, (text, item._replace(answers=())))
-        if (was.lemma, set(was.answers)) == (item.lemma, set(item.answers)):
+        if _said(was) == _said(item):
             comparison.unchanged += 1
         else:
             changes = comparison.changed if was.answers else comparison.added
@@ -63,6 +64,10 @@ def compare(
         change(text, was, was._replace(answers=())) for text, was in before.values()
     ]
     return comparison
+
+
+def _said(item: GoldItem) -> tuple[str, set[str], Spans]:
+    return item.lemma, set(item.answers), item.pieces
 
 
 def _gold(sentences: Iterable[GoldSentence]) -> Iterator[tuple[str, GoldItem]]:

@@ -1,20 +1,22 @@
 """CoNLL-U with `Sense=KEY` in MISC. A sentence that came as CoNLL-U changes in nothing else.
 
 Any other gets what level 2 of UD's validator asks for: an id of its own, tags and a tree.
+An expression has its sense on one word, with `SenseLemma` and the ids of all in `SenseWords`.
 """
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from urllib.parse import quote
 
 from annotation.exports.records import GoldItem, GoldSentence
 from annotation.exports.target import Target, Write, create_text
-from annotation.exports.words import Word, has_own_tokens, written_words
+from annotation.exports.words import Word, covered, own_tokens, source_tokens, written_words
 from core.pos import universal_pos
 
 _SENSE = "Sense="
+_OURS = _SENSE, "SenseLemma=", "SenseWords="
 _UPOS, _XPOS, _HEAD, _DEPREL = 3, 4, 6, 7
 _RESERVED = re.compile(r"[%|,=\s]")
 _SPACE = re.compile(r"\s")
@@ -34,8 +36,8 @@ def _line(row: list[str]) -> str:
 
 
 def _blocks(sentence: GoldSentence, uses: Counter[str], *, keeps_faults: bool) -> Iterator[str]:
-    if sentence.source_format == "conllu" and has_own_tokens(sentence):
-        yield _with_senses(sentence.source, sentence.items)
+    if sentence.source_format == "conllu" and (owners := own_tokens(sentence)) is not None:
+        yield _with_senses(sentence, owners)
         return
     key = _one_line(sentence.key or f"{sentence.corpus}-{sentence.position + 1}")
     if keeps_faults:
@@ -51,8 +53,9 @@ def _blocks(sentence: GoldSentence, uses: Counter[str], *, keeps_faults: bool) -
         yield "\n".join([f"# sent_id = {key}{suffix}", f"# text = {text}", *map(_line, rows)])
 
 
-def _with_senses(source: str, items: Sequence[GoldItem]) -> str:
-    by_id = {str(item.token + 1): item for item in items if item.token is not None}
+def _with_senses(sentence: GoldSentence, owners: Mapping[int, GoldItem]) -> str:
+    source, by_id = sentence.source, {str(index + 1): item for index, item in owners.items()}
+    tokens = source_tokens(sentence) if any(item.pieces for item in sentence.items) else []
     # Senses that came in with the file are not this campaign's gold.
     has_senses = _SENSE in source
     lines = source.split("\n")
@@ -60,15 +63,18 @@ def _with_senses(source: str, items: Sequence[GoldItem]) -> str:
         item = by_id.get(line.partition("\t")[0])
         if item or (has_senses and _SENSE in line and not line.startswith("#")):
             columns, _tab, misc = line.rpartition("\t")
-            kept = [part for part in misc.split("|") if not part.startswith(_SENSE)]
-            lines[index] = f"{columns}\t{_misc(kept, item)}"
+            kept = [part for part in misc.split("|") if not part.startswith(_OURS)]
+            words = (item.words or covered(tokens, item)) if item else ()
+            lines[index] = f"{columns}\t{_misc(kept, item, words)}"
     return "\n".join(lines)
 
 
 def _rows(words: Sequence[Word]) -> Iterator[list[str]]:
-    starts = {token.start for token, _item in words}
+    tokens = [token for token, _item in words]
+    starts = {token.start for token in tokens}
     for number, (token, item) in enumerate(words, start=1):
-        misc = _misc(["SpaceAfter=No"] if token.end in starts else [], item)
+        own = covered(tokens, item) if item and item.pieces else ()
+        misc = _misc(["SpaceAfter=No"] if token.end in starts else [], item, own)
         form, lemma = _one_line(token.form).strip(), _one_line(token.lemma)
         tags = universal_pos(token.pos) or "", _one_line(token.fine_pos)
         yield [str(number), form, lemma, *tags, *"____", misc]
@@ -81,12 +87,18 @@ def _fill_in(rows: list[list[str]], root: int) -> None:
         row[_HEAD], row[_DEPREL] = ("0", "root") if index == root else (str(root + 1), "dep")
 
 
-def _misc(parts: Sequence[str], item: GoldItem | None) -> str:
+def _misc(parts: Sequence[str], item: GoldItem | None, words: Sequence[int]) -> str:
     kept = [part for part in parts if part not in ("_", "")]
     if item:
-        keys = (_RESERVED.sub(lambda match: quote(match[0]), key) for key in item.answers)
-        kept.append(_SENSE + ",".join(keys))
+        values = [",".join(map(_escaped, item.answers))]
+        if len(words) > 1 and (item.pieces or item.words):
+            values += _escaped(item.lemma), ",".join(str(index + 1) for index in words)
+        kept += (name + value for name, value in zip(_OURS, values, strict=False))
     return "|".join(kept) or "_"
+
+
+def _escaped(value: str) -> str:
+    return _RESERVED.sub(lambda match: quote(match[0]), value)
 
 
 def _one_line(text: str) -> str:

@@ -17,7 +17,13 @@ from annotation.exports.records import Dataset, GoldSentence, Sentences
 from annotation.exports.selection import kept_items, letters, select
 from annotation.exports.splits import plan_splits
 from annotation.exports.summary import Summary
-from annotation.exports.tables import occurrence_columns, occurrence_row, open_csv
+from annotation.exports.tables import (
+    SPANS,
+    occurrence_columns,
+    occurrence_row,
+    open_csv,
+    spans_cell,
+)
 from annotation.exports.target import Target, Write, create_text
 from core.errors import ConflictError
 from core.translation import gettext as _
@@ -69,7 +75,7 @@ def _write_gold(target: Target, sentences: Sentences, options: Options, summary:
     summary.splits.update(dict.fromkeys(options.shares, 0))
     writers: dict[str, Write] = {}
     with ExitStack() as files:
-        write_details = files.enter_context(_open_details(target.folder, options, summary))
+        write_details = files.enter_context(_open_details(target, options, summary))
         for split, sentence in map(place, sentences()):
             write_details(sentence)
             items = kept_items(sentence)
@@ -91,13 +97,14 @@ def _open_part(target: Target, part: str, options: Options) -> AbstractContextMa
 
 
 @contextmanager
-def _open_details(folder: Path, options: Options, summary: Summary) -> Iterator[Write]:
+def _open_details(target: Target, options: Options, summary: Summary) -> Iterator[Write]:
     with ExitStack() as files:
         columns = "occurrence", "lemma", "reason"
-        add_left_out = files.enter_context(open_csv(folder / "details" / "left-out.csv", columns))
+        path = target.folder / "details" / "left-out.csv"
+        add_left_out = files.enter_context(open_csv(path, columns))
         write_labels = None
         if options.with_labels:
-            write_labels = files.enter_context(_open_labels(folder / "labels", options, summary))
+            write_labels = files.enter_context(_open_labels(target, options, summary))
 
         def write(sentence: GoldSentence) -> None:
             for item in sentence.items:
@@ -111,9 +118,10 @@ def _open_details(folder: Path, options: Options, summary: Summary) -> Iterator[
 
 
 @contextmanager
-def _open_labels(folder: Path, options: Options, summary: Summary) -> Iterator[Write]:
+def _open_labels(target: Target, options: Options, summary: Summary) -> Iterator[Write]:
     """Write every label, those on items left out too: they are where annotators disagree."""
-    columns = occurrence_columns(with_text=options.with_text)
+    folder, with_spans = target.folder / "labels", not target.keeps_faults
+    columns = [*occurrence_columns(with_text=options.with_text), *[SPANS] * with_spans]
     summary.labels = 0
     with (
         open_csv(folder / "occurrences.csv", columns) as add_occurrence,
@@ -123,7 +131,8 @@ def _open_labels(folder: Path, options: Options, summary: Summary) -> Iterator[W
         def write(sentence: GoldSentence) -> None:
             for item in sentence.items:
                 if item.labels:
-                    add_occurrence(occurrence_row(sentence, item, with_text=options.with_text))
+                    row = occurrence_row(sentence, item, with_text=options.with_text)
+                    add_occurrence((*row, spans_cell(item)) if with_spans else row)
                 for label in item.labels:
                     add_label((item.key, item.lemma, *label))
                 summary.labels = (summary.labels or 0) + len(item.labels)

@@ -3,6 +3,7 @@
 Both want a key line for every instance, and split it on white space. FLUE also wants a lemma, a
 part of speech and some text on every token; `V` for a verb; and ids of one, two and three parts
 for texts, sentences and instances, since it takes others for repeats of each other.
+An instance is one element, so the words of its other pieces name it in `part_of`.
 """
 
 import re
@@ -15,7 +16,7 @@ from typing import TextIO
 from annotation.exports.markup import escape_xml
 from annotation.exports.records import GoldItem, GoldSentence
 from annotation.exports.target import Target, Write, create_text, joined_keys
-from annotation.exports.words import Word, has_own_tokens, source_tokens, written_words
+from annotation.exports.words import Word, other_pieces, own_tokens, source_tokens, written_words
 from core.languages import language_code, takes_french_rules
 from core.pos import VERB
 from corpora.formats.records import Token
@@ -69,19 +70,29 @@ class _Writer:
             if self._keeps_any_id and sentence.source_format == "xml" and not copy:
                 ids = sentence.document or ids[0], sentence.key or sentence_id
             self._start_sentence(*ids)
-            elements = [
-                self._instance(token, item, f"{spare_id}.t{index:03d}")
-                if item
-                else _context_word(token.form, token.lemma, token.pos, token.fine_pos)
-                for index, (token, item) in enumerate(words)
-            ]
-            self._xml.write("".join(elements) + "</sentence>\n")
+            self._xml.write("".join(self._elements(words, spare_id)) + "</sentence>\n")
+
+    def _elements(self, words: Sequence[Word], spare_id: str) -> list[str]:
+        ids = {
+            index: item.key if self._keeps(item.key) else f"{spare_id}.t{index:03d}"
+            for index, (_token, item) in enumerate(words)
+            if item
+        }
+        elements = [
+            self._instance(token, item, ids[index])
+            if item
+            else _context_word(token.form, token.lemma, token.pos, token.fine_pos)
+            for index, (token, item) in enumerate(words)
+        ]
+        for index, heads in other_pieces(words).items():
+            named = escape_xml(" ".join(ids[head] for head in heads))
+            elements[index] = elements[index].replace(">", f' part_of="{named}">', 1)
+        return elements
 
     def _words(self, sentence: GoldSentence) -> Iterator[list[Word]]:
-        if sentence.source_format != "xml" or not has_own_tokens(sentence):
+        if sentence.source_format != "xml" or (items := own_tokens(sentence)) is None:
             yield from written_words(sentence)
             return
-        items = {item.token: item for item in sentence.items}
         words = [(token, items.get(index)) for index, token in enumerate(source_tokens(sentence))]
         for token, item in words:
             if item:
@@ -103,15 +114,16 @@ class _Writer:
             self._open_text = text_id
         self._xml.write(f'<sentence id="{escape_xml(sentence_id)}">\n')
 
-    def _instance(self, token: Token, item: GoldItem, spare_id: str) -> str:
+    def _keeps(self, key: str) -> bool:
         shape = _ANY_SHAPE if self._keeps_any_id else _THREE_PARTS
-        is_kept = shape.fullmatch(item.key) and item.key.isprintable()
-        instance_id = item.key if is_kept else spare_id
+        return bool(shape.fullmatch(key)) and key.isprintable()
+
+    def _instance(self, token: Token, item: GoldItem, instance_id: str) -> str:
         self._keys.write(f"{instance_id} {joined_keys(item.answers)}\n")
         # FLUE pairs training and test instances by lemma and part of speech, as they are spelt.
         pos = self._pos_names.setdefault(item.pos, self._verb if item.pos == VERB else item.pos)
         attributes = f'id="{escape_xml(instance_id)}"{_tags(item.lemma, pos, token.fine_pos)}'
-        if not is_kept:
+        if not self._keeps(item.key):
             attributes += f' occurrence="{escape_xml(item.key)}"'
         return f"<instance {attributes}>{escape_xml(token.form)}</instance>\n"
 

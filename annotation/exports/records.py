@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any, NamedTuple
 
+from core.spans import Spans
 from senses.formats.records import EntryRecord
 
 # File systems take 255 bytes, and a split's name and a suffix are still to come.
@@ -33,7 +34,8 @@ class GoldItem(NamedTuple):
     """An item with its gold answers and how they were decided, or the reason why it has none.
 
     `token` is the target's index among the source's tokens. Each of `labels` is an annotator's
-    pseudonym, their current answer, and the one that they gave blind.
+    pseudonym, their current answer, and the one that they gave blind. An expression has its
+    `pieces`, unless `start` and `end` cover it, and the indexes of its `words` if they are known.
     """
 
     key: str
@@ -46,6 +48,12 @@ class GoldItem(NamedTuple):
     decision: str = ""
     left_out: str = ""
     labels: tuple[tuple[str, str, str], ...] = ()
+    pieces: Spans = ()
+    words: tuple[int, ...] = ()
+
+    @property
+    def spans(self) -> Spans:
+        return self.pieces or ((self.start, self.end),)
 
 
 class GoldSentence(NamedTuple):

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from json.encoder import encode_basestring
 from pathlib import Path
+from typing import TypeGuard
 
 from annotation.exports.records import GoldItem, GoldSentence
 from annotation.exports.target import Target, Write, create_text
@@ -16,6 +17,8 @@ Row = Sequence[str | int]
 _Table = Callable[[Path, Sequence[str]], AbstractContextManager[Callable[[Row], object]]]
 
 NUMBER_COLUMNS = ("start", "end", "position")
+# A list of lists in JSONL, and the same JSON as text in a cell.
+SPANS = "spans"
 
 
 def occurrence_columns(*, with_text: bool) -> list[str]:
@@ -23,14 +26,22 @@ def occurrence_columns(*, with_text: bool) -> list[str]:
     return ["occurrence", "lemma", "pos", text, "start", "end"]
 
 
-def gold_columns(*, with_text: bool) -> list[str]:
-    place = ["corpus", "document", "sent_id", "position"]
+def gold_columns(*, with_text: bool, with_spans: bool = True) -> list[str]:
+    place = ["corpus", "document", "sent_id", "position", *[SPANS] * with_spans]
     return [*occurrence_columns(with_text=with_text), "label", "gloss", "decision", *place]
 
 
 def occurrence_row(sentence: GoldSentence, item: GoldItem, *, with_text: bool) -> Row:
     text = sentence.text if with_text else hashlib.sha256(sentence.text.encode()).hexdigest()
     return item.key, item.lemma, item.pos, text, item.start, item.end
+
+
+class _Json(str):
+    __slots__ = ()
+
+
+def spans_cell(item: GoldItem) -> str:
+    return _Json("[" + ", ".join(f"[{start}, {end}]" for start, end in item.spans) + "]")
 
 
 @contextmanager
@@ -51,8 +62,12 @@ def _open_jsonl(path: Path, columns: Sequence[str]) -> Iterator[Callable[[Row], 
         yield lambda row: file.write(_json_line(template, row))
 
 
+def _is_text(cell: str | int) -> TypeGuard[str]:
+    return isinstance(cell, str) and not isinstance(cell, _Json)
+
+
 def _json_line(template: str, row: Row) -> str:
-    values = [encode_basestring(cell) if isinstance(cell, str) else cell for cell in row]
+    values = [encode_basestring(cell) if _is_text(cell) else cell for cell in row]
     # JSON leaves these three bare, yet `str.splitlines` and some editors end a line at them.
     line = (template % tuple(values)).replace("\x85", "\\u0085")
     return line.replace("\u2028", "\\u2028").replace("\u2029", "\\u2029")
@@ -60,7 +75,8 @@ def _json_line(template: str, row: Row) -> str:
 
 @contextmanager
 def _open_writer(table: _Table, suffix: str, target: Target) -> Iterator[Write]:
-    with table(target.path(suffix), gold_columns(with_text=target.with_text)) as add_row:
+    columns = gold_columns(with_text=target.with_text, with_spans=not target.keeps_faults)
+    with table(target.path(suffix), columns) as add_row:
 
         def write(sentence: GoldSentence) -> None:
             place = sentence.corpus, sentence.document, sentence.key, sentence.position
@@ -69,7 +85,8 @@ def _open_writer(table: _Table, suffix: str, target: Target) -> Iterator[Write]:
                 gloss = " | ".join(
                     target.glosses.get((item.lemma, item.pos, key), "") for key in item.answers
                 )
-                add_row((*occurrence, target.label(item), gloss, item.decision, *place))
+                row = (*occurrence, target.label(item), gloss, item.decision, *place)
+                add_row(row if target.keeps_faults else (*row, spans_cell(item)))
 
         yield write
 

@@ -3,6 +3,7 @@
 Offsets count UTF-16 units through the whole document. INCEpTION's reader takes a sentence to start
 at its first token, and refuses a final empty line. The library `web_anno_tsv` takes a layer's
 second feature for its label, and stops at a `#Sentence.id`.
+A span has no gaps, so each word of an expression's other pieces gives only its `occurrence`.
 """
 
 import re
@@ -13,7 +14,7 @@ from typing import TextIO
 
 from annotation.exports.records import GoldItem, GoldSentence
 from annotation.exports.target import Target, Write, create_text
-from annotation.exports.words import Word, written_words
+from annotation.exports.words import Word, other_pieces, written_words
 
 _HEADER = "#FORMAT=WebAnno TSV 3.3\n#T_SP=webanno.custom.Sense|{features}\n\n"
 _FEATURES = ("lemma", "value", "occurrence", "pos")
@@ -50,10 +51,13 @@ class _Writer:
         shift = self._offset - units[first]
         lines = [f"\n#Sentence.id={_text(key)}\n" if self._target.keeps_faults else "\n"]
         lines += [f"#Text={_text(line)}\n" for line in text[first:last].split("\n")]
+        said = [self._sense(item) if item else _NO_SENSE for _token, item in words]
+        for index, (head, *_others) in other_pieces(words).items():
+            said[index] = f"*\t*\t{said[head].split(chr(9))[_FEATURES.index('occurrence')]}\t*"
         lines += [
             f"{self._sentences}-{number}\t{shift + units[token.start]}-{shift + units[token.end]}"
-            f"\t{self._form(token.form)}\t{self._sense(item) if item else _NO_SENSE}\t\n"
-            for number, (token, item) in enumerate(words, start=1)
+            f"\t{self._form(token.form)}\t{said[number - 1]}\t\n"
+            for number, (token, _item) in enumerate(words, start=1)
         ]
         self._file.write("".join(lines))
         self._offset = shift + units[last] + 1

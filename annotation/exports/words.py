@@ -22,10 +22,33 @@ def source_tokens(sentence: GoldSentence) -> list[Token]:
     )
 
 
-def has_own_tokens(sentence: GoldSentence) -> bool:
-    """Tell whether every item has a token of the source to itself."""
-    tokens = {item.token for item in sentence.items}
-    return bool(sentence.source) and None not in tokens and len(tokens) == len(sentence.items)
+def own_tokens(sentence: GoldSentence) -> dict[int, GoldItem] | None:
+    """Each item by a token of the source that it has to itself, or None if one has none.
+
+    An expression whose head is another item's takes another of its words.
+    """
+    owners: dict[int, GoldItem] = {}
+    for item in sorted(sentence.items, key=lambda item: len(item.words)):
+        free = (n for n in (item.token, *item.words) if n is not None and n not in owners)
+        if (index := next(free, None)) is None:
+            return None
+        owners[index] = item
+    return owners if sentence.source else None
+
+
+def covered(tokens: Sequence[Token], item: GoldItem) -> list[int]:
+    """The indexes of the tokens that lie in the item's pieces."""
+    return [index for span in item.spans for index in range(*_bounds(tokens, *span))]
+
+
+def other_pieces(words: Sequence[Word]) -> dict[int, list[int]]:
+    """For each word in a piece of another word's item, the indexes of those other words."""
+    heads: dict[int, list[int]] = {}
+    for head, (_token, item) in enumerate(words):
+        if item and item.pieces:
+            for index in set(covered([token for token, _item in words], item)) - {head}:
+                heads.setdefault(index, []).append(head)
+    return heads
 
 
 def written_words(sentence: GoldSentence) -> Iterator[list[Word]]:
@@ -37,8 +60,8 @@ def written_words(sentence: GoldSentence) -> Iterator[list[Word]]:
 
 def _layers(items: Sequence[GoldItem]) -> list[list[GoldItem]]:
     layers: list[list[GoldItem]] = []
-    for item in sorted(items, key=lambda item: item.start):
-        layer = next((layer for layer in layers if layer[-1].end <= item.start), None)
+    for item in sorted(items, key=lambda item: item.spans[0][0]):
+        layer = next((each for each in layers if each[-1].spans[-1][1] <= item.spans[0][0]), None)
         if layer is None:
             layers.append([item])
         else:
@@ -88,7 +111,11 @@ def _context(tokens: Sequence[Token], text: str, start: int, end: int) -> list[T
 
 
 def _within(tokens: Sequence[Token], start: int, end: int) -> Sequence[Token]:
-    return tokens[bisect_left(tokens, start, key=_START) : bisect_right(tokens, end, key=_END)]
+    return tokens[slice(*_bounds(tokens, start, end))]
+
+
+def _bounds(tokens: Sequence[Token], start: int, end: int) -> tuple[int, int]:
+    return bisect_left(tokens, start, key=_START), bisect_right(tokens, end, key=_END)
 
 
 def _scraps(text: str, start: int, end: int) -> list[Token]:

@@ -15,6 +15,7 @@ from django.utils.crypto import salted_hmac
 from annotation.exports import GoldItem, Reason
 from annotation.models import Campaign, Item
 from core.bulk import batched
+from core.spans import as_spans
 
 # A corpus's id, a sentence's position in it, and the sentence's items.
 Placed = tuple[int, int, tuple[GoldItem, ...]]
@@ -26,6 +27,7 @@ _TARGET = (
     "lemma__pos",
     *(f"occurrence__{n}" for n in ("start", "end", "token")),
 )
+_EXTENT = ("occurrence__pieces", "occurrence__words")
 _STATE = ("lemma_id", "status", "decision__kind", Cast("decision__answers", TextField()))
 _SLOT = tuple(
     f"assignments__{label}__{field}"
@@ -55,7 +57,7 @@ class ItemSpool:
         self._sizes: list[int] = []
         items = Item.objects.regular().filter(campaign=campaign)
         rows = items.order_by(*_PLACE, "occurrence__start", "pk").values_list(
-            *_PLACE, *_TARGET, *_STATE, *(_SLOT if with_labels else ())
+            *_PLACE, *_TARGET, *_EXTENT, *_STATE, *(_SLOT if with_labels else ())
         )
         for batch in batched(rows.iterator()):
             self._sizes.append(file.write(marshal.dumps(batch)))
@@ -71,13 +73,14 @@ class ItemSpool:
             yield from marshal.loads(self._file.read(size))
 
     def _item(self, rows: list[tuple[Any, ...]]) -> GoldItem:
-        target, (lemma_id, status, kind, stored) = rows[0][2:8], rows[0][8:12]
+        target, (pieces, words, lemma_id, status, kind, stored) = rows[0][2:8], rows[0][8:14]
+        extent = (as_spans(pieces), tuple(words or ())) if pieces or words else ((), ())
         if lemma_id not in self._lemma_ids:
-            return GoldItem(*target)._replace(left_out=Reason.WITHHELD)
+            return GoldItem._make((*target, (), "", Reason.WITHHELD, (), *extent))
         answers = self._answers(stored)
-        labels = self._labels(row[12:] for row in rows) if rows[0][12:] else ()
+        labels = self._labels(row[14:] for row in rows) if rows[0][14:] else ()
         left_out = "" if answers else _REASONS[status]
-        return GoldItem._make((*target, answers, kind or "", left_out, labels))
+        return GoldItem._make((*target, answers, kind or "", left_out, labels, *extent))
 
     def _labels(self, slots: Iterable[tuple[Any, ...]]) -> tuple[tuple[str, str, str], ...]:
         # A slot that changed hands keeps the blind label of its first holder.

@@ -19,6 +19,7 @@ from core.faults import check_each
 from core.lemmas import Word
 from core.pos import VERB
 from core.progress import Progress, ignore_progress
+from core.spans import Span, joined
 from core.text import normalise_lemma
 from corpora.formats import OccurrenceRecord, SentenceRecord
 from corpora.formats.checks import check_sentence
@@ -107,16 +108,25 @@ def _records(
     for position, found in enumerate(annotated):
         sentence, occurrences = found.sentence, []
         document = documents.setdefault(sentence.document, len(documents))
-        for index, span in enumerate(sorted(found.marks)):
+        others = _other_pieces(found)
+        for index, span in enumerate(sorted(found.marks.keys() - others.keys())):
             mark = found.marks[span]
             word = _word(mark, sentence.text, words, default, notes)
             key = mark.key or f"d{document:03}.s{position:03}.t{index:03}"
-            occurrences.append(
-                with_reflexive(OccurrenceRecord(*word, *span, key), sentence.text, "")
-            )
+            own = [other for other in others if others[other] == key]
+            pieces = joined(sentence.text, [span, *own]) if own else ()
+            target = OccurrenceRecord(*word, *span, key, pieces=pieces)
+            occurrences.append(with_reflexive(target, sentence.text, ""))
             annotations[key] = Annotations(sentence.file, sentence.line, mark.decision, mark.labels)
         sentences.append(check_sentence(replace(sentence, occurrences=tuple(occurrences))))
     return sentences, annotations
+
+
+def _other_pieces(found: AnnotatedSentence) -> dict[Span, str]:
+    """The spans that say nothing but the id of another, whose expression they go on with."""
+    keys = {mark.key for mark in found.marks.values() if mark.key and mark.lemma}
+    bare = (pair for pair in found.marks.items() if not (pair[1].lemma or pair[1].labels))
+    return {span: mark.key for span, mark in bare if mark.key in keys and not mark.decision}
 
 
 def _word(

@@ -10,6 +10,7 @@ from annotation.models import CampaignLemma, Item
 from annotation.reports.study import Study, campaign_study
 from annotation.suggestions import encoder_of
 from annotation.suggestions.dossiers import SPAN, Dossier
+from core.spans import Spans, as_spans
 from core.text import digest
 from senses.lab import Point, balanced
 from senses.models import Sense
@@ -31,6 +32,7 @@ class Specimen:
     occurrence: str = ""
     needs_review: bool = False
     adjudicated: bool = False
+    pieces: Spans = ()
 
     @property
     def answers(self) -> tuple[str, ...]:
@@ -76,10 +78,21 @@ class Material:
         for item, category in zip(table.item.tolist(), table.category.tolist(), strict=True):
             labels[table.item_occurrence[item]][table.category_labels[category]] += 1
         items = Item.objects.regular().filter(lemma=self.lemma).kept()
-        columns = "pk", "key", "needs_review", "decision__adjudicator", "decision__answers", *SPAN
+        columns = "pk", "key", "needs_review", "decision__adjudicator", "decision__answers"
+        rows = items.order_by("rank").values_list(*columns, "occurrence__pieces", *SPAN)
         return [
-            Specimen(str(pk), Target(*span), tuple(gold or ()), labels[pk], pk, key, due, bool(who))
-            for pk, key, due, who, gold, *span in items.order_by("rank").values_list(*columns)
+            Specimen(
+                str(pk),
+                Target(*span),
+                tuple(gold or ()),
+                labels[pk],
+                pk,
+                key,
+                due,
+                bool(who),
+                as_spans(pieces),
+            )
+            for pk, key, due, who, gold, pieces, *span in rows
             if gold != []
         ]
 

@@ -132,7 +132,7 @@ def _corrected(old: Occurrence, lemma: str, start: int, end: int) -> Occurrence:
     kept = ("token", "reflexive_start", "reflexive_end") if same_word else ()
     place = {"lemma": lemma, "pos": old.pos, "start": start, "end": end}
     siblings = old.sentence.occurrences
-    return siblings.filter(**place).first() or siblings.create(
+    return siblings.filter(**place, pieces__isnull=True).first() or siblings.create(
         corpus_id=old.corpus_id,
         key=f"{old.key}-m{siblings.count()}",
         **place,

@@ -6,7 +6,7 @@ A sentence's source is JSON: `attributes` holds those of the element, and `token
 
 import json
 from collections import Counter
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from pathlib import Path
 
 from core import limits
@@ -14,6 +14,7 @@ from core.errors import FileError
 from core.files import open_binary, read_lines
 from core.languages import language_code
 from core.progress import Progress, ignore_progress
+from core.spans import Span, Spans, joined
 from core.text import composed, normalise_lemma
 from core.translation import gettext as _
 from core.xml_files import XmlParser
@@ -106,12 +107,19 @@ class _Parser(XmlParser):
             self._finished.append(self._record())
             self._bytes_in_sentence = 0
 
+    def _pieces(self, head: int, text: str, spans: Sequence[Span]) -> Spans:
+        key = self._attributes[head]["id"].strip()
+        words = zip(spans, self._attributes, strict=True)
+        others = [span for span, token in words if key in token.get("part_of", "").split()]
+        return joined(text, [spans[head], *others]) if others else ()
+
     def _record(self) -> SentenceRecord:
         line, attributes = self._sentence
         if sum(map(len, self._forms)) > limits.SENTENCE_CHARACTERS:
             raise sentence_too_long(self._file, line)
         tags = [token.get("pos", "_") for token in self._attributes]
         text, spans = write_sentence(self._forms, tags, self._language)
+        has_pieces = any("part_of" in token for token in self._attributes)
         targets = (
             OccurrenceRecord(
                 normalise_lemma(self._attributes[index]["lemma"]),
@@ -119,6 +127,7 @@ class _Parser(XmlParser):
                 *spans[index],
                 key=composed(self._attributes[index]["id"].strip()),
                 token=index,
+                pieces=self._pieces(index, text, spans) if has_pieces else (),
             )
             for index, pos in self._targets.items()
             if self._pos is None or pos in self._pos

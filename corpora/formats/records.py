@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from core.headers import NO_CHOICES, Choices
+from core.spans import Spans
 
 
 @dataclass(frozen=True, slots=True)
@@ -15,6 +16,9 @@ class OccurrenceRecord:
     sentence's tokens, and `reflexive` the span of its reflexive pronoun, which `assumes_french`
     if a French rule found it in a file of no stated language. `particle` is a verb's separable
     particle, where the lemma does not hold it.
+
+    An expression with gaps has all its spans in `pieces`, and that of its head as `start` and
+    `end`. `words` are the indexes of an expression's tokens.
     """
 
     lemma: str
@@ -26,6 +30,12 @@ class OccurrenceRecord:
     reflexive: tuple[int, int] | None = None
     particle: str = ""
     assumes_french: bool = field(default=False, compare=False)
+    pieces: Spans = ()
+    words: tuple[int, ...] = ()
+
+    @property
+    def spans(self) -> Spans:
+        return self.pieces or ((self.start, self.end),)
 
 
 @dataclass(frozen=True, slots=True)

@@ -13,6 +13,7 @@ from core.faults import each_checked
 from core.headers import Layout
 from core.pos import VERB
 from core.progress import Progress
+from core.spans import Spans, holding, joined
 from core.table_words import having_pos, only_pos, row_word, split_pos
 from core.tables import Row, read_rows
 from core.text import composed, fold, normalise_lemma
@@ -33,7 +34,7 @@ _USES = Layout(
 LAYOUTS = (
     Layout(
         ("occurrence", "lemma", "text"),
-        ("pos", "start", "end", "target", "document"),
+        ("pos", "start", "end", "spans", "target", "document"),
         names={"occurrence": "id"},
     ),
     _USES,
@@ -91,6 +92,8 @@ def _sentence(row: Row, pos: str, language: str, notes: Counter[str]) -> Sentenc
     word = row_word(row, pos or VERB)
     text, span = line_text(row, language) if row.layout is CONCORDANCE else _text_and_span(row)
     target = OccurrenceRecord(*word, *span, key=composed(row["occurrence"]))
+    if row.get("spans", ""):
+        target = replace(target, pieces=_pieces(row, text, span))
     return check_sentence(
         SentenceRecord(
             text,
@@ -113,7 +116,29 @@ def _text_and_span(row: Row) -> tuple[str, _Span]:
         return text, _span_by_offsets(row, text, _offset(row, "start"), _offset(row, "end"))
     if row["target"]:
         return text, _span_by_word(row, text)
+    if row["spans"]:
+        return text, _listed_spans(row, text)[0]
     raise row.fault(_("give either “start” and “end”, or the word itself under “target”"))
+
+
+def _listed_spans(row: Row, text: str) -> Spans:
+    edges = [int(edge) for edge in re.findall("[0-9]{1,9}", row["spans"])]
+    found = [_locate(row["text"], *pair) for pair in zip(edges[::2], edges[1::2], strict=False)]
+    spans = [span for span in found if span and _is_whole(text, span)]
+    if not spans or 2 * len(spans) != len(edges):
+        cause = _("“%(value)s” is not a list of whole words' spans, such as [[3, 6], [12, 20]]")
+        raise row.fault(cause % {"value": row["spans"][:40]})
+    return joined(text, spans)
+
+
+def _pieces(row: Row, text: str, target: _Span) -> Spans:
+    # An export gives a plain target's span again, and `start` and `end` have been checked.
+    if re.findall("[0-9]+", row["spans"]) == [row["start"], row["end"]]:
+        return ()
+    pieces = _listed_spans(row, text)
+    if not holding(pieces, *target):
+        raise row.fault(_("the target is in none of the pieces under “spans”"))
+    return () if pieces == (target,) else pieces
 
 
 def _offset(row: Row, column: str) -> int:

@@ -4,21 +4,23 @@ from typing import Any
 
 from django import template
 from django.urls import reverse
-from django.utils.html import format_html
+from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString
 
 from annotation.rules.policies import may_start_campaigns
+from core.spans import Spans
 from frontend import manual, navigation
 
 register = template.Library()
 
 
 @register.simple_tag
-def marked(text: str, start: int | None, end: int | None) -> SafeString:
-    """The text with its target in <mark>."""
-    if start is None or end is None:
-        return format_html("{}", text)
-    return format_html("{}<mark>{}</mark>{}", text[:start], text[start:end], text[end:])
+def marked(text: str, start: int | None, end: int | None, pieces: Spans = ()) -> SafeString:
+    """The text with its target in <mark> or, if it has `pieces`, each of them."""
+    spans = pieces or (() if start is None or end is None else ((start, end),))
+    ends = [0, *(span[1] for span in spans)]
+    parts = ((text[done:a], text[a:b]) for done, (a, b) in zip(ends, spans, strict=False))
+    return format_html("{}{}", format_html_join("", "{}<mark>{}</mark>", parts), text[ends[-1] :])
 
 
 @register.simple_tag(takes_context=True)

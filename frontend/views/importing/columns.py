@@ -35,6 +35,7 @@ _LABELS = {
     "sense": _("Sense's key"),
     "source": _("Example's source"),
     "span": _("Target's span, as 4:8"),
+    "spans": _("Target's pieces"),
     "start": _("Target's start"),
     "tags": _("Usage tags"),
     "target": _("Target word"),

@@ -11,6 +11,7 @@ from annotation.models import Item, Membership, Role
 from annotation.quality.activity_log import LogQuery, Source, read_log
 from annotation.quality.figures import people_of
 from annotation.rules.policies import open_lemmas, visible_lemmas
+from core.spans import Spans, seen_from
 from frontend.access import campaign_page
 
 _MAX_ID = 2**63 - 1
@@ -49,12 +50,13 @@ class LogForm(forms.Form):
         )
 
 
-def _excerpt(item: Item) -> tuple[str, int, int]:
-    """The text round the target, and the target's offsets in it."""
+def _excerpt(item: Item) -> tuple[str, Spans]:
+    """The text round the target, and the target's pieces in it."""
     text, start, end = item.occurrence.sentence.text, item.occurrence.start, item.occurrence.end
     before = "…" * (start > _EXCERPT_MARGIN) + text[:start][-_EXCERPT_MARGIN:]
     after = text[end : end + _EXCERPT_MARGIN] + "…" * (len(text) - end > _EXCERPT_MARGIN)
-    return before + text[start:end] + after, len(before), len(before) + end - start
+    excerpt = before + text[start:end] + after
+    return excerpt, seen_from(item.occurrence.spans, start - len(before), len(excerpt))
 
 
 @campaign_page(Role.MANAGER)

@@ -3,27 +3,38 @@
 import { element } from "./dom.js";
 
 /**
- * A passage as nodes: its target in `<mark>`, its reflexive pronoun in `.reflexive`.
+ * A passage as nodes: each piece of its target in `<mark>`, its reflexive pronoun in `.reflexive`.
  * @param {Passage} passage
  * @param {"mark" | "b"} tag
  * @returns {(Node | string)[]}
  */
-export function markedText({ text, start, end, reflexive }, tag = "mark") {
+export function markedText({ text, start, end, spans, reflexive }, tag = "mark") {
   if (start === null || end === null) return [text];
   // A string is indexed by UTF-16 units; the array is indexed by code points, as offsets are.
   const points = [...text];
-  const spans = [{ from: start, to: end, node: /** @type {HTMLElement} */ (element(tag)) }];
-  if (reflexive && (reflexive[1] <= start || reflexive[0] >= end)) {
-    spans.push({ from: reflexive[0], to: reflexive[1], node: element("span", "reflexive") });
+  const parts = (spans ?? [[start, end]]).map(([from, to]) => ({ from, to, node: /** @type {HTMLElement} */ (element(tag)) }));
+  if (reflexive && parts.every(({ from, to }) => reflexive[1] <= from || reflexive[0] >= to)) {
+    parts.push({ from: reflexive[0], to: reflexive[1], node: element("span", "reflexive") });
   }
   const nodes = [];
   let done = 0;
-  for (const { from, to, node } of spans.sort((a, b) => a.from - b.from)) {
+  for (const { from, to, node } of parts.sort((a, b) => a.from - b.from)) {
     node.append(points.slice(from, to).join(""));
     nodes.push(points.slice(done, from).join(""), node);
     done = to;
   }
   return [...nodes, points.slice(done).join("")];
+}
+
+/**
+ * For a concordance: the nodes before the target's own piece, and those from that piece on.
+ * @param {Passage & {start: number, end: number}} passage
+ * @param {"mark" | "b"} tag
+ */
+export function markedAround(passage, tag = "mark") {
+  const nodes = markedText({ ...passage, reflexive: null }, tag);
+  const place = 1 + 2 * (passage.spans ?? []).filter(([, to]) => to <= passage.start).length;
+  return [nodes.slice(0, place), nodes.slice(place)];
 }
 
 /**

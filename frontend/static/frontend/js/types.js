@@ -5,6 +5,7 @@
  * @property {string} text
  * @property {number | null} start
  * @property {number | null} end
+ * @property {[number, number][]} [spans] each piece; an expression with gaps has several
  * @property {[number, number] | null} [reflexive]
  *
  * @typedef {Passage & {id: string, lemma: string, start: number, end: number, tag: string | null}} Occurrence

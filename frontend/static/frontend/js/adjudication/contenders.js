@@ -6,7 +6,7 @@
 import { byId, element, say } from "../dom.js";
 import { senseKeys } from "../keys.js";
 import { fixedAnswers, senseText } from "../senses.js";
-import { markedText, splitAtTarget } from "../sentence.js";
+import { markedAround, markedText } from "../sentence.js";
 
 const PRECEDENT_WORDS = 9;
 const percent = new Intl.NumberFormat(document.documentElement.lang, { style: "percent" });
@@ -71,11 +71,11 @@ export function showContenders(dispute, counted, guess) {
  * @param {Evidence["precedents"][string][number]} occurrence
  */
 function precedentLine(occurrence) {
-  const [left, target, right] = splitAtTarget(occurrence);
-  const [before, after] = [left.split(" "), right.split(" ")];
+  const nodes = markedAround(occurrence, "b").flat();
+  const [before, after] = [String(nodes[0]).split(" "), String(nodes.at(-1)).split(" ")];
   const head = (before.length > PRECEDENT_WORDS ? "… " : "") + before.slice(-PRECEDENT_WORDS).join(" ");
   const tail = after.slice(0, PRECEDENT_WORDS).join(" ") + (after.length > PRECEDENT_WORDS ? " …" : "");
-  return Object.assign(element("p", "precedent", head, element("b", "", target), tail), { title: occurrence.text });
+  return Object.assign(element("p", "precedent", head, ...nodes.slice(1, -1), tail), { title: occurrence.text });
 }
 
 /**

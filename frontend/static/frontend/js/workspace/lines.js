@@ -5,7 +5,7 @@
 
 import { element, say } from "../dom.js";
 import { fixedAnswers } from "../senses.js";
-import { splitAtTarget } from "../sentence.js";
+import { markedAround, splitAtTarget } from "../sentence.js";
 import { labelText, remarksOn, stateTags, tagText } from "./answers.js";
 import { campaign } from "./campaign.js";
 
@@ -81,11 +81,11 @@ function badge({ answer, occurrence, senses }) {
  * @param {boolean} enabled
  */
 export function line(assignment, enabled) {
-  const [left, target, right] = splitAtTarget(assignment.occurrence);
+  const [left, right] = markedAround(assignment.occurrence);
   const box = checkbox(enabled);
   box.dataset.id = String(assignment.id);
-  const before = element("span", "kwic-left", element("span", "", left));
-  const after = element("span", "kwic-right", element("mark", "", target), right);
+  const before = element("span", "kwic-left", element("span", "", ...left));
+  const after = element("span", "kwic-right", ...right);
   before.lang = after.lang = campaign.language;
   const row = element("label", "kwic-line", box, before, after, badge(assignment));
   row.title = assignment.occurrence.text;
