@@ -38,7 +38,19 @@ def _line(row: list[str]) -> str:
 def _blocks(sentence: GoldSentence, uses: Counter[str], *, keeps_faults: bool) -> Iterator[str]:
     if sentence.source_format == "conllu" and (owners := own_tokens(sentence)) is not None:
         yield _with_senses(sentence, owners)
-        return
+    else:
+        written = sentence_blocks(sentence, uses, keeps_faults=keeps_faults, with_senses=True)
+        yield from (block for block, _words in written)
+
+
+def sentence_blocks(
+    sentence: GoldSentence,
+    uses: Counter[str],
+    *,
+    keeps_faults: bool = False,
+    with_senses: bool = False,
+) -> Iterator[tuple[str, list[Word]]]:
+    """Write a sentence out from its words, as often as its targets require."""
     key = _one_line(sentence.key or f"{sentence.corpus}-{sentence.position + 1}")
     if keeps_faults:
         uses.clear()
@@ -47,10 +59,11 @@ def _blocks(sentence: GoldSentence, uses: Counter[str], *, keeps_faults: bool) -
     for words in written_words(sentence):
         suffix = f"-copy{uses[key]}" if uses[key] else ""
         uses[key] += 1
-        text, rows = _one_line(sentence.text).strip(), list(_rows(words))
+        text, rows = _one_line(sentence.text).strip(), list(_rows(words, with_senses=with_senses))
         if not keeps_faults:
             _fill_in(rows, root=next(n for n, (_token, item) in enumerate(words) if item))
-        yield "\n".join([f"# sent_id = {key}{suffix}", f"# text = {text}", *map(_line, rows)])
+        lines = [f"# sent_id = {key}{suffix}", f"# text = {text}", *map(_line, rows)]
+        yield "\n".join(lines), words
 
 
 def _with_senses(sentence: GoldSentence, owners: Mapping[int, GoldItem]) -> str:
@@ -69,12 +82,13 @@ def _with_senses(sentence: GoldSentence, owners: Mapping[int, GoldItem]) -> str:
     return "\n".join(lines)
 
 
-def _rows(words: Sequence[Word]) -> Iterator[list[str]]:
+def _rows(words: Sequence[Word], *, with_senses: bool) -> Iterator[list[str]]:
     tokens = [token for token, _item in words]
     starts = {token.start for token in tokens}
     for number, (token, item) in enumerate(words, start=1):
         own = covered(tokens, item) if item and item.pieces else ()
-        misc = _misc(["SpaceAfter=No"] if token.end in starts else [], item, own)
+        spacing = ["SpaceAfter=No"] if token.end in starts else []
+        misc = _misc(spacing, item if with_senses else None, own)
         form, lemma = _one_line(token.form).strip(), _one_line(token.lemma)
         tags = universal_pos(token.pos) or "", _one_line(token.fine_pos)
         yield [str(number), form, lemma, *tags, *"____", misc]

@@ -5,7 +5,7 @@ from contextlib import AbstractContextManager
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
-from annotation.exports import conllu, fse, layouts, tables, webanno
+from annotation.exports import conllu, cupt, fse, layouts, tables, webanno
 from annotation.exports.target import Target, Write
 
 
@@ -23,6 +23,7 @@ FORMATS = {
     "fse": Format("FrenchSemEval XML", fse.open_writer),
     "flue": Format("XML for FLUE", fse.open_flue_writer, layout=layouts.for_flue),
     "conllu": Format("CoNLL-U", conllu.open_writer, gives_corpus_back=True),
+    "cupt": Format("PARSEME .cupt", cupt.open_writer, gives_corpus_back=True),
     "jsonl": Format("JSONL", tables.open_jsonl_writer, is_table=True),
     "csv": Format("CSV", tables.open_csv_writer, is_table=True),
     "xlsx": Format("Excel", tables.open_xlsx_writer, is_table=True),

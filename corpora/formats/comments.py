@@ -5,7 +5,9 @@ from collections.abc import Mapping
 
 from corpora.formats.metadata import field_name
 
-_STRUCTURE = re.compile(r"(sent_id|text|translit|newpar)([_ \[].*)?|newdoc( id)?|global\..*")
+_STRUCTURE = re.compile(
+    r"((source_)?sent_id|text|translit|newpar)([_ \[].*)?|newdoc( id)?|global\..*"
+)
 _DOCUMENT_PREFIX = re.compile(r"meta::|newdoc[ _]")
 _OF_DOCUMENTS = frozenset({"author", "date", "genre", "source", "title", "url", "year"})
 
@@ -23,7 +25,11 @@ class Comments:
         own = {}
         is_above_sentence = True
         for written, value in comments.items():
-            is_above_sentence = is_above_sentence and written not in ("sent_id", "text")
+            is_above_sentence = is_above_sentence and written not in (
+                "sent_id",
+                "source_sent_id",
+                "text",
+            )
             if _STRUCTURE.fullmatch(written):
                 continue
             prefix = _DOCUMENT_PREFIX.match(written)

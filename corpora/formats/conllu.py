@@ -198,7 +198,7 @@ def _join_forms(rows: Sequence[_Row], language: str) -> tuple[str, list[_Span]]:
     return text[: spans[-1][1]], spans
 
 
-def _sources(path: Path, progress: Progress) -> Iterator[tuple[int, str]]:
+def sentence_sources(path: Path, progress: Progress) -> Iterator[tuple[int, str]]:
     lines: list[str] = []
     number = size = 0
     for number, line in read_lines(path, progress):
@@ -272,7 +272,7 @@ def read(
     progress: Progress,
     stated: Stated = NOTHING_STATED,
 ) -> Iterator[SentenceRecord]:
-    return read_sources(_sources(path, progress), path.name, pos, notes, stated.language)
+    return read_sources(sentence_sources(path, progress), path.name, pos, notes, stated.language)
 
 
 def _stored_block(source: str, text: str) -> _Block:

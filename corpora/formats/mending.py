@@ -4,8 +4,8 @@ from collections import Counter
 
 from core.translation import gettext as _
 
-_COLUMNS = ("ID", "FORM", "LEMMA", "UPOS", "XPOS", "FEATS", "HEAD", "DEPREL", "DEPS", "MISC")
-_UPOS, _HEAD, _DEPREL, _DEPS, _MISC = map(_COLUMNS.index, ("UPOS", *_COLUMNS[6:]))
+COLUMNS = ("ID", "FORM", "LEMMA", "UPOS", "XPOS", "FEATS", "HEAD", "DEPREL", "DEPS", "MISC")
+_UPOS, _HEAD, _DEPREL, _DEPS, _MISC = map(COLUMNS.index, ("UPOS", *COLUMNS[6:]))
 # CoNLL-2009 has more, in another order.
 _MOST_COLUMNS = 13
 _DECLARATION = "# global.columns"
@@ -20,23 +20,23 @@ def mended(source: str, notes: Counter[str]) -> str:
 
 
 def _mended_line(line: str, told: dict[str, int]) -> str:
-    usual = f"{_DECLARATION} = {' '.join(_COLUMNS)}"
+    usual = f"{_DECLARATION} = {' '.join(COLUMNS)}"
     if line.lstrip().startswith("#"):
         return usual if line.startswith(usual) else line.lstrip()
     row = [cell.strip() or cell for cell in line.split("\t")]
-    while len(row) > len(_COLUMNS) and not row[-1].strip():
+    while len(row) > len(COLUMNS) and not row[-1].strip():
         row.pop()
     # A stray tab would have pushed a word into the column of the tags.
-    if len(_COLUMNS) < len(row) <= _MOST_COLUMNS and row[_UPOS] == row[_UPOS].upper():
+    if len(COLUMNS) < len(row) <= _MOST_COLUMNS and row[_UPOS] == row[_UPOS].upper():
         told[_("Sentences whose columns after the tenth were moved into MISC")] = 1
         row[_MISC:] = [_misc(row)]
-    if len(row) == len(_COLUMNS) and "|" in row[_HEAD] and _keep_one_head(row):
+    if len(row) == len(COLUMNS) and "|" in row[_HEAD] and _keep_one_head(row):
         told[_("Sentences with several heads for a word, which were moved into DEPS")] = 1
     return "\t".join(row)
 
 
 def _misc(row: list[str]) -> str:
-    extras = enumerate(row[len(_COLUMNS) :], len(_COLUMNS) + 1)
+    extras = enumerate(row[len(COLUMNS) :], len(COLUMNS) + 1)
     named = (f"Column{number}={cell}" for number, cell in extras if cell not in ("", "_"))
     return "|".join(part for part in (row[_MISC], *named) if part not in ("", "_")) or "_"
 

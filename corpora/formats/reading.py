@@ -11,7 +11,7 @@ from core.headers import NO_CHOICES, Choices
 from core.languages import checked_language
 from core.progress import Progress, ignore_progress
 from core.translation import gettext as _
-from corpora.formats import conllu, raganato, table
+from corpora.formats import conllu, cupt, raganato, table
 from corpora.formats.checks import checked_sentences
 from corpora.formats.records import SentenceRecord, Stated
 from corpora.formats.texts import holds_texts
@@ -22,6 +22,7 @@ _Reader = Callable[
 
 READERS: dict[str, _Reader] = {
     conllu.NAME: conllu.read,
+    cupt.NAME: cupt.read,
     raganato.NAME: raganato.read,
     table.NAME: table.read,
 }
@@ -63,12 +64,8 @@ def recognise(path: Path) -> str:
         raise FileError(path.name, cause)
     if _DICTIONARY.match(head):
         raise FileError(path.name, _("this is a dictionary; import it as an inventory"))
-    if head.startswith(b"<"):
-        return raganato.NAME
-    if _is_conllu(head):
-        return conllu.NAME
-    if suffix in _SUFFIXES:
-        return _SUFFIXES[suffix]
+    if name := _by_content(head, suffix) or _SUFFIXES.get(suffix):
+        return name
     if head.startswith(b"PK\x03\x04") or _TABLE_HEADER.search(head[:4096]):
         return table.NAME
     if suffix in (".txt", ".text", "") and not head.startswith(b'{"'):
@@ -78,6 +75,15 @@ def recognise(path: Path) -> str:
         "in a table (CSV, TSV, xlsx, JSONL) or in raw text (.txt, .docx, TEI)"
     )
     raise FileError(path.name, cause)
+
+
+def _by_content(head: bytes, suffix: str) -> str | None:
+    if head.startswith(b"<"):
+        return raganato.NAME
+    # Before CoNLL-U, which would take its marks for a stray column.
+    if cupt.is_cupt(head, suffix):
+        return cupt.NAME
+    return conllu.NAME if _is_conllu(head) else None
 
 
 def _is_conllu(head: bytes) -> bool:

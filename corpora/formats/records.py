@@ -38,6 +38,11 @@ class OccurrenceRecord:
         return self.pieces or ((self.start, self.end),)
 
 
+def made_key(position: int, last: str) -> str:
+    # Three parts, as the field's scorers expect, so that one id serves in every format.
+    return f"d000.s{position:03}.{last}"
+
+
 @dataclass(frozen=True, slots=True)
 class SentenceRecord:
     """A sentence as it is written, with its targets.

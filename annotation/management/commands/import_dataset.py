@@ -8,10 +8,12 @@ from annotation.management.importing import add_name_and_inventory, named_invent
 
 
 class Command(PolysemeCommand):
-    help = "Make a corpus and a finished campaign from FrenchSemEval or Raganato XML and its keys."
+    help = "Make a corpus and a finished campaign from XML and its keys, .cupt or FrSemCor."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("file", type=Path, metavar="X.data.xml")
+        parser.add_argument(
+            "file", type=Path, metavar="FILE", help="X.data.xml, X.cupt or X.frsemcor"
+        )
         add_name_and_inventory(parser)
         parser.add_argument("--keys", type=Path, help="the key file (default: X.gold.key.txt)")
 

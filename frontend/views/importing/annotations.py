@@ -1,7 +1,7 @@
 """Pages that bring in work done elsewhere: upload, preview, then a job."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import asdict
 from itertools import islice
 from pathlib import Path
@@ -15,13 +15,16 @@ from django.urls import path, reverse
 
 from annotation.campaigns.lifecycle import require_not_closed
 from annotation.importing import dataset_files, labels_file, match_labels
+from annotation.importing.assembly import Annotations
 from annotation.importing.authors import team_of
+from annotation.importing.dataset import read_dataset
 from annotation.importing.undoing import imports_of, request_undoing
 from annotation.models import Campaign, Membership, Role
 from annotation.rules.policies import visible_lemmas
 from core.errors import PolysemeError
 from core.headers import Choices
-from corpora.formats import read_corpus, read_key_file, read_labels
+from core.progress import Progress
+from corpora.formats import SentenceRecord, read_labels
 from corpora.formats.labels import LAYOUTS as LABEL_LAYOUTS
 from corpora.formats.webanno import survey_project
 from frontend.access import campaign_page, library_page, visitor
@@ -47,15 +50,17 @@ def dataset_upload(request: HttpRequest) -> HttpResponse:
 def dataset_preview(request: HttpRequest, upload_id: UUID) -> HttpResponse:
     def look(paths: Sequence[Path]) -> _Context:
         data, keys = dataset_files(paths)
-        gold = read_key_file(keys)
-        sentences = first_records(
-            lambda progress: read_corpus(data, format="xml", progress=progress), 200
-        )
-        rows = [
-            (s.text, found, gold.get(found.key, ())) for s in sentences for found in s.occurrences
-        ]
+        gold: dict[str, Annotations] = {}
+
+        def read(progress: Progress) -> Iterator[SentenceRecord]:
+            nonlocal gold
+            found, gold = read_dataset(data, keys, Counter(), progress)
+            return found
+
+        targets = [(s.text, found) for s in first_records(read, 200) for found in s.occurrences]
+        rows = [(text, o, gold[o.key].decision if o.key in gold else ()) for text, o in targets]
         form = DatasetForm(posted(request), initial={"name": _stem(data)})
-        return {"form": form, "rows": rows[:_ROWS_SHOWN], "key_lines": len(gold)}
+        return {"form": form, "rows": rows[:_ROWS_SHOWN], "key_lines": keys and len(gold)}
 
     return _preview(request, upload_id, "dataset", look, reverse("corpora-dataset"))
 
