@@ -5,7 +5,7 @@ Lemmas are stored as their files spell them, and meet through a `LemmaIndex`.
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 from typing import NamedTuple
 
@@ -75,20 +75,23 @@ class LemmaIndex:
 
     def __init__(self, words: Iterable[tuple[str, str]], language: str = "") -> None:
         self._words = set(map(Word._make, words))
-        self._language = language_code(language)
+        self.language = language_code(language)
         self._in_others: dict[str, LemmaIndex] = {}
+
+    def __iter__(self) -> Iterator[Word]:
+        return iter(self._words)
 
     def in_language(self, language: str) -> "LemmaIndex":
         """Return the index under the rules of a corpus's language, if the corpus states one."""
         code = language_code(language)
-        if code in ("", self._language):
+        if code in ("", self.language):
             return self
         if code not in self._in_others:
             self._in_others[code] = LemmaIndex(self._words, code)
         return self._in_others[code]
 
     def key(self, lemma: str, pos: str) -> str:
-        return lemma_key(lemma, pos, self._language)
+        return lemma_key(lemma, pos, self.language)
 
     def find(self, lemma: str, pos: str, particle: str = "") -> Word | None:
         """Return the word of this very spelling, or else the only one that the rule allows."""
@@ -114,9 +117,9 @@ class LemmaIndex:
         if not particle:
             return [lemma]
         prefixed, spaced = with_prefix(lemma, particle), f"{lemma} {particle}"
-        if prefixes_particles(self._language):
+        if prefixes_particles(self.language):
             return [prefixed]
-        return [spaced, lemma] if self._language else [spaced, prefixed, lemma]
+        return [spaced, lemma] if self.language else [spaced, prefixed, lemma]
 
     def _find(self, lemma: str, pos: str) -> Word | None:
         if (word := Word(normalise_lemma(lemma), pos)) in self._words:

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -14,15 +15,18 @@ from core.bulk import batched, growing_batches, insert_rows
 from core.errors import FileError, PolysemeError
 from core.headers import NO_CHOICES, Choices
 from core.languages import checked_language
+from core.lemmas import Word
 from core.pos import VERB
 from core.progress import Progress, ignore_progress, part_of
 from core.staging import staging
-from core.text import sentence_fingerprint
+from core.text import digest, sentence_fingerprint
 from corpora.describing import add_side_table, summed_up
-from corpora.formats import OccurrenceRecord, SentenceRecord, read_corpus, recognise
-from corpora.formats.conllu import NAME as CONLLU
+from corpora.expressions import Finder, parts_of
+from corpora.formats import OccurrenceRecord, SentenceRecord, conllu, read_corpus, recognise
+from corpora.formats.expressions import expression_record
 from corpora.formats.metadata import kept_metadata
 from corpora.formats.reading import RAW_TEXT
+from corpora.formats.records import made_key
 from corpora.formats.side_table import SideRow, is_side_table, read_side_table, side_tables_in
 from corpora.formats.table import NAME as TABLE
 from corpora.formats.texts import read_paragraphs
@@ -157,14 +161,58 @@ def index_parts_of_speech(corpus: Corpus, pos: Collection[str]) -> None:
     missing = set(pos) - set(corpus.indexed_pos)
     if not missing:
         return
-    parsed = corpus.sentences.filter(source_format=CONLLU).order_by("position")
-    done = -1
-    while sentences := list(parsed.filter(position__gt=done)[:_BATCH_SENTENCES]):
-        _index_batch(corpus, sentences, missing)
-        done = sentences[-1].position
+    for sentences in _parsed_batches(corpus):
+        found = ((each, find_occurrences(_record(corpus, each), missing)) for each in sentences)
+        _index_batch(corpus, found)
     with transaction.atomic():
         corpus.indexed_pos = sorted({*corpus.locked().indexed_pos, *missing})
         corpus.save(update_fields=["indexed_pos"])
+
+
+def index_expressions(corpus: Corpus, words: Collection[Word], language: str) -> None:
+    """Give the parsed sentences a row for each occurrence of these expressions, once."""
+    name = digest(repr((language, sorted(words))))
+    if not words or name in corpus.indexed_expressions:
+        return
+    finder = Finder(words, language)
+    for sentences in _parsed_batches(corpus):
+        # The file may have marked some itself.
+        marked = Occurrence.objects.filter(
+            sentence__in=sentences, sought=False, words__isnull=False
+        )
+        rows = marked.values_list("sentence", "lemma", "pos", "words")
+        known = {(pk, parts_of(lemma), pos, *own) for pk, lemma, pos, own in rows}
+        found = ((each, _expressions_in(each, finder, known)) for each in sentences)
+        _index_batch(corpus, found, sought=True)
+    with transaction.atomic():
+        corpus.indexed_expressions = sorted({*corpus.locked().indexed_expressions, name})
+        corpus.save(update_fields=["indexed_expressions"])
+
+
+def _expressions_in(
+    sentence: Sentence, finder: Finder, known: Collection[tuple[Any, ...]]
+) -> Iterator[OccurrenceRecord]:
+    tokens = conllu.tokens(sentence.source, sentence.text)
+    for word, own in finder.find(sentence.text, tokens):
+        name = finder.expressions[word], word.pos, *own
+        if (sentence.pk, *name) not in known:
+            # The same for every inventory that has the expression, however it spells it.
+            key = made_key(sentence.position, f"t{own[0]:03}x{digest(repr(name)) % 2**32:08x}")
+            yield replace(expression_record(sentence.text, tokens, own, *word), key=key)
+
+
+def _parsed_batches(corpus: Corpus) -> Iterator[list[Sentence]]:
+    parsed = corpus.sentences.filter(source_format=conllu.NAME).order_by("position")
+    done = -1
+    while sentences := list(parsed.filter(position__gt=done)[:_BATCH_SENTENCES]):
+        yield sentences
+        done = sentences[-1].position
+
+
+def _record(corpus: Corpus, sentence: Sentence) -> SentenceRecord:
+    return SentenceRecord(
+        sentence.text, source_format=conllu.NAME, source=sentence.source, language=corpus.language
+    )
 
 
 def _check_keys(corpus: Corpus, placed: Sequence[tuple[int, SentenceRecord]]) -> None:
@@ -200,30 +248,27 @@ def _store_batch(corpus: Corpus, placed: Sequence[tuple[int, SentenceRecord]]) -
     )
 
 
-def _index_batch(corpus: Corpus, sentences: Sequence[Sentence], pos: Collection[str]) -> None:
+def _index_batch(
+    corpus: Corpus,
+    sentences: Iterable[tuple[Sentence, Iterable[OccurrenceRecord]]],
+    *,
+    sought: bool = False,
+) -> None:
     found = {
         _key(sentence.position, occurrence): (sentence.pk, occurrence)
-        for sentence in sentences
-        for occurrence in find_occurrences(
-            SentenceRecord(
-                sentence.text,
-                source_format=CONLLU,
-                source=sentence.source,
-                language=corpus.language,
-            ),
-            pos,
-        )
+        for sentence, occurrences in sentences
+        for occurrence in occurrences
     }
     with transaction.atomic():
         # Someone else may be indexing the same corpus, or may have stopped half-way.
         corpus.locked()
         taken = _taken(corpus, list(found))
         rows = (
-            (corpus.pk, sentence_id, key, *_occurrence_values(occurrence))
+            (corpus.pk, sentence_id, key, *_occurrence_values(occurrence), sought)
             for key, (sentence_id, occurrence) in found.items()
             if key not in taken
         )
-        insert_rows(Occurrence, _OCCURRENCE_COLUMNS, rows)
+        insert_rows(Occurrence, (*_OCCURRENCE_COLUMNS, "sought"), rows)
 
 
 def _sentence_row(corpus: Corpus, position: int, record: SentenceRecord) -> tuple[Any, ...]:
@@ -234,9 +279,8 @@ def _sentence_row(corpus: Corpus, position: int, record: SentenceRecord) -> tupl
 
 
 def _key(position: int, record: OccurrenceRecord) -> str:
-    # Three parts, as the field's scorers expect, so that one id serves in every format.
     place = record.start if record.token is None else record.token
-    return record.key or f"d000.s{position:03}.t{place:03}"
+    return record.key or made_key(position, f"t{place:03}")
 
 
 def _occurrence_values(record: OccurrenceRecord) -> tuple[Any, ...]:

@@ -9,7 +9,8 @@ from django.db.models import Count, Q
 from core.bulk import batched
 from core.languages import language_code, takes_french_rules
 from core.lemmas import LemmaIndex, Word
-from corpora.importing import index_parts_of_speech
+from corpora.expressions import has_several_words, words_of
+from corpora.importing import index_expressions, index_parts_of_speech
 from corpora.models import Corpus, Occurrence
 
 
@@ -27,13 +28,24 @@ def spellings_by_word(
 ) -> dict[Word, Counter[Spelling]]:
     """Count the occurrences of these tags under the index's words, or else under their own."""
     found: dict[Word, Counter[Spelling]] = defaultdict(Counter)
+    expressions = {w for w in index if w.pos in offered_as and has_several_words(w.lemma)}
     for corpus in corpora:
-        index_parts_of_speech(corpus, offered_as)
         words = index.in_language(corpus.language)
-        rows = corpus.occurrences.filter(pos__in=offered_as).values_list("lemma", "pos", "particle")
-        for lemma, tag, particle, count in rows.annotate(Count("pk")):
+        index_parts_of_speech(corpus, offered_as)
+        index_expressions(corpus, expressions, words.language)
+        rows = corpus.occurrences.filter(pos__in=offered_as).values_list(
+            *Spelling._fields[1:], "sought"
+        )
+        for lemma, tag, particle, sought, count in rows.annotate(Count("pk")):
             word = words.filed(lemma, offered_as[tag], particle)
-            found[word][Spelling(corpus.pk, lemma, tag, particle)] = count
+            # `give` with its particle has also been found as `give up`, with both of its pieces.
+            is_double = (
+                particle
+                and word in expressions
+                and words_of(word, words.language)[-1:] == (particle,)
+            )
+            if not is_double and (word in expressions or not sought):
+                found[word][Spelling(corpus.pk, lemma, tag, particle)] += count
     return dict(found)
 
 
