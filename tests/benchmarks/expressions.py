@@ -46,9 +46,8 @@ def main():
     parsed = _parsed(sentences)
     found = _found({Word(o.lemma, o.pos) for _place, o in targets}, "en", parsed)
     right = len(gold.intersection(found))
-    print(
-        f"{right} of {len(gold)}: recall {right / len(gold):.1%}, precision {right / len(found):.1%}"
-    )
+    recall, precision = right / len(gold), right / len(found)
+    print(f"{right} of {len(gold)}: recall {recall:.1%}, precision {precision:.1%}")
     if _WORDNET.is_dir():
         files = {"noun": "NOUN", "verb": "VERB", "adj": "ADJ", "adv": "ADV"}
         lines = ((x, pos) for name, pos in files.items() for x in _lines(f"index.{name}"))
