@@ -47,7 +47,7 @@ def test_jsonl_has_a_list_and_conllu_names_the_words(tmp_path):
 @pytest.mark.django_db
 def test_webanno_comes_back_with_its_pieces(tmp_path):
     export(tmp_path, GOLD, format="webanno")
-    command("import_webanno", tmp_path / "camp.tsv", "--name", "back")
+    command("import_webanno", tmp_path / "camp.tsv", "--name", "back", "--feature", "value")
     assert Corpus.named("back").occurrences.get().spans == SPANS
 
 

@@ -149,12 +149,12 @@ def test_a_sentence_with_no_parse_is_written_out(tmp_path):
 def test_a_dataset_comes_back_whole_and_its_nouns_can_be_drawn(tmp_path):
     text = cupt_text() + cupt_text("*" * 7).removeprefix(HEADER)
     assert command("import_dataset", saved(tmp_path, text), "--name", "mwe")["items"] == 2
-    command("freeze", "mwe", "--name", "v1")
+    command("freeze", "mwe", "v1")
     command("export", "mwe", "--release", "v1", "--format", "cupt", "--out", tmp_path / "out")
     assert (tmp_path / "out/mwe-v1.cupt").read_text() == text
 
     command("import_dataset", saved(tmp_path, FRSEMCOR, "a.frsemcor"), "--name", "fr")
-    senses = saved(tmp_path, "lemma,pos,gloss\nparc,NOUN,jardin\nparc,NOUN,flotte\n", "s.csv")
+    senses = saved(tmp_path, "sense,lemma,pos,gloss\na,parc,N,jardin\nb,parc,N,flotte\n", "s.csv")
     command("import_inventory", senses, "--name", "nouns")
     command("create_campaign", "new", "--inventory", "nouns", "--corpus", "fr")
     drawn = Campaign.named("new").items.get()
