@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import lru_cache
-from itertools import groupby
+from itertools import groupby, pairwise
 from typing import Any
 
 import spacy
@@ -89,6 +89,12 @@ def _load(pipeline: str) -> Any:
 def _sentences(doc: Any) -> Iterator[Any]:
     if not (doc.has_annotation("POS") and doc.has_annotation("LEMMA")):
         raise PolysemeError(_("This pipeline gives no lemmas or no parts of speech. Use another."))
+    if doc.has_annotation("DEP"):
+        # After a short line, a parser may make a sentence of the full stop alone.
+        for before, sentence in pairwise(list(doc.sents)):
+            if all(token.is_punct for token in sentence):
+                stray = sentence.root
+                stray.head, stray.dep_ = before.root, "punct"
     yield from doc.sents
 
 
