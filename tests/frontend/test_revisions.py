@@ -1,4 +1,5 @@
 import pytest
+from django.db import transaction
 from django.urls import reverse
 
 from annotation.answers import MISSING_SENSE
@@ -60,7 +61,7 @@ def test_a_form_says_what_is_wrong(boss, url, page, form, cause):
 
 
 def test_the_pages_are_the_same_to_a_blind_manager_whatever_a_colleague_said(
-    campaign, ann, boss, url
+    campaign, ann, judge, boss, url
 ):
     add_member(campaign, boss, Role.ANNOTATOR, actor=None)
     dump = newer_dump()
@@ -75,12 +76,15 @@ def test_the_pages_are_the_same_to_a_blind_manager_whatever_a_colleague_said(
         assert {response.status_code for response in responses} == {200}
         return [[line for line in r.text.splitlines() if "csrf" not in line] for r in responses]
 
-    before = pages()
+    with transaction.atomic():
+        answer_juger(campaign, ann, [1, 2])
+        before = pages()
+        transaction.set_rollback(True)
     answer_juger(campaign, ann, [4, MISSING_SENSE], proposed_gloss="Jauger.")
 
     assert pages() == before
     assert client.get(url("proposals")).status_code == 403
-    Manager(campaign, boss).split(4)
+    Manager(campaign, add_member(campaign, judge, Role.MANAGER, actor=None).user).split(4)
     assert Revision.objects.get().effect["items_returned"] == 1
     assert "Items that return" not in client.get(reverse("senses-history", args=["verbs"])).text
 

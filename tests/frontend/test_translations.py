@@ -113,12 +113,16 @@ def test_a_french_browser_gets_a_french_refusal_from_the_api(campaign, ann, fren
 
 def test_a_reader_refuses_a_file_in_french_on_the_page_and_in_the_worker(campaign, boss, french):
     client = french(boss)
-    file = SimpleUploadedFile("court.conllu", b"# text = Il aboutit\n1\tIl\til\n")
-    preview = client.post("/new-corpus/", {"files": [file]}).url
-    error = "court.conllu, ligne 2\N{NO-BREAK SPACE}: une ligne CoNLL-U a 10 colonnes"
-    assert error in client.get(preview).text
 
-    client.post(preview, {"name": "court"})
+    def preview(sound_sentences):
+        sound = b"1\tOui\toui\tINTJ\t_\t_\t0\troot\t_\t_\n\n" * sound_sentences
+        file = SimpleUploadedFile("court.conllu", sound + b"# text = Il aboutit\n1\tIl\til\n")
+        return client.post("/new-corpus/", {"files": [file]}).url
+
+    error = "\N{NO-BREAK SPACE}: une ligne CoNLL-U a 10 colonnes"
+    assert f"court.conllu, ligne 2{error}" in client.get(preview(0)).text
+
+    client.post(preview(1000), {"name": "court"})
     run_jobs("import_corpus")
     assert error in Job.objects.get(kind="import_corpus").error
 

@@ -29,7 +29,7 @@ _EXAMPLES = int(os.environ.get("POLYSEME_TEST_EXAMPLES", "6"))
 _TEXTS = ["a\0b", "\ud800", "9" * 30, "-1", "²", "9" * 5000]
 _VALUES = [*_TEXTS, 2**31, 2**63, -(2**63) - 1, 10**400, 1e308, None, ["\0"], {"\ud800": "\0"}]
 # A body that each route accepts, so that one spoilt field reaches the database.
-_ACCEPTED = {"label": key("aboutir", 2), "reason": "idiom", "attempt": 1, "count": 1}
+_ACCEPTED = {"label": key("aboutir", 2), "reason": "idiom", "attempt": 1, "count": 1, "sequence": 9}
 
 
 class Api:

@@ -73,7 +73,7 @@ def test_the_report_is_blind_for_someone_who_still_judges(audit, ann, bea, judge
             label_all(audit, bea, lambda item, answer=answer: answer)
             for user, views in seen.items():
                 pages = map(client_for(user).get, (reverse(r, args=["tags"]) for r in routes))
-                views.append([steady(page.getvalue()) for page in pages])
+                views.append(list(map(steady, pages)))
             transaction.set_rollback(True)
     assert seen[judge][0] == seen[judge][1]
     assert [one != other for one, other in zip(*seen[boss], strict=True)] == [True] * 5

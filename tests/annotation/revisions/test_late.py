@@ -89,7 +89,9 @@ def test_a_late_decision_keeps_its_meaning_or_is_refused(labelled, manager, judg
     rule(first, label=juger(2))
     rule(first, label="OTHER_POS")
     manager.split(4)
-    manager.move(newer_dump(order=("Une part.", "L'autre.", 1, 2, 3)))
+    parts = [sense.key for sense in manager.lemma.senses()][3:]
+    dump = newer_dump(order=("Une part.", "L'autre.", 1, 2, 3))
+    manager.move(dump, dict(zip(parts, (juger(1), juger(2)), strict=True)))
 
     assert rule(disputed, label=juger(4), senses_version=0) == 409
     assert rule(disputed, label=juger(3), senses_version=0) == 200

@@ -14,7 +14,7 @@ from annotation.models import Assignment, Label
 from annotation.revisions import drafting
 from annotation.revisions.moving import DROP
 from senses.editing import Wording
-from tests.annotation.revisions.acts import awaited, gold, newer_dump, said
+from tests.annotation.revisions.acts import awaited, gold, juger, newer_dump, said
 from tests.builders import label
 
 
@@ -82,7 +82,8 @@ class World:
     def move(self):
         (gone, *kept), new = self.senses(), next(self.glosses)
         dump = newer_dump([new, *(sense.gloss for sense in kept)], name=new)
-        self.record(self.manager.move(dump, {gone.key: DROP}), {gone.gloss: None}, {new: None})
+        links = {gone.key: DROP} | {sense.key: juger(n) for n, sense in enumerate(kept, start=2)}
+        self.record(self.manager.move(dump, links), {gone.gloss: None}, {new: None})
 
     def undo(self):
         if self.stack:

@@ -29,7 +29,10 @@ def shown(response):
 @needs_pipeline
 @pytest.mark.parametrize(
     ("line_breaks", "text", "count"),
-    [("guess", "Le chat dort\r\nLe juge décide\r\nElle part", 3), ("end", "Il part\nà Lyon.", 2)],
+    [
+        ("guess", "Le chat dort\r\nLe juge décide\r\nElle part", 3),
+        ("end", "Il part\nà Lyon.", 2),
+    ],
 )
 def test_the_import_cuts_lines_as_the_preview_showed_them(manager, line_breaks, text, count):
     url = upload(manager, "a.txt", text.encode("cp1252"))
