@@ -23,6 +23,8 @@ ARCHIVE_FILES = 500_000
 DOCUMENT_BYTES = 256 * MEGABYTE
 TEXTS_EXPANSION = 100
 TEXTS_ALLOWANCE_BYTES = 16 * MEGABYTE
+# All of a wordnet's files together, unpacked. What is kept of them is held in memory.
+WORDNET_BYTES = 2 * GIGABYTE
 SIDE_TABLES = 10
 XML_DEPTH = 200
 METADATA_FIELDS = 50

@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import count
 from string import ascii_lowercase
-from typing import Any, Self
 
 from core import limits
 from core.errors import PolysemeError
@@ -20,12 +19,6 @@ class ListedSense(SenseRecord):
     """A sense, with the index of its entry among those of its lemma."""
 
     entry: int = 0
-
-    @classmethod
-    def from_json(cls, fields: dict[str, Any]) -> Self:
-        lists = {name: tuple(value) for name, value in fields.items() if isinstance(value, list)}
-        lists["examples"] = tuple(ExampleRecord(**example) for example in fields["examples"])
-        return cls(**{**fields, **lists})
 
 
 @dataclass(frozen=True, slots=True)
@@ -118,6 +111,8 @@ def merged(senses: Senses, keys: Sequence[str], key: str, gloss: str = "") -> Se
         examples=_union(parts, "examples"),
         synonyms=_union(parts, "synonyms"),
         hypernyms=_union(parts, "hypernyms"),
+        synset="",
+        notes=_union(parts, "notes"),
     )
     rest = [whole if s is parts[0] else s for s in senses if s not in parts[1:]]
     return _reparented(rest, chosen, key)
@@ -135,7 +130,7 @@ def split(
     numbers = (n for suffix in suffixes if (n := old.number[:16] + suffix) not in taken)
     new = [
         Wording(gloss, next(numbers), old.tags, examples, old.pronominal).applied_to(
-            replace(old, key=new_key, synonyms=())
+            replace(old, key=new_key, synonyms=(), synset="")
         )
         for new_key, (gloss, examples) in parts.items()
     ]

@@ -18,17 +18,18 @@ from core.progress import Progress, ignore_progress, part_of
 from core.staging import staging
 from core.text import fold
 from senses.attribution import credited, date_in_names
-from senses.formats import Selection, read_inventory, recognise
+from senses.formats import Selection, read_inventory
 from senses.formats.mediawiki import Wiki, fetch_entries
-from senses.formats.reading import checked
+from senses.formats.reading import checked, read_together
 from senses.formats.records import EntryRecord, SenseRecord
 from senses.formats.selection import EVERYTHING
 from senses.models import Entry, Inventory, Sense
 
 _SENSE_COLUMNS = (
     *("inventory_id", "entry_id", "position", "key", "number", "gloss", "pronominal", "parent"),
-    *("tags", "examples", "synonyms", "hypernyms"),
+    *("synset", "tags", "examples", "synonyms", "hypernyms", "notes"),
 )
+_to_json = json.JSONEncoder(ensure_ascii=False).encode
 
 
 def import_inventory(
@@ -40,14 +41,18 @@ def import_inventory(
     progress: Progress = ignore_progress,
 ) -> dict[str, Any]:
     """Save a new inventory from files, and return its report. Blank attribution is filled in."""
-    formats = [format or recognise(path) for path in paths]
+    sources = read_together(paths, format)
     notes: Counter[str] = Counter()
 
     def entries() -> Iterator[EntryRecord]:
-        for position, (path, name) in enumerate(zip(paths, formats, strict=True)):
-            share = part_of(progress, position, len(paths))
+        for position, (name, (path, *others)) in enumerate(sources):
             read = read_inventory(
-                path, format=name, selection=selection, notes=notes, progress=share
+                path,
+                format=name,
+                selection=selection,
+                notes=notes,
+                progress=part_of(progress, position, len(sources)),
+                along_with=others,
             )
             yield from credited(inventory, read, name)
 
@@ -94,7 +99,9 @@ def inventory_report(
         "lemmas": lemmas.count(),
         "entries": inventory.entries.count(),
         "senses": inventory.senses.count(),
+        "source": inventory.source,
         "licence": inventory.licence,
+        "ordered_by": inventory.ordered_by,
         "dump_date": inventory.dump_date.isoformat() if inventory.dump_date else None,
         "missing": selection.absent_from(lemmas),
         "left_out": dict(left_out.most_common()),
@@ -137,6 +144,7 @@ def _store_batch(inventory: Inventory, records: list[EntryRecord]) -> None:
 
 def _sense_cells(sense: SenseRecord) -> tuple[Any, ...]:
     examples = [asdict(example) for example in sense.examples]
-    lists = (sense.tags, examples, sense.synonyms, sense.hypernyms)
-    cells = (json.dumps(values, ensure_ascii=False) for values in lists)
-    return sense.key, sense.number, sense.gloss, sense.pronominal, sense.parent, *cells
+    lists = (sense.tags, examples, sense.synonyms, sense.hypernyms, sense.notes)
+    cells = (_to_json(values) if values else "[]" for values in lists)
+    plain = sense.key, sense.number, sense.gloss, sense.pronominal, sense.parent, sense.synset
+    return *plain, *cells

@@ -19,6 +19,8 @@ class Inventory(Staged):
     source = models.TextField(blank=True)
     licence = models.TextField(blank=True)
     url = models.TextField(blank=True)
+    # A text of its makers' that goes with every copy, such as WordNet's licence.
+    notice = models.TextField(blank=True, default="")
     dump_date = models.DateField(null=True, blank=True)
     # Of each lemma's senses.
     ordered_by = models.CharField(max_length=20, choices=Order, blank=True, default="")
@@ -75,6 +77,10 @@ class Sense(models.Model):
     examples = models.JSONField(default=list)
     synonyms = models.JSONField(default=list)
     hypernyms = models.JSONField(default=list)
+    # The id of its synset in a wordnet, whose other members are its synonyms.
+    synset = models.CharField(max_length=limits.KEY_CHARACTERS, blank=True, default="")
+    # Pairs of a title and a text, such as a table's other columns.
+    notes = models.JSONField(default=list)
     retired = models.BooleanField(default=False)
 
     objects = SenseQuerySet.as_manager()

@@ -21,7 +21,7 @@ from senses.models import Entry, Inventory, Sense
 Word = tuple[str, str]
 
 _FIELDS = [field.name for field in fields(SenseRecord)]
-_JSON_FIELDS = ["tags", "examples", "synonyms", "hypernyms"]
+_JSON_FIELDS = ["tags", "examples", "synonyms", "hypernyms", "notes"]
 _PLAIN_FIELDS = [name for name in (*_FIELDS, "position", "retired") if name not in _JSON_FIELDS]
 
 

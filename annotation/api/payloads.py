@@ -25,7 +25,7 @@ _SENSE_COLUMNS = {
     **{name: name for name in ("key", "number", "gloss", "tags", "pronominal", "parent")},
     "headword": "entry__headword",
     "entry": "entry_id",
-    "examples": "examples",
+    **{name: name for name in ("examples", "synonyms", "hypernyms", "synset", "notes")},
 }
 
 
@@ -68,6 +68,15 @@ class SenseSerializer(serializers.Serializer):
     headword = serializers.CharField()
     entry = serializers.IntegerField(help_text="Equal for the senses of one entry.")
     examples = ExampleSerializer(many=True)
+    synonyms = serializers.ListField(
+        child=serializers.CharField(), help_text="In a wordnet, the synset's other members."
+    )
+    hypernyms = serializers.ListField(child=serializers.CharField())
+    synset = serializers.CharField(allow_blank=True, help_text="Its synset's id, in a wordnet.")
+    notes = serializers.ListField(
+        child=serializers.ListField(child=serializers.CharField()),
+        help_text="Pairs of a title and a text.",
+    )
     version = serializers.IntegerField(help_text="To send back as `senses_version`.")
 
 

@@ -17,11 +17,13 @@ from annotation.exports.summary import Summary
 from annotation.exports.tables import NUMBER_COLUMNS, SPANS, gold_columns
 
 CARD_MARK = "\ntags:\n- word-sense-disambiguation\n- polyseme\n"
+NOTICE = "inventory/NOTICE.txt"
 
 _WIKTIONARY = re.compile("wiktionary|wiktionnaire|wiktextract|dbnary", re.IGNORECASE)
 _FILES = {
     "details/left-out.csv": "Each item left out, with the reason",
     "inventory/senses.csv": "The senses of the campaign's lemmas",
+    NOTICE: "What the inventory's makers say of its licence and of how to cite it",
     "labels/labels.csv": "Each annotator's current and blind labels, under a pseudonym",
     "labels/occurrences.csv": "The occurrences that those labels are on",
 }
@@ -111,6 +113,8 @@ def _sources(dataset: Dataset, summary: Summary) -> Iterator[str]:
     yield table(("Role", "Name", "Origin", "Licence"), rows)
     if revisions := dataset.protocol.get("revisions"):
         yield f"The senses were revised during the campaign. Revisions and undoings: {revisions}."
+    if dataset.inventory.notice:
+        yield f"Whoever passes on the inventory's glosses and examples must keep `{NOTICE}` too."
     if _is_from_wiktionary(dataset):
         yield (
             "Glosses and examples are by the contributors of Wiktionary, under "
@@ -131,6 +135,8 @@ def _choices(options: Options) -> Iterator[str]:
         yield "Offsets count code points from 0, with the end excluded."
     if options.level == "coarse":
         yield "Each group of senses is given as one sense."
+    if options.level == "synset":
+        yield "Each sense is given by the id of its synset, where it has one."
     if options.min_per_sense > 1:
         yield f"Senses with fewer than {options.min_per_sense} items are left out."
     if options.balance:

@@ -52,7 +52,7 @@ def agreement_section(dataset: Dataset, options: Options) -> Iterator[str]:
     if not dataset.release:
         yield "Agreement is measured when a release is frozen."
         return
-    scopes = dataset.agreement[options.level]
+    scopes = dataset.agreement["coarse" if options.level == "coarse" else "fine"]
     figures = {title: scopes[name] for name, title in _SCOPES.items() if name in scopes}
     yield (
         "Measured on the annotators' independent labels for the whole campaign, before any "

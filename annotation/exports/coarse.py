@@ -1,4 +1,4 @@
-"""The same gold with each group of senses as one sense."""
+"""The same gold with each group of senses as one sense, or each sense under its synset's id."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
@@ -17,18 +17,38 @@ def coarsen(dataset: Dataset, sentences: Sentences) -> tuple[Dataset, Sentences]
     groups = {
         (group.lemma, group.pos, key): group for group in dataset.groups for key in group.senses
     }
+    keys = {name: group.key for name, group in groups.items()}
+    return replace(dataset, entries=_entries(dataset.entries, groups)), _renamed(sentences, keys)
 
-    def coarse_sentences() -> Iterator[GoldSentence]:
+
+def by_synset(dataset: Dataset, sentences: Sentences) -> tuple[Dataset, Sentences]:
+    """A sense that a revision made is in no synset, and keeps its key."""
+    keys = {
+        (entry.lemma, entry.pos, sense.key): sense.synset
+        for entry in dataset.entries
+        for sense in entry.senses
+        if sense.synset
+    }
+    if not keys:
+        raise PolysemeError(_("These senses have no synset ids. Export them at the fine level."))
+    entries = tuple(
+        replace(entry, senses=tuple(replace(s, key=s.synset or s.key) for s in entry.senses))
+        for entry in dataset.entries
+    )
+    return replace(dataset, entries=entries), _renamed(sentences, keys)
+
+
+def _renamed(sentences: Sentences, keys: Mapping[SenseName, str]) -> Sentences:
+    def renamed() -> Iterator[GoldSentence]:
         for sentence in sentences():
-            yield sentence._replace(items=tuple(_item(item, groups) for item in sentence.items))
+            yield sentence._replace(items=tuple(_item(item, keys) for item in sentence.items))
 
-    return replace(dataset, entries=_entries(dataset.entries, groups)), coarse_sentences
+    return renamed
 
 
-def _item(item: GoldItem, groups: _Groups) -> GoldItem:
+def _item(item: GoldItem, keys: Mapping[SenseName, str]) -> GoldItem:
     def coarse(answer: str) -> str:
-        group = groups.get((item.lemma, item.pos, answer))
-        return group.key if group else answer
+        return keys.get((item.lemma, item.pos, answer), answer)
 
     return item._replace(
         answers=tuple(dict.fromkeys(map(coarse, item.answers))),

@@ -6,8 +6,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from annotation.exports.archive import file_names, sha256
-from annotation.exports.card import dataset_card
-from annotation.exports.coarse import coarsen
+from annotation.exports.card import NOTICE, dataset_card
+from annotation.exports.coarse import by_synset, coarsen
 from annotation.exports.formats import FORMATS
 from annotation.exports.inventory import example_sentences, write_senses
 from annotation.exports.layouts import EXAMPLES
@@ -37,6 +37,8 @@ def write_export(folder: Path, dataset: Dataset, sentences: Sentences, options: 
     """Fill an empty folder. The same gold and options always give the same bytes."""
     if options.level == "coarse":
         dataset, sentences = coarsen(dataset, sentences)
+    elif options.level == "synset":
+        dataset, sentences = by_synset(dataset, sentences)
     about = dataset.name, dataset.language, dataset.glosses()
     target = Target(folder, *about, options.with_text, dataset.keeps_faults)
     summary = Summary()
@@ -48,6 +50,9 @@ def write_export(folder: Path, dataset: Dataset, sentences: Sentences, options: 
         message = _("There is no gold to export yet, so nothing was written.")
         raise ConflictError(" ".join([message, *explain_left_out(summary.left_out)]))
     write_senses(folder / "inventory/senses.csv", dataset, with_examples=options.with_text)
+    if dataset.inventory.notice:
+        with create_text(folder / NOTICE) as file:
+            file.write(f"{dataset.inventory.notice}\n")
     _write_examples(
         target, [each for each in examples if letters(each) in unseen], options, summary
     )

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from annotation.exports.records import Dataset, GoldItem, GoldSentence
 from annotation.exports.tables import open_csv
-from senses.formats.records import EntryRecord, ExampleRecord
+from senses.formats.records import EntryRecord, ExampleRecord, SenseRecord
 
 _COLUMNS = (
     *("sense", "lemma", "pos", "gloss", "example", "source"),
@@ -16,14 +16,26 @@ _COLUMNS = (
 def write_senses(path: Path, dataset: Dataset, *, with_examples: bool) -> None:
     """Write a row for each example of a sense, or one row for a sense that has none."""
     columns = _COLUMNS[:-1] if dataset.keeps_faults else _COLUMNS
-    with open_csv(path, columns) as add_row:
+    senses = (sense for entry in dataset.entries for sense in entry.senses)
+    more = [*dict.fromkeys(name for sense in senses for name in _details(sense))]
+    with open_csv(path, [*columns, *more]) as add_row:
         for entry in dataset.entries:
             for sense in entry.senses:
                 start = sense.key, entry.lemma, entry.pos, sense.gloss
                 pronominal = "yes" if sense.pronominal else "no"
                 end = sense.number, ", ".join(sense.tags), entry.url, pronominal
+                details = _details(sense)
                 for example in (sense.examples if with_examples else ()) or [ExampleRecord("")]:
-                    add_row((*start, _marked(example), example.source, *end)[: len(columns)])
+                    row = (*start, _marked(example), example.source, *end)[: len(columns)]
+                    add_row((*row, *(details.get(name, "") for name in more)))
+
+
+def _details(sense: SenseRecord) -> dict[str, str]:
+    """The cells of the columns that are written only where some sense fills them."""
+    words = {"synonyms": ", ".join(sense.synonyms), "hypernyms": ", ".join(sense.hypernyms)}
+    cells = {"synset": sense.synset, **words}
+    cells |= {title: text for title, text in sense.notes if title not in (*_COLUMNS, *cells)}
+    return {name: cell for name, cell in cells.items() if cell}
 
 
 def _marked(example: ExampleRecord) -> str:

@@ -10,7 +10,7 @@ from core.translation import gettext as _
 
 SPLITS = ("train", "dev", "test")
 SPLIT_UNITS = ("sense", "lemma")
-LEVELS = ("fine", "coarse")
+LEVELS = ("fine", "coarse", "synset")
 
 _SHARES = re.compile(r"\s*([0-9]{1,3})%?[\s,;/:-]+([0-9]{1,3})%?[\s,;/:-]+([0-9]{1,3})%?\s*")
 

@@ -82,6 +82,7 @@ class Source:
     name: str
     origin: str = ""
     licence: str = ""
+    notice: str = ""
 
 
 @dataclass(frozen=True, slots=True)

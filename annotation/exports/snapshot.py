@@ -14,7 +14,7 @@ from typing import IO, Any, TypeVar
 from annotation.exports.records import VERSION, Dataset, GoldItem, GoldSentence, Group, Source
 from core.errors import PolysemeError
 from core.translation import gettext as _
-from senses.formats.records import EntryRecord, ExampleRecord, SenseRecord
+from senses.formats.records import EntryRecord, SenseRecord
 
 _Record = TypeVar("_Record")
 
@@ -64,13 +64,8 @@ def _frozen(value: Any) -> Any:
 
 
 def _entry(fields: dict[str, Any]) -> EntryRecord:
-    fields["senses"] = tuple(map(_sense, fields["senses"]))
+    fields["senses"] = tuple(map(SenseRecord.from_json, fields["senses"]))
     return EntryRecord(**fields)
-
-
-def _sense(fields: dict[str, Any]) -> SenseRecord:
-    fields["examples"] = [ExampleRecord(**example) for example in fields["examples"]]
-    return _record(SenseRecord, fields)
 
 
 def _record(kind: type[_Record], fields: dict[str, Any]) -> _Record:

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from dataclasses import fields
 from itertools import groupby
 from typing import Any
 
@@ -10,11 +11,11 @@ from django.db.models.functions import Coalesce
 
 from annotation.exports import Dataset, Group, Source
 from annotation.models import Assignment, Campaign, CampaignLemma, Item, Label, SenseGroup
-from senses.formats.records import EntryRecord, ExampleRecord, SenseRecord
+from senses.formats.records import EntryRecord, SenseRecord
 from senses.models import Sense
 
 _ENTRY = tuple(f"entry__{name}" for name in ("lemma", "pos", "headword", "url", "page_revision"))
-_SENSE = ("key", "number", "gloss", "tags", "examples", "pronominal", "parent")
+_SENSE = tuple(field.name for field in fields(SenseRecord))
 
 
 def describe(campaign: Campaign, lemmas: QuerySet[CampaignLemma]) -> Dataset:
@@ -26,7 +27,9 @@ def describe(campaign: Campaign, lemmas: QuerySet[CampaignLemma]) -> Dataset:
     return Dataset(
         campaign=campaign.name,
         language=next(filter(None, languages), ""),
-        inventory=Source(inventory.name, ", ".join(filter(None, origin)), inventory.licence),
+        inventory=Source(
+            inventory.name, ", ".join(filter(None, origin)), inventory.licence, inventory.notice
+        ),
         corpora=tuple(Source(corpus.name, corpus.source, corpus.licence) for corpus in corpora),
         entries=_entries(inventory.pk, lemmas),
         groups=tuple(_groups(lemmas)),
@@ -44,16 +47,13 @@ def _entries(inventory_id: int, lemmas: QuerySet[CampaignLemma]) -> tuple[EntryR
     senses = Sense.objects.offered(inventory_id).filter(is_labelled)
     rows = senses.values_list("entry_id", *_ENTRY, *_SENSE).iterator()
     return tuple(
-        EntryRecord(lemma, pos, tuple(_sense(*row[6:]) for row in own), headword, "", url, revision)
+        EntryRecord(lemma, pos, tuple(_sense(row[6:]) for row in own), headword, "", url, revision)
         for (_pk, lemma, pos, headword, url, revision), own in groupby(rows, lambda row: row[:6])
     )
 
 
-def _sense(
-    key: str, number: str, gloss: str, tags: list[str], examples: list[dict[str, Any]], *rest: Any
-) -> SenseRecord:
-    records = tuple(ExampleRecord(**example) for example in examples)
-    return SenseRecord(key, number, gloss, tuple(tags), records, *rest)
+def _sense(values: tuple[Any, ...]) -> SenseRecord:
+    return SenseRecord.from_json(dict(zip(_SENSE, values, strict=True)))
 
 
 def _protocol(campaign: Campaign, lemmas: QuerySet[CampaignLemma]) -> dict[str, Any]:

@@ -40,6 +40,7 @@ class SenseIndex:
     def __init__(self, inventory: Inventory, lemmas: Iterable[str]) -> None:
         self._inventory = inventory
         self._senses: dict[Word, dict[str, Meaning]] = defaultdict(dict)
+        self._synsets: dict[tuple[Word, str], Meaning] = {}
         self._load(set(lemmas))
 
     def __contains__(self, word: Word) -> bool:
@@ -66,7 +67,11 @@ class SenseIndex:
         if answer in SPECIAL_ANSWERS:
             return Meaning(answer, None)
         senses = self._senses.get(word, {})
-        if found := senses.get(answer) or senses.get(unquote(answer)):
+        if (
+            found := senses.get(answer)
+            or senses.get(unquote(answer))
+            or self._synsets.get((word, answer))
+        ):
             return found
         if len(keys := _keys_meant(word, senses, answer, headword)) == 1:
             return senses[keys[0]]
@@ -91,10 +96,11 @@ class SenseIndex:
     def _load(self, lemmas: set[str]) -> None:
         for batch in batched(lemmas):
             senses = Sense.objects.offered(self._inventory.pk).filter(entry__lemma__in=batch)
-            for lemma, pos, key, pk in senses.values_list(
-                "entry__lemma", "entry__pos", "key", "pk"
-            ):
+            rows = senses.values_list("entry__lemma", "entry__pos", "key", "synset", "pk")
+            for lemma, pos, key, synset, pk in rows:
                 self._senses[Word(lemma, pos)][key] = Meaning(key, pk)
+                if synset:
+                    self._synsets.setdefault((Word(lemma, pos), synset), Meaning(key, pk))
 
 
 def _keys_meant(word: Word, keys: Iterable[str], answer: str, headword: str) -> list[str]:

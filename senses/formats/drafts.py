@@ -34,6 +34,8 @@ class Draft:
     children: list["Draft"] = field(default_factory=list)
     note: str = ""
     pronominal: bool = False
+    synset: str = ""
+    notes: dict[str, str] = field(default_factory=dict)
 
     def record(self, key: str, number: str, *, parent: str, pronominal: bool) -> SenseRecord:
         """Freeze the sense; its tags may make it pronominal where its entry is not."""
@@ -49,6 +51,8 @@ class Draft:
             parent=parent,
             synonyms=_distinct(self.synonyms),
             hypernyms=_distinct(self.hypernyms),
+            synset=tidy(self.synset),
+            notes=tuple((tidy(title), tidy(text)) for title, text in self.notes.items()),
         )
 
     def hand_down(self, member: "Draft") -> None:

@@ -3,7 +3,7 @@
 import codecs
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 
 from core import limits
@@ -17,12 +17,15 @@ from senses.formats.selection import EVERYTHING, Selection
 from senses.formats.table import read_sense_table
 from senses.formats.wikitext import read_wikitext
 from senses.formats.wiktextract import read_wiktextract
+from senses.formats.wordnets import is_wordnet, read_wordnet
 
+_WORDNET = "wordnet"
 READERS: dict[str, Callable[[Path, Selection, Counter[str], Progress], Iterator[EntryRecord]]] = {
     "wiktextract": read_wiktextract,
     "dbnary": read_dbnary,
     "wikitext": read_wikitext,
     "table": read_sense_table,
+    _WORDNET: lambda path, *rest: read_wordnet([path], *rest),
 }
 _LANGUAGE_CHARACTERS = 35
 _NUMBER_CHARACTERS = 20
@@ -37,6 +40,8 @@ _CORPUS_SUFFIXES = (".conllu", ".xml")
 
 def recognise(path: Path) -> str:
     """Name the file's format, from its first lines or else its suffix."""
+    if is_wordnet(path):
+        return _WORDNET
     head = peek(path, 8192).removeprefix(codecs.BOM_UTF8)
     if not head.strip():
         raise FileError(path.name, _("the file is empty"))
@@ -44,11 +49,19 @@ def recognise(path: Path) -> str:
     name = next(by_content, None) or _SUFFIXES.get(plain_suffix(path))
     if name is None and plain_suffix(path) in _CORPUS_SUFFIXES:
         cause = _(
-            "this is not an inventory; use wiktextract JSONL, DBnary Turtle, "
+            "this is not an inventory; use wiktextract JSONL, DBnary Turtle, WN-LMF, "
             "a Wiktionary page or a table, or import it as a corpus"
         )
         raise FileError(path.name, cause)
     return name or "table"
+
+
+def read_together(paths: Sequence[Path], format: str | None) -> list[tuple[str, list[Path]]]:  # noqa: A002
+    """Each format, with the files to read at once: one, or all those of a wordnet."""
+    named = [(format or recognise(path), path) for path in paths]
+    parts = [path for name, path in named if name == _WORDNET]
+    alone = [(name, [path]) for name, path in named if name != _WORDNET]
+    return [(_WORDNET, parts), *alone] if parts else alone
 
 
 def read_inventory(
@@ -58,8 +71,12 @@ def read_inventory(
     selection: Selection = EVERYTHING,
     notes: Counter[str] | None = None,
     progress: Progress = ignore_progress,
+    along_with: Sequence[Path] = (),
 ) -> Iterator[EntryRecord]:
-    """Stream the selected entries, and count in `notes` what is left out, by reason."""
+    """Stream the selected entries, and count in `notes` what is left out, by reason.
+
+    `along_with` are the other files of the same wordnet.
+    """
     name = format or recognise(path)
     if name not in READERS:
         message = _("There is no inventory format named %(name)s. Use one of: %(names)s.")
@@ -67,7 +84,11 @@ def read_inventory(
     notes = Counter() if notes is None else notes
     before = notes.copy()
     found = False
-    for entry in checked(READERS[name](path, selection, notes, progress)):
+    if along_with:
+        entries = read_wordnet([path, *along_with], selection, notes, progress)
+    else:
+        entries = READERS[name](path, selection, notes, progress)
+    for entry in checked(entries):
         found = True
         yield entry
     if not found:
@@ -93,7 +114,8 @@ def _check_lengths(entry: EntryRecord) -> None:
     texts = [(entry.lemma, limits.LEMMA_CHARACTERS), (entry.language, _LANGUAGE_CHARACTERS)]
     for sense in entry.senses:
         texts += [(sense.key, limits.KEY_CHARACTERS), (sense.number, _NUMBER_CHARACTERS)]
-        texts += [(sense.gloss, limits.SENTENCE_CHARACTERS)]
+        texts += [(sense.gloss, limits.SENTENCE_CHARACTERS), (sense.synset, limits.KEY_CHARACTERS)]
+        texts += [(text, limits.SENTENCE_CHARACTERS) for _title, text in sense.notes]
     for text, limit in texts:
         if len(text) > limit:
             cause = _("“%(start)s…” is longer than %(limit)d characters")

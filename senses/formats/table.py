@@ -27,11 +27,17 @@ from senses.formats.targets import TargetFinder
 LAYOUTS = (
     Layout(
         ("sense", "lemma", "gloss"),
-        ("pos", "example", "source", "tags", "number", "pronominal"),
+        (
+            *("pos", "example", "source", "tags", "number", "pronominal"),
+            *("synset", "synonyms", "hypernyms"),
+        ),
         names={
             "sense": "senseid sensekey identifiersense key cle id identifiant number numero",
             "lemma": "headword vedette",
             "gloss": "descriptionsense",
+            "synset": "synsetid",
+            "synonyms": "synonymes members",
+            "hypernyms": "hyperonymes",
         },
     ),
 )
@@ -67,9 +73,7 @@ def read_sense_table(
         row.require("sense")
         word = row_word(row, default_pos)
         draft = _draft(row, entries.setdefault(word, _Entry(row.line)))
-        draft.tags += re.split("[,;]", row["tags"])
-        draft.tags += ["pronominal"] if _PRONOMINAL_POS.match(row["pos"]) else []
-        draft.pronominal |= row["pronominal"].lower() in _YES
+        _describe(draft, row)
         finder = TargetFinder(base_lemma(*word, language), language)
         mark = _MARKED.search(row["example"])
         bold = [(mark.start(), mark.start() + len(mark[1]))] if mark else []
@@ -127,6 +131,19 @@ def _draft(row: Row, entry: _Entry) -> Draft:
         cause = _("the sense %(key)s already has another gloss; give each sense its own key")
         raise row.fault(cause % {"key": key})
     return entry.drafts[key]
+
+
+def _describe(draft: Draft, row: Row) -> None:
+    draft.tags += re.split("[,;]", row["tags"])
+    draft.tags += ["pronominal"] if _PRONOMINAL_POS.match(row["pos"]) else []
+    draft.pronominal |= row["pronominal"].lower() in _YES
+    draft.synonyms += re.split("[,;]", row["synonyms"])
+    draft.hypernyms += re.split("[,;]", row["hypernyms"])
+    draft.synset = draft.synset or row["synset"]
+    for title, text in row.others.items():
+        known = draft.notes.get(title, "")
+        if len(known) <= limits.SENTENCE_CHARACTERS and f"; {text}; " not in f"; {known}; ":
+            draft.notes[title] = f"{known}; {text}" if known else text
 
 
 def _restarting_stems(entries: Mapping[Word, _Entry]) -> set[str | None]:

@@ -21,7 +21,7 @@ class Command(PolysemeCommand):
         add("--format", type=str.lower, choices=FORMATS, default="jsonl")
         add("--out", type=Path, required=True, metavar="DIR")
         add("--release", help="export this release (default: the gold as it stands)")
-        add("--level", choices=LEVELS, default="fine", help="coarse: groups of senses as one")
+        add("--level", choices=LEVELS, default="fine", help="coarse: groups as one; synset: by id")
         add("--keep-missing-sense", action="store_true", help="keep MISSING_SENSE items")
         add("--keep-other-pos", action="store_true", help="keep OTHER_POS items")
         add("--min-per-sense", type=int, default=1, metavar="N", help="leave out rarer senses")

@@ -15,11 +15,17 @@ from senses.models import Inventory
 
 
 class Command(PolysemeCommand):
-    help = "Make an inventory from Wiktionary dumps or pages, or from tables of senses."
+    help = "Make an inventory from Wiktionary dumps or pages, a wordnet, or tables of senses."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         add = parser.add_argument
-        add("files", nargs="*", type=Path, metavar="FILE", help="plain, gz, bz2 or xz")
+        add(
+            "files",
+            nargs="*",
+            type=Path,
+            metavar="FILE",
+            help="plain, gz, bz2 or xz; a wordnet may be a folder, a zip or a tar",
+        )
         add("--name", required=True, help="the new inventory's name")
         add("--format", choices=READERS, help="by default, recognised from each file")
         add("--language", default="", help="keep one language, such as fr")
@@ -32,8 +38,8 @@ class Command(PolysemeCommand):
             default="",
             help="each lemma's commonest sense comes first, as in WordNet; suggestions use that",
         )
-        add("--source", default="", help="whom to credit; filled in for Wiktionary")
-        add("--licence", default="", help="filled in for Wiktionary")
+        add("--source", default="", help="whom to credit; filled in for Wiktionary and wordnets")
+        add("--licence", default="", help="filled in for Wiktionary and wordnets")
         add("--url", default="", help="the link to give with the credit")
         add("--fetch", type=comma_separated, help="get these verbs from French Wiktionary: a,b")
         add("--contact", help="with --fetch, your email or web address, which Wiktionary asks for")

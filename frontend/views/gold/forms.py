@@ -25,7 +25,11 @@ class ExportForm(forms.Form):
     )
     level = forms.ChoiceField(
         label=_("Senses"),
-        choices=[("fine", _("Fine")), ("coarse", _("Coarse: each group as one sense"))],
+        choices=[
+            ("fine", _("Fine")),
+            ("coarse", _("Coarse: each group as one sense")),
+            ("synset", _("A wordnet's synset ids, in place of sense keys")),
+        ],
         required=False,
     )
     keep_missing_sense = _box(_("Keep MISSING_SENSE items"))

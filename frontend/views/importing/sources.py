@@ -29,6 +29,7 @@ from frontend.seen import confirmed
 from frontend.uploading import first_records, upload_step
 from frontend.views.importing.columns import ColumnsForm
 from senses import formats as inventory_formats
+from senses.formats.reading import read_together
 from senses.formats.table import LAYOUTS
 from senses.models import Inventory
 
@@ -88,15 +89,22 @@ def inventory_preview(request: HttpRequest, upload_id: UUID) -> HttpResponse:
         return start_import(request, "import_inventory", upload_id, form, choices)
     selection = replace(selection_from(getattr(form, "cleaned_data", {})), choices=choices)
 
-    def read(file: Path, progress: Progress) -> Iterable[Any]:
-        return inventory_formats.read_inventory(file, selection=selection, progress=progress)
-
-    context = {
-        "form": form,
-        "columns": columns,
-        **preview_files(paths, inventory_formats.recognise, read, 3),
-    }
+    context = {"form": form, "columns": columns, **_preview_entries(paths, selection)}
     return TemplateResponse(request, "frontend/imports/inventory_preview.html", context)
+
+
+def _preview_entries(paths: list[Path], selection: inventory_formats.Selection) -> dict[str, Any]:
+    try:
+        sources = {first: others for _name, (first, *others) in read_together(paths, None)}
+    except PolysemeError as error:
+        return {"error": str(error)}
+
+    def read(file: Path, progress: Progress) -> Iterable[Any]:
+        return inventory_formats.read_inventory(
+            file, selection=selection, progress=progress, along_with=sources[file]
+        )
+
+    return preview_files([*sources], inventory_formats.recognise, read, 3)
 
 
 def preview_files(

@@ -7,6 +7,8 @@ import { byId, element, say } from "./dom.js";
 import { senseKeys } from "./keys.js";
 import { markedText } from "./sentence.js";
 
+const RELATED_WORDS = 4;
+
 /** The answers that are not senses, by label, as the page's markup offers them. */
 export const fixedAnswers = new Map(
   [...document.querySelectorAll("#answers [data-label]")].map((choice) => [
@@ -50,6 +52,20 @@ export function senseText(sense, key = "") {
 }
 
 /**
+ * The words that mean the same, and those that mean something broader: `most` of each.
+ * @param {Sense} sense
+ * @param {number} most
+ */
+export function relatedWords({ synonyms = [], hypernyms = [] }, most = Infinity) {
+  return Object.entries({ synonyms, hypernyms })
+    .filter(([, all]) => all.length)
+    .flatMap(([name, all]) => {
+      const words = [...all.slice(0, most), ...(all.length > most ? ["…"] : [])].join(", ");
+      return [element("span", "sense-related", say(name, { words })), " "];
+    });
+}
+
+/**
  * For each sense, the heading to put above it: none, unless it starts one of several entries.
  * @param {Sense[]} senses
  */
@@ -67,13 +83,9 @@ export function headwords(senses) {
  */
 function senseRow(sense, key, heading) {
   const cap = key ? element("kbd", "", key) : element("span");
-  const choice = element(
-    "button",
-    "sense",
-    cap,
-    senseText(sense, key),
-    element("span", "sense-note"),
-  );
+  const text = senseText(sense, key);
+  text.append(...relatedWords(sense, RELATED_WORDS));
+  const choice = element("button", "sense", cap, text, element("span", "sense-note"));
   if (sense.examples.length) {
     choice.append(element("span", "sense-example", ...markedText(sense.examples[0], "b")));
   }

@@ -21,6 +21,9 @@
  * @property {string} headword
  * @property {number} entry
  * @property {Passage[]} examples
+ * @property {string[]} [synonyms] in a wordnet, the synset's other members
+ * @property {string[]} [hypernyms]
+ * @property {[string, string][]} [notes] each a title and a text
  * @property {number} version goes back with an answer, as a revision may change what keys mean
  */
 

@@ -6,7 +6,7 @@
 
 import { byId, element } from "../dom.js";
 import { Kept } from "../kept.js";
-import { headwords, senseText } from "../senses.js";
+import { headwords, relatedWords, senseText } from "../senses.js";
 import { markedText } from "../sentence.js";
 import { ask, campaign } from "./campaign.js";
 
@@ -91,6 +91,11 @@ export function exampleItem(example) {
   return item;
 }
 
+/** @param {[string, string]} pair */
+function note([title, text]) {
+  return [element("span", "sense-related", element("i", "", title), " ", text), " "];
+}
+
 /** @param {Sense[]} senses */
 function entryRows(senses) {
   const headings = headwords(senses);
@@ -101,6 +106,7 @@ function entryRows(senses) {
       sense.parent ? "sense-refining" : "",
       ...headings[index],
       senseText(sense),
+      element("p", "sense-details", ...relatedWords(sense), ...(sense.notes ?? []).flatMap(note)),
       examples,
     );
   });
