@@ -1,4 +1,7 @@
-"""What suggestions do to annotators: the control group beside the other items."""
+"""What suggestions do to annotators: the control group beside the other items.
+
+Groups are taken as they were drawn, and in both only the labels for which the model had an answer.
+"""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -7,23 +10,31 @@ from statistics import fmean
 from typing import NamedTuple
 
 from django.db.models import OuterRef, QuerySet, Subquery
+from django.db.models.functions import Coalesce
 from django.utils.translation import gettext as _
 
 from annotation.agreement import Agreement, LabelTable, Statistic
 from annotation.models import Assignment, Campaign, CampaignLemma, Claim, Label
-from annotation.reports.slots import measured_slots
+from annotation.reports.slots import measured_slots, time_spent
 from annotation.reports.wording import TITLES
 from annotation.suggestions.estimates import difference, middle, share
 
+# An interval that keeps this close to zero, on both sides, shows that suggestions matter little.
+_SLIGHT = 0.05
+
 
 class _Answer(NamedTuple):
-    """`predicted` is the model's first sense, shown or not; blank if it had none."""
+    """`predicted` is the model's first sense, shown or not; blank if it had none.
+
+    It, `first` and `given` are in the senses of their day; `answer` and `gold` in today's.
+    """
 
     item: int
     control: bool
     lemma: int
     annotator: int
     first: str
+    given: str
     answer: str
     milliseconds: int | None
     predicted: str
@@ -61,6 +72,39 @@ class Anchoring:
     swayed: Statistic | None
     simulated: bool
 
+    @property
+    def conclusion(self) -> str:
+        """One sentence on whether people choose the model's answer more for having seen it."""
+        followed = self.comparisons[0]
+        low, high = followed.difference["low"], followed.difference["high"]
+        if low is None or high is None:
+            return self._why_untold()
+        if low > 0:
+            answer = _("Yes: %s.")
+        elif high < 0:
+            answer = _("Yes, away from the model: %s.")
+        elif max(-low, high) <= _SLIGHT:
+            answer = _("No, or hardly: %s.")
+        else:
+            answer = _("It is too early to tell, as chance could explain the figures: %s.")
+        shown, withheld = (
+            round(100 * (group["value"] or 0)) for group in (followed.suggested, followed.control)
+        )
+        return answer % (
+            _(
+                "annotators chose the model’s answer %(shown)d%% of the time when it was shown, "
+                "and %(withheld)d%% when it was withheld"
+            )
+            % {"shown": shown, "withheld": withheld}
+        )
+
+    def _why_untold(self) -> str:
+        if self.suggested_items:
+            return _("It cannot be told until items of a control group are labelled too.")
+        if self.unpredicted_labels and not self.control_items:
+            return _("Not so far: the model had no answer for any item when it was labelled.")
+        return _("It cannot be told until items have been labelled with a suggestion.")
+
 
 def measure_anchoring(campaign: Campaign, lemmas: QuerySet[CampaignLemma]) -> Anchoring:
     slots = measured_slots(lemmas).filter(blind_label__isnull=False)
@@ -69,9 +113,9 @@ def measure_anchoring(campaign: Campaign, lemmas: QuerySet[CampaignLemma]) -> An
     revised = after.filter(unblinded=False, label__isnull=False)
     seconded = [*_answers(revised, "label"), *_answers(after.filter(unblinded=True))]
     answers = [*seconded, *_answers(slots.in_mode(campaign, Campaign.Suggestions.SHOWN))]
-    suggested = [answer for answer in answers if not answer.control]
-    control = [answer for answer in answers if answer.control]
-    judged = [answer for answer in control if answer.predicted and answer.gold]
+    suggested = [answer for answer in answers if answer.predicted and not answer.control]
+    control = [answer for answer in answers if answer.predicted and answer.control]
+    judged = [answer for answer in control if answer.gold]
     return Anchoring(
         suggested_items=_count_items(suggested),
         control_items=_count_items(control),
@@ -90,19 +134,24 @@ def measure_anchoring(campaign: Campaign, lemmas: QuerySet[CampaignLemma]) -> An
 
 def _answers(slots: QuerySet[Assignment], label: str = "blind_label") -> Iterator[_Answer]:
     claim = Claim.objects.filter(assignment=OuterRef("pk"), annotator=OuterRef("annotator"))
-    rows = (
-        slots.exclude(**{f"{label}__origin": Label.Origin.IMPORTED})
-        .annotate(prediction=Subquery(claim.values("prediction")))
-        .values_list(
-            *("item", "item__control", "item__lemma", "annotator", "blind_label__answer"),
-            *(f"{label}__{field}" for field in ("answer", "milliseconds", "shown__0__key")),
-            *("prediction", f"{label}__carried_from", "item__decision__answers"),
-        )
+    first, given = (
+        Coalesce(f"{each}__carried_from__answer", f"{each}__answer")
+        for each in ("blind_label", label)
     )
-    for *start, shown, prediction, carried, gold in rows.iterator(chunk_size=10_000):
-        # After a revision, the model's key may no longer mean what it meant.
-        predicted = "" if carried else str(shown or prediction or "")
-        yield _Answer._make([*start, predicted, gold])
+    imported = Label.Origin.IMPORTED
+    typed = slots.exclude(**{f"{label}__origin": imported}).exclude(
+        **{f"{label}__carried_from__origin": imported}
+    )
+    rows = typed.values_list(
+        *("item", "item__control", "item__lemma", "annotator", first, given, f"{label}__answer"),
+        *(time_spent(), f"{label}__shown__0__key", f"{label}__carried_from__shown__0__key"),
+        *(Subquery(claim.values("prediction")), f"{label}__carried_from"),
+        "item__decision__answers",
+    )
+    for *start, shown, shown_then, prediction, carried, gold in rows.iterator(chunk_size=10_000):
+        predicted = str((shown_then if carried else shown) or prediction or "")
+        # After a revision, the model's key may not mean in the gold what it meant.
+        yield _Answer._make([*start, predicted, None if carried else gold])
 
 
 def _compare(suggested: Sequence[_Answer], control: Sequence[_Answer]) -> list[Comparison]:
@@ -122,8 +171,8 @@ def _compare(suggested: Sequence[_Answer], control: Sequence[_Answer]) -> list[C
 
 def _followed(answers: Iterable[_Answer]) -> Statistic:
     return _share_by_item(
-        (answer for answer in answers if answer.predicted),
-        lambda answer: answer.answer == answer.predicted,
+        answers,
+        lambda answer: answer.given == answer.predicted,
         _("The model had no answer for these items when they were labelled."),
     )
 
@@ -131,7 +180,7 @@ def _followed(answers: Iterable[_Answer]) -> Statistic:
 def _swayed(answers: Iterable[_Answer]) -> Statistic:
     return _share_by_item(
         (answer for answer in answers if answer.predicted not in ("", answer.first)),
-        lambda answer: answer.answer == answer.predicted,
+        lambda answer: answer.given == answer.predicted,
         _("No first choice has differed from the model’s."),
     )
 

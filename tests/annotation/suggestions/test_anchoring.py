@@ -4,10 +4,13 @@ from hypothesis import strategies as st
 from scipy.stats import binomtest
 
 from annotation.campaigns.members import add_member
+from annotation.campaigns.rules import change_rules
 from annotation.models import Claim, Role
-from annotation.suggestions.anchoring import measure_anchoring
+from annotation.revisions.applying import apply_revision
+from annotation.revisions.drafting import draft_merge
+from annotation.suggestions.anchoring import Anchoring, Comparison, measure_anchoring
 from annotation.suggestions.estimates import difference, middle, share
-from tests.builders import claim, client_for, key, label, make_campaign
+from tests.builders import claim, client_for, key, label, make_campaign, member
 
 PAGE = "/campaigns/verbs/suggestions/anchoring/"
 
@@ -73,7 +76,9 @@ def test_annotators_who_follow_the_model_are_found_out(build, ann, bea, boss):
     assert seconds.difference["value"] == -3
     assert followed.clear
     assert (measured.model_accuracy["value"], measured.judged_items) == (0.5, 6)
-    assert "beyond chance" in client_for(boss).get(PAGE).text
+    page = client_for(boss).get(PAGE).text
+    assert "beyond chance" in page
+    assert "Yes: annotators chose the model’s answer 100% of the time when it was shown" in page
 
     add_member(campaign, ann, Role.MANAGER, actor=None)
     blind = client_for(ann).get(PAGE)
@@ -91,3 +96,53 @@ def test_after_mode_counts_the_first_choices_given_up(build, ann):
     assert measured.swayed["value"] == 0.25
     assert measured.comparisons[0].suggested["value"] == 0.4
     assert measured.comparisons[0].difference["reason"]
+
+
+def test_both_groups_hold_only_what_the_model_answered_and_every_visit(staffed, ann, boss):
+    campaign = staffed(make_campaign(per_lemma=12, control_share=0.5, suggestions="after"))
+    for slot in held(campaign, ann):
+        label(ann, slot, 2, milliseconds=3200)
+        if not slot.item.control and slot.item.lemma.name == "aboutir":
+            slot.claims.update(suggestion=[{"key": key("aboutir", 1), "probability": 0.9}])
+            label(ann, slot, 1, milliseconds=400)
+    Claim.objects.filter(assignment__item__lemma__name="juger").update(prediction="")
+
+    for revised in (False, True):
+        if revised:
+            senses = [key("aboutir", 1), key("aboutir", 2)]
+            apply_revision(member(campaign, boss), draft_merge(campaign.lemmas.first(), senses))
+        measured = measure_anchoring(campaign, campaign.lemmas.all())
+        followed, _observed, _kappa, seconds = measured.comparisons
+        assert (measured.suggested_items, measured.control_items) == (6, 6)
+        assert (measured.unpredicted_labels, followed.difference["value"]) == (12, 1)
+        assert (seconds.suggested["value"], seconds.control["value"]) == (3.6, 3.2)
+
+
+def test_nothing_is_compared_where_nothing_was_suggested(campaign, ann, boss):
+    first, second = claim(campaign, ann, 2)
+    change_rules(campaign, {"suggestions": "off"}, actor=None)
+    label(ann, first, 1)
+    page = client_for(boss).get(PAGE).text
+    assert "No: suggestions are off" in page
+    assert "With suggestions" not in page
+
+    change_rules(campaign, {"suggestions": "shown"}, actor=None)
+    label(ann, second, 1)
+    page = client_for(boss).get(PAGE).text
+    assert "the model had no answer for any item" in page
+    assert "With suggestions" not in page
+
+
+@pytest.mark.parametrize(
+    ("shown", "withheld", "opening"),
+    [
+        ((5, 40), (30, 40), "Yes, away from the model"),
+        ((9, 10), (7, 10), "It is too early to tell"),
+        ((1400, 2000), (1390, 2000), "No, or hardly"),
+        ((9, 10), (0, 0), "It cannot be told until items of a control group"),
+    ],
+)
+def test_the_conclusion_says_no_more_than_the_interval(shown, withheld, opening):
+    followed = Comparison("", independent(*shown), independent(*withheld))
+    found = Anchoring(shown[1], withheld[1], 0, [followed], independent(0, 0), 0, None, False)
+    assert found.conclusion.startswith(opening)
