@@ -80,3 +80,21 @@ def test_undo_goes_to_an_answer_just_changed_from_the_history(page):
     for stroke in ("ArrowDown", "ArrowDown", "Enter", "2", "z"):
         page.keyboard.press(stroke)
     assert sentence(page) == oldest
+
+
+def test_a_label_is_removed_and_an_unsent_flag_keeps_its_words(page, ann):
+    slip = sentence(page)
+    page.keyboard.type("nOops.\n1z")
+    answer(page, "Delete")
+    expect_saved(page)
+    assert not ann.assignments.exclude(label=None).exists()
+    expect(page.locator("#retract")).to_be_hidden()
+
+    page.reload()
+    assert sentence(page) == slip
+    expect(page.locator("#comment")).to_have_value("Oops.")
+    answer(page, "f")
+    page.locator("#flagging [name=comment]").fill("A noun")
+    page.reload()
+    answer(page, "f")
+    expect(page.locator("#flagging [name=comment]")).to_have_value("A noun")

@@ -84,6 +84,10 @@ def test_glosses_doubts_and_comments_are_kept_or_edited(page, ann):
     page.keyboard.type("un")
     assert_accessible(page)
     page.get_by_role("textbox", name="Comment").fill("Sûr.")
+    expect_saved(page)
+    page.reload()
+    group.check()
+    page.keyboard.press("n")
     page.keyboard.press("Enter")
     assert answers(page, ann, "proposed_gloss", "unsure", "comment") == [
         ("Courir.", False, "Sûr."),

@@ -1,6 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
+from senses.models import Sense
 from tests.browser.chromium import assert_accessible
 from tests.browser.workspace import answer, expect_saved, open_workspace, sentence, stored
 from tests.builders import key, make_campaign
@@ -12,6 +13,7 @@ _SHIFT = 8
 def page(page_for, staffed, ann):
     """`voir`, with 62 senses."""
     staffed(make_campaign(senses={"voir": 62}, per_lemma=8))
+    Sense.objects.filter(key=key("voir", 61)).update(gloss="Défaire un nœud.")
     return open_workspace(page_for(ann))
 
 
@@ -69,7 +71,8 @@ def test_the_filter_reaches_any_sense_by_number_or_by_words(page, ann):
     answer(page, "/", "z", "z", "Enter")
     expect(page.get_by_text("No sense matches")).to_be_visible()
     answer(page, "Escape", "4")
-    assert numbers(page, ann) == [32, 62, 2, 4]
+    page.keyboard.type("/noeud\n")
+    assert numbers(page, ann) == [32, 62, 2, 4, 61]
 
 
 def test_slips_of_the_hand_label_nothing_unread(page, ann):

@@ -53,6 +53,11 @@ def test_in_after_mode_the_model_speaks_once_the_first_choice_is_made(start, ann
     assert (slot.blind_label.answer, slot.blind_label.shown) == (key("aboutir", 1), None)
     assert slot.label.answer == slot.label.shown[0]["key"] == key("aboutir", 2)
 
+    answer(page, "3", "z", "Enter")
+    expect_saved(page)
+    first, kept = ann.labels.exclude(item=slot.item).order_by("pk")
+    assert (kept.answer, kept.milliseconds is None) == (first.answer, False)
+
 
 def test_with_no_worker_the_page_says_so_and_labelling_goes_on(page_for, campaign, ann):
     page = open_workspace(page_for(ann))

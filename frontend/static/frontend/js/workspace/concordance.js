@@ -13,7 +13,7 @@ import { noticeChanges } from "../sense-changes.js";
 import { excerpt, markedText } from "../sentence.js";
 import { amendDraft, answerText, draftOf } from "./answers.js";
 import { ask, fetchHistory } from "./campaign.js";
-import { askFor, offerGlosses } from "./dialogs.js";
+import { askAbout, askFor, offerGlosses } from "./dialogs.js";
 import { groupHeading, groups, line, sorted } from "./lines.js";
 import { answerAll, lastAct, undoLastAct } from "./undo.js";
 import { followWrites, withWritesMeanwhile } from "./writes.js";
@@ -143,7 +143,7 @@ function askForText(dialog, name, chosen, accept) {
   const texts = new Set(chosen.map((assignment) => draftOf(assignment)[name]));
   const [offered] = texts.size === 1 ? texts : [""];
   for (const hint of byId(dialog).querySelectorAll(".texts-differ")) hint.toggleAttribute("hidden", texts.size === 1);
-  askFor(dialog, (fields) => accept(fields[name] === offered ? {} : fields), { [name]: offered });
+  askAbout(chosen, dialog, (fields) => accept(fields[name] === offered ? {} : fields), { [name]: offered });
 }
 
 /** @param {string} label */

@@ -4,6 +4,7 @@
  */
 
 import { button, byId, element } from "../dom.js";
+import { Kept } from "../kept.js";
 import { markedText } from "../sentence.js";
 import { answerText, remarksOn } from "./answers.js";
 
@@ -33,6 +34,26 @@ export function askFor(id, accept, values = {}, note) {
   };
   dialog.showModal();
   /** @type {HTMLElement | null} */ (form.querySelector(":checked"))?.focus();
+}
+
+/** What was typed in a question that was then left. @type {Kept<Record<string, string>>} */
+const unsent = new Kept("unsent", sessionStorage);
+
+/**
+ * Like `askFor`. What is typed and not sent is offered again for these assignments, after a reload too.
+ * @param {Assignment[]} assignments
+ * @param {string} id
+ * @param {(fields: Record<string, string>) => void} accept
+ * @param {Record<string, string>} values
+ */
+export function askAbout(assignments, id, accept, values) {
+  const name = `${id}.${assignments.map((one) => one.id).sort()}`;
+  /** @param {Record<string, string>} fields */
+  const send = (fields) => {
+    unsent.set(name, undefined);
+    accept(fields);
+  };
+  askFor(id, send, unsent.get(name) ?? values, (typed) => unsent.set(name, typed));
 }
 
 /** @param {HTMLDialogElement} dialog */

@@ -12,7 +12,8 @@ import { noticeChanges } from "../sense-changes.js";
 import { showSentence } from "../stage.js";
 import { amendDraft, draftOf } from "./answers.js";
 import { showArguments, toggleArguments } from "./arguments.js";
-import { askFor, offerGlosses, showHistory } from "./dialogs.js";
+import { campaign } from "./campaign.js";
+import { askAbout, askFor, offerGlosses, showHistory } from "./dialogs.js";
 import { loadEntry, markRead, renderEntry, wasRead } from "./entry.js";
 import { renderHeading, renderPrevious } from "./margin.js";
 import { queue } from "./queue.js";
@@ -22,7 +23,7 @@ import { takeBackSkipped } from "./skipped.js";
 import { millisecondsSpent, restartStopwatch, timeAssignment } from "./stopwatch.js";
 import { showSuggestion, watchModel } from "./suggestions.js";
 import { answerAll } from "./undo.js";
-import { post } from "./writes.js";
+import { post, retract, sendLabel } from "./writes.js";
 
 const ENTRY_EVERY_MS = 30_000;
 
@@ -35,6 +36,8 @@ let displayed;
 let shown = [];
 let wantsEntry = false;
 let cameFromHistory = false;
+/** The ids of those answered since the page was loaded. @type {Set<number>} */
+const justAnswered = new Set();
 /** The first lemma on screen. @type {number | undefined} */
 let openedOn;
 
@@ -92,6 +95,7 @@ function display(assignment) {
   comment.value = draft.comment;
   press("unsure", draft.unsure);
   byId("flagged").hidden = !assignment.flag;
+  byId("retract").hidden = !assignment.answer;
   byId("revised").hidden = !assignment.revised;
   byId("sent-back").hidden = typeof assignment.sent_back !== "string";
   byId("sent-back-reason").textContent = assignment.sent_back ?? "";
@@ -135,6 +139,7 @@ function choose(label) {
     const milliseconds = millisecondsSpent();
     restartStopwatch();
     answerAll([assignment], { ...said, ...gloss, label, milliseconds });
+    justAnswered.add(assignment.id);
     moveOn(assignment);
   };
   if (label !== "MISSING_SENSE") return accept({});
@@ -154,6 +159,18 @@ function amendAnswer(assignment) {
   answerAll([assignment], now);
 }
 
+/**
+ * Where the model speaks after the choice, a second look that changes nothing is time spent too.
+ * @param {Assignment} assignment
+ */
+function keep(assignment) {
+  if (campaign.suggestions === "after" && assignment.answer && justAnswered.delete(assignment.id)) {
+    sendLabel(assignment, details());
+    restartStopwatch();
+  }
+  moveOn(assignment);
+}
+
 /** @param {Assignment} assignment */
 function skip(assignment) {
   if (!assignment.answer) post(assignment, "skip");
@@ -171,7 +188,7 @@ function flag(assignment) {
     byId("flagged").hidden = true;
     render();
   };
-  askFor("flagging", accept, { reason, comment: said.replaceAll("\n", " ") });
+  askAbout([assignment], "flagging", accept, { reason, comment: said.replaceAll("\n", " ") });
 }
 
 /** What each button does to the current item. @type {Record<string, (item: Assignment) => void>} */
@@ -201,9 +218,14 @@ const TOOLS = {
   },
   "show-arguments": toggleArguments,
   "lemma-take-back": takeBackSkipped,
+  retract(item) {
+    retract(item);
+    displayed = undefined;
+    render();
+  },
   skip,
   flag,
-  keep: moveOn,
+  keep,
   resume: () => queue.revisit(undefined),
 };
 

@@ -7,7 +7,7 @@
 
 import { Kept } from "../kept.js";
 import { campaign } from "./campaign.js";
-import { post, salvage, sendLabel } from "./writes.js";
+import { retract, sendLabel } from "./writes.js";
 
 const MOST_ACTS = 100;
 
@@ -52,14 +52,11 @@ export function undoLastAct(assignments) {
   if (!last) return [];
   const before = new Map(last.act.before);
   for (const assignment of last.changed) {
-    const [earlier, undone] = [before.get(assignment.id), /** @type {Answer} */ (assignment.answer)];
+    const earlier = before.get(assignment.id);
     if (earlier) {
       const { label, unsure, comment, proposed_gloss } = earlier;
       sendLabel(assignment, { label, unsure, comment, proposed_gloss });
-    } else {
-      post(assignment, "retraction");
-      salvage(assignment, undone);
-    }
+    } else retract(assignment);
   }
   acts.splice(acts.indexOf(last.act), 1);
   kept.set(campaign.name, acts.slice(-MOST_ACTS));

@@ -86,11 +86,22 @@ export function sendLabel(assignment, changes) {
 }
 
 /**
+ * Take back the label. Its comment and doubt wait for the next one.
+ * @param {Assignment} assignment
+ */
+export function retract(assignment) {
+  const { answer } = assignment;
+  if (!answer) return;
+  post(assignment, "retraction");
+  salvage(assignment, answer);
+}
+
+/**
  * Keep for the next label what went with one that no longer stands.
  * @param {Assignment} assignment
  * @param {Omit<Draft, "shown">} answer
  */
-export function salvage(assignment, { unsure, comment, proposed_gloss }) {
+function salvage(assignment, { unsure, comment, proposed_gloss }) {
   if (!assignment.answer) amendDraft(assignment, { unsure, comment, proposed_gloss });
 }
 
@@ -148,6 +159,8 @@ export function followWrites(known, changed) {
           const { suggestion, suggestion_marked, reason } = receipt;
           Object.assign(assignment, { suggestion, suggestion_marked, reason });
         }
+        // A manager may have changed the mode since the page was loaded.
+        if (receipt.suggestion) campaign.suggestions = "after";
         if (assignment.uncounted === "revised") amendDraft(assignment, { comment: receipt.comment });
       }
       changed(receipt?.senses_version);
