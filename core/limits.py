@@ -51,6 +51,8 @@ WIKI_LINE_BRACKETS = 100
 FETCHED_LEMMAS = 1_000
 OVERLAP = 100
 CLAIM_COUNT = 1_000
+# A document is cut into equal passages of about this many targets, or sentences if they are more.
+PASSAGE_TARGETS = 200
 # An item with n labels holds n(n-1)/2 comparisons.
 AGREEMENT_COMPARISONS = 50_000_000
 ANNOTATOR_PAIRS = 200_000

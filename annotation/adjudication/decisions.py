@@ -13,6 +13,7 @@ from django.utils.translation import gettext as _
 from annotation.labelling.labels import sense_for_answer
 from annotation.models import Decision, Item, Label, Membership, Role, Ruling
 from annotation.rules import votes
+from annotation.rules.automatic import follow_senses
 from annotation.rules.carrying.late import answers_today, follow_revisions, key_today
 from annotation.rules.items import mark_for_review, put_in_force, refer, reopen, settle_items
 from annotation.rules.locks import lock_member, locked
@@ -224,7 +225,7 @@ def _undo(item: Item, undone: Ruling | None, adjudicator_id: int) -> None:
 def _restore(item: Item, undone: Ruling) -> None:
     _call_off(item, undone.returned_labels.all())
     earlier = undone.replaced
-    if earlier and earlier.kind != Decision.Kind.UNANIMOUS:
+    if earlier and earlier.kind not in Decision.DERIVED:
         put_in_force([_anew(earlier, item)])
         if undone.needed_review or item.needs_review:
             mark_for_review([item.pk])
@@ -232,6 +233,8 @@ def _restore(item: Item, undone: Ruling) -> None:
         reopen([item.pk])
         item.refresh_from_db(fields=["status", "decision"])
         settle_items([item])
+        if earlier and earlier.kind == Decision.Kind.AUTOMATIC:
+            follow_senses(item.campaign, Item.objects.filter(pk=item.pk))
         if undone.needed_review:
             mark_for_review(
                 Item.objects.filter(pk=item.pk).exclude(decision=None).values_list("pk", flat=True)

@@ -9,7 +9,7 @@ from rest_framework.response import Response
 
 from annotation.models import Role
 from annotation.reports.study import campaign_study
-from annotation.rules.policies import member_of, visible_lemmas
+from annotation.rules.policies import member_of, visible_units
 
 
 class LevelSerializer(serializers.Serializer):
@@ -82,7 +82,7 @@ def agreement(request: Request, name: str) -> Response:
     query = LevelSerializer(data=request.query_params)
     query.is_valid(raise_exception=True)
     coarse = query.validated_data["level"] == "coarse"
-    study = campaign_study(member.campaign, visible_lemmas(member), coarse=coarse)
+    study = campaign_study(member.campaign, visible_units(member), coarse=coarse)
     return Response(study.report() | {"hidden_lemmas": study.hidden_lemmas})
 
 

@@ -16,7 +16,7 @@ from annotation.api import payloads
 from annotation.api.authentication import caller
 from annotation.labelling.own_work import sentences_around
 from annotation.models import Role
-from annotation.rules.policies import member_of, visible_items, visible_lemmas
+from annotation.rules.policies import member_of, met_lemmas, visible_items
 
 
 class ActSerializer(serializers.Serializer):
@@ -69,7 +69,7 @@ def evidence(request: Request, pk: int) -> Response:
 def guesses(request: Request, name: str, pk: int) -> Response:
     """Dawid and Skene's best guess for a lemma's items; none with fewer than three annotators."""
     member = member_of(request.user, name, Role.ADJUDICATOR)
-    lemma = visible_lemmas(member).get(pk=pk)
+    lemma = met_lemmas(member).get(pk=pk)
     found = estimate_on(visible_items(member).filter(lemma=lemma)).guesses
     return Response([{"id": item, **guess._asdict()} for (_lemma, item), guess in found.items()])
 

@@ -31,6 +31,7 @@ class ClaimSerializer(serializers.Serializer):
 class AssignmentSerializer(SuggestedSerializer):
     id = serializers.IntegerField()
     lemma = payloads.LemmaSerializer()
+    unit = payloads.unit_field()
     occurrence = payloads.OccurrenceSerializer()
     senses = payloads.SenseSerializer(many=True)
     sent_back = serializers.CharField(
@@ -88,6 +89,7 @@ def assignment_payloads(member: Membership, slots: Sequence[Assignment]) -> list
         {
             "id": slot.pk,
             "lemma": payloads.lemma_payload(slot.item.lemma),
+            "unit": slot.item.unit_id,
             "occurrence": payloads.occurrence_payload(slot.item),
             "senses": senses[slot.item.lemma_id],
             "sent_back": reasons.get(slot.item_id),
@@ -101,7 +103,10 @@ def assignment_payloads(member: Membership, slots: Sequence[Assignment]) -> list
 @extend_schema(request=ClaimSerializer, responses=AssignmentSerializer(many=True))
 @api_view(["POST"])
 def claims(request: Request, name: str) -> Response:
-    """The caller's unlabelled assignments, topped up to `count`."""
+    """The caller's unlabelled assignments, topped up to `count`.
+
+    In reading order, the next `count` of their passage; a new one is dealt when none is left.
+    """
     member = member_of(request.user, name, Role.ANNOTATOR)
     count = payloads.validated(ClaimSerializer, request)["count"]
     return Response(assignment_payloads(member, claim_assignments(member, count)))

@@ -16,8 +16,9 @@ from annotation.campaigns.guidelines import render_guidelines
 from annotation.campaigns.members import finish_lemma
 from annotation.labelling.loose_ends import LooseEnd, loose_ends
 from annotation.labelling.own_work import lemma_total, own_claim, own_labelled, sentences_around
-from annotation.models import Campaign, Item, Label, Role
-from annotation.rules.policies import member_of, open_lemmas
+from annotation.models import Campaign, Item, Label, Membership, Role
+from annotation.models.selections import Selection, among
+from annotation.rules.policies import member_of, open_units
 from annotation.rules.votes import NotCounted
 
 
@@ -35,6 +36,7 @@ class OwnLabelSerializer(payloads.LabelSerializer):
 class OwnAssignmentSerializer(serializers.Serializer):
     id = serializers.IntegerField()
     lemma = payloads.LemmaSerializer()
+    unit = payloads.unit_field()
     occurrence = payloads.OccurrenceSerializer()
     answer = OwnLabelSerializer()
     flag = FlagSerializer(allow_null=True, help_text="The caller's, until it is dealt with.")
@@ -63,6 +65,7 @@ class HistoryQuerySerializer(serializers.Serializer):
         required=False,
         help_text="A lemma's id. By default, those still open, or all once it is closed.",
     )
+    passage = serializers.IntegerField(required=False, help_text="A passage's id, in its place.")
 
 
 class EntrySerializer(payloads.LemmaSerializer):
@@ -84,6 +87,7 @@ def _own_payload(assignment_id: int, item: Item, label: Label | None) -> payload
     return {
         "id": assignment_id,
         "lemma": payloads.lemma_payload(item.lemma),
+        "unit": item.unit_id,
         "occurrence": payloads.occurrence_payload(item),
         "answer": label
         and {
@@ -93,6 +97,15 @@ def _own_payload(assignment_id: int, item: Item, label: Label | None) -> payload
             "shown_marked": bool(label.shown) and not label.quiet,
         },
     }
+
+
+def _asked_for(member: Membership, query: payloads.Payload) -> Selection:
+    campaign = member.campaign
+    if "lemma" in query:
+        return campaign.lemmas.filter(pk=query["lemma"])
+    if "passage" in query:
+        return campaign.units.filter(pk=query["passage"], lemma=None)
+    return campaign.units.all() if campaign.status == Campaign.Status.CLOSED else open_units(member)
 
 
 def _loose_end_payload(end: LooseEnd) -> payloads.Payload:
@@ -113,25 +126,20 @@ def history(request: Request, name: str) -> Response:
     member = member_of(request.user, name, Role.ANNOTATOR)
     query = HistoryQuerySerializer(data=request.query_params)
     query.is_valid(raise_exception=True)
-    lemmas, limit = member.campaign.lemmas.all(), None
-    if "lemma" in query.validated_data:
-        lemmas = lemmas.filter(pk=query.validated_data["lemma"])
-    else:
-        limit = _NewestFirst.page_size
-        if member.campaign.status != Campaign.Status.CLOSED:
-            lemmas = open_lemmas(member)
-    slots = own_labelled(member).filter(item__lemma__in=lemmas)
+    selection = _asked_for(member, query.validated_data)
+    limit = None if query.validated_data else _NewestFirst.page_size
+    slots = own_labelled(member).filter(among(selection, "item__"))
     slots = slots.select_related("label", "item__lemma", "item__occurrence__sentence")
     pages = _NewestFirst()
     page = pages.paginate_queryset(
         slots.defer("item__occurrence__sentence__source"), request, APIView()
     )
     assert page is not None
-    ends = [] if "cursor" in request.query_params else loose_ends(member, lemmas, limit)
+    ends = [] if "cursor" in request.query_params else loose_ends(member, selection, limit)
     results = [_own_payload(slot.pk, slot.item, slot.label) for slot in page]
     aside = [_loose_end_payload(end) for end in ends]
     items = [*(slot.item for slot in page), *(end.item for end in ends)]
-    flags = member.user.flags.filter(item__lemma__in=lemmas, resolved=False)
+    flags = member.user.flags.filter(among(selection, "item__"), resolved=False)
     by_item = {flag.item_id: FlagSerializer(flag).data for flag in flags}
     for payload, item in zip([*results, *aside], items, strict=True):
         payload["flag"] = by_item.get(item.pk)

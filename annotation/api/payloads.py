@@ -114,6 +114,10 @@ def senses_version_field() -> serializers.IntegerField:
     )
 
 
+def unit_field() -> serializers.IntegerField:
+    return serializers.IntegerField(help_text="Of work. In reading order, its passage's id.")
+
+
 def validated(serializer: type[serializers.Serializer], request: Request) -> Payload:
     """The request's body as the serializer reads it, or a 400."""
     if request.data is None:

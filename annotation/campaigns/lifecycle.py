@@ -33,6 +33,7 @@ def create_campaign(
 ) -> Draw:
     """Save a new campaign with its sample, or nothing."""
     check_rules(campaign)
+    campaign.order = sampling.order
     with staging(campaign):
         draw = draw_sample(campaign.inventory, corpora, sampling)
         _add_draw(campaign, corpora, sampling, draw, progress)
@@ -45,6 +46,7 @@ def create_campaign(
 def draw_more(campaign: Campaign, corpora: Sequence[Corpus], sampling: Sampling) -> Draw:
     """Draw what would bring the campaign up to this sampling. A dropped draw does not count."""
     refuse_audit(campaign)
+    sampling = replace(sampling, order=campaign.order)
     taken = campaign.items.exclude(pk__in=_set_aside(campaign))
     draw = draw_sample(
         campaign.inventory, corpora, sampling, set(taken.values_list("occurrence_id", flat=True))
@@ -161,9 +163,11 @@ def _add_draw(
         sampling.seed,
         progress,
         draw_number=number,
+        corpora=corpora,
     )
     campaign.corpora.add(*corpora)
     names = [corpus.name for corpus in corpora]
+    sampling = replace(sampling, order=campaign.order)
     campaign.draws.append({**asdict(sampling), "corpora": names, "items": draw.items})
     campaign.save(update_fields=["draws"])
 

@@ -8,7 +8,7 @@ from django.db.models import Exists, OuterRef, QuerySet
 from django.utils.translation import gettext as _
 
 from annotation.accounts.users import require_active
-from annotation.models import Campaign, CampaignLemma, Label, Membership, Role
+from annotation.models import Campaign, CampaignLemma, Label, Membership, Role, Unit
 from annotation.rules.event_log import log_event
 from annotation.rules.locks import halt_work, lock_member
 from annotation.rules.slots import release_slots
@@ -60,20 +60,12 @@ def consequences(member: Membership, roles: Collection[Role], actor: User) -> li
     oversees = bool({Role.ADJUDICATOR, Role.MANAGER} & {*roles})
     switches = running and (Role.ANNOTATOR in roles) != member.is_annotator
     starts, stops = (False, switches) if member.is_annotator else (switches, False)
-    read = _read_lemmas(member).count() if starts and member.has_overseen else 0
+    read = _read_units(member).count() if starts and member.has_overseen else 0
+    blinded, barred, unblinded = _losses(member.campaign)
     cases = {
-        _(
-            "%(name)s will see nothing of a lemma's labels, disputes, figures or gold until they "
-            "declare it finished."
-        ): starts and oversees,
-        _(
-            "%(name)s could already read colleagues' labels on some lemmas (%(count)d), and will "
-            "never be able to label those."
-        ): read,
-        _(
-            "%(name)s will be able to read colleagues' labels, and so can never again label or "
-            "revise a lemma that has some. This cannot be undone."
-        ): stops and oversees,
+        blinded: starts and oversees,
+        barred: read,
+        unblinded: stops and oversees,
         _("You will no longer manage this campaign. Only another manager can undo that."): (
             member.user == actor and member.is_manager and Role.MANAGER not in roles
         ),
@@ -81,9 +73,41 @@ def consequences(member: Membership, roles: Collection[Role], actor: User) -> li
     return [text % {"name": member.user, "count": read} for text, holds in cases.items() if holds]
 
 
-def _read_lemmas(member: Membership) -> QuerySet[CampaignLemma]:
-    labels = Label.objects.filter(item__lemma=OuterRef("pk")).exclude(annotator=member.user)
-    return member.campaign.lemmas.filter(Exists(labels))
+def _losses(campaign: Campaign) -> tuple[str, str, str]:
+    if campaign.by_text:
+        return (
+            _(
+                "%(name)s will see nothing of a passage's labels, disputes, figures or gold until "
+                "they declare it finished."
+            ),
+            _(
+                "%(name)s could already read colleagues' labels on some passages (%(count)d), and "
+                "will never be able to label those."
+            ),
+            _(
+                "%(name)s will be able to read colleagues' labels, and so can never again label or "
+                "revise a passage that has some. This cannot be undone."
+            ),
+        )
+    return (
+        _(
+            "%(name)s will see nothing of a lemma's labels, disputes, figures or gold until they "
+            "declare it finished."
+        ),
+        _(
+            "%(name)s could already read colleagues' labels on some lemmas (%(count)d), and will "
+            "never be able to label those."
+        ),
+        _(
+            "%(name)s will be able to read colleagues' labels, and so can never again label or "
+            "revise a lemma that has some. This cannot be undone."
+        ),
+    )
+
+
+def _read_units(member: Membership) -> QuerySet[Unit]:
+    labels = Label.objects.filter(item__unit=OuterRef("pk")).exclude(annotator=member.user)
+    return member.campaign.units.filter(Exists(labels))
 
 
 def _store_roles(member: Membership, roles: Collection[Role], actor: User | None) -> None:
@@ -93,8 +117,8 @@ def _store_roles(member: Membership, roles: Collection[Role], actor: User | None
         release_slots(member.campaign.assignments.filter(annotator=member.user))
         member.has_overseen |= member.acts_as(Role.ADJUDICATOR)
     elif member.has_overseen:
-        # They could read these lemmas' labels, so they can no longer label them blind.
-        member.finished_lemmas.add(*_read_lemmas(member).values_list("pk", flat=True))
+        # They could read these units' labels, so they can no longer label them blind.
+        member.finished_units.add(*_read_units(member).values_list("pk", flat=True))
         member.has_overseen = False
     member.save()
     roles_now = [role.value for role in member.roles]
@@ -102,12 +126,21 @@ def _store_roles(member: Membership, roles: Collection[Role], actor: User | None
 
 
 @transaction.atomic
-def finish_lemma(member: Membership, lemma: CampaignLemma) -> None:
-    """Give up, for good, the right to label or revise this lemma."""
+def finish_unit(member: Membership, unit: Unit) -> None:
+    """Give up, for good, the right to label or revise this lemma or passage."""
     # A label or a send-back on its way lands before blindness lifts, or not at all.
     halt_work(member.campaign_id)
-    if member.finished_lemmas.filter(pk=lemma.pk).exists():
+    if member.finished_units.filter(pk=unit.pk).exists():
         return
-    member.finished_lemmas.add(lemma)
-    release_slots(member.campaign.assignments.filter(annotator=member.user, item__lemma=lemma))
-    log_event(member.campaign, member.user, "lemma_finished", lemma=lemma.name)
+    member.finished_units.add(unit)
+    release_slots(member.campaign.assignments.filter(annotator=member.user, item__unit=unit))
+    if unit.lemma_id:
+        log_event(member.campaign, member.user, "lemma_finished", lemma=unit.name)
+    else:
+        log_event(member.campaign, member.user, "passage_finished", subject=unit.name)
+
+
+def finish_lemma(member: Membership, lemma: CampaignLemma) -> None:
+    if member.campaign.by_text:
+        raise ConflictError(_("In reading order you declare passages finished, and not lemmas."))
+    finish_unit(member, lemma.unit)

@@ -2,16 +2,18 @@
 
 import random
 from collections import defaultdict
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping
+from functools import partial
 from typing import Any
 
 from django.contrib.auth.models import User
 from django.db import transaction
 from django.db.models import QuerySet
 
-from annotation.campaigns.items import share_of
+from annotation.campaigns.items import overlapping_share, share_of
 from annotation.campaigns.lifecycle import check_rules, refuse_audit, require_not_closed
 from annotation.models import Campaign, Item
+from annotation.rules.automatic import without_slots
 from annotation.rules.event_log import log_event
 from annotation.rules.locks import halt_work
 from annotation.rules.offers import begun
@@ -46,23 +48,28 @@ def apply_rules(campaign: Campaign, items: QuerySet[Item], rules: Collection[str
     fresh = items.filter(~begun(), purpose=Item.Purpose.REGULAR)
     fresh.exclude(suggestions="").update(suggestions="")
     if {"overlap", "overlap_share"} & {*rules}:
-        for batch in batched(_drawn(fresh, campaign.overlap_share, "overlap").items()):
+        to_label = fresh.exclude(without_slots()) if campaign.by_text else fresh
+        overlapping = _drawn(to_label, partial(overlapping_share, campaign), "overlap")
+        for batch in batched(overlapping.items()):
             wanted = {pk: campaign.overlap if chosen else 1 for pk, chosen in batch}
             resize(campaign.pk, wanted, never_held())
     if "control_share" in rules:
-        for batch in batched(_drawn(fresh, campaign.control_share, "control").items()):
+        controls = _drawn(fresh, lambda n, r: share_of(n, campaign.control_share, r), "control")
+        for batch in batched(controls.items()):
             for control in (True, False):
                 ids = [pk for pk, chosen in batch if chosen == control]
                 Item.objects.filter(pk__in=ids).update(control=control)
 
 
-def _drawn(items: QuerySet[Item], share: float, seed: str) -> dict[int, bool]:
-    """By id, whether each item is among a random share of its lemma's."""
-    by_lemma = defaultdict(list)
-    for pk, lemma_id in items.order_by("rank").values_list("pk", "lemma"):
-        by_lemma[lemma_id].append(pk)
+def _drawn(
+    items: QuerySet[Item], share: Callable[[int, random.Random], set[int]], seed: str
+) -> dict[int, bool]:
+    """By id, whether each item is among a random share of its unit's."""
+    by_unit = defaultdict(list)
+    for pk, unit_id in items.order_by("rank").values_list("pk", "unit"):
+        by_unit[unit_id].append(pk)
     drawn: dict[int, bool] = {}
-    for ids in by_lemma.values():
-        chosen = share_of(len(ids), share, random.Random(f"{seed} {ids[0]}"))
+    for ids in by_unit.values():
+        chosen = share(len(ids), random.Random(f"{seed} {ids[0]}"))
         drawn |= {pk: index in chosen for index, pk in enumerate(ids)}
     return drawn

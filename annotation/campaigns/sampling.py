@@ -9,6 +9,7 @@ from typing import NamedTuple
 from django.db.models import Count
 from django.utils.translation import gettext as _
 
+from annotation.models import Campaign
 from core.bulk import batched
 from core.errors import PolysemeError
 from core.lemmas import LemmaIndex, Word
@@ -43,6 +44,7 @@ class Sampling:
     # The field of the texts among whose values each lemma's occurrences are shared.
     strata: str = ""
     shares: str = EQUAL
+    order: str = Campaign.Order.LEMMA.value
 
     def __post_init__(self) -> None:
         if self.min_senses < 1 or (self.per_lemma is not None and self.per_lemma < 1):
@@ -52,6 +54,19 @@ class Sampling:
             raise PolysemeError(_("A minimum is above its maximum."))
         if self.strata and self.per_lemma is None:
             raise PolysemeError(_("Strata need a number of occurrences per lemma to share."))
+        if self.order == Campaign.Order.TEXT:
+            self._take_every_target()
+
+    def _take_every_target(self) -> None:
+        bounds = self.per_lemma, self.min_frequency, self.max_frequency, self.max_senses
+        if any(bounds) or self.drop_repeats or self.min_senses > Sampling.min_senses:
+            raise PolysemeError(
+                _(
+                    "Reading order takes every target. Set no number per lemma and no bound on "
+                    "senses or frequency, and keep repeated sentences."
+                )
+            )
+        object.__setattr__(self, "min_senses", 1)
 
 
 PRESETS = {

@@ -42,7 +42,9 @@ def protocol_section(facts: Mapping[str, Any]) -> Iterator[str]:
 def _rules(facts: Mapping[str, Any]) -> Iterator[str]:
     overlap = f"The overlap, or number of labels an item, was {facts['overlap']}"
     if facts["overlap_share"] < 1:
-        overlap += f" on a random {facts['overlap_share']:.0%} of the items, and 1 on the rest"
+        by_text = any(draw.get("order") == "text" for draw in facts["draws"])
+        drawn = "passages" if by_text else "items"
+        overlap += f" on a random {facts['overlap_share']:.0%} of the {drawn}, and 1 on the rest"
     yield f"{overlap}. {_METHOD}"
     control = f" A random {facts['control_share']:.0%} of items were controls, shown without it."
     has_control = facts["suggestions"] != "off" and facts["control_share"]
@@ -62,6 +64,22 @@ def _rules_by_item(groups: list[list[Any]]) -> Iterator[str]:
 
 
 def _draw(draw: Mapping[str, Any]) -> str:
+    sample = _running_text(draw) if draw.get("order") == "text" else _sample(draw)
+    dropped = _DROPPED if draw.get("dropped") else ""
+    return f"{draw['items']:,} from {', then '.join(draw['corpora'])}: {sample}{dropped}"
+
+
+def _running_text(draw: Mapping[str, Any]) -> str:
+    lemmas = "the listed lemmas" if draw["lemmas"] else "the inventory's lemmas"
+    parts = f" ({', '.join(draw['pos'])})" if draw["pos"] else ""
+    return (
+        f"every occurrence of {lemmas}{parts}, dealt by passage and labelled in reading order. "
+        "A word with one sense took it with no label, unless an annotator objected: such gold is "
+        "marked automatic, and is in no figure of agreement."
+    )
+
+
+def _sample(draw: Mapping[str, Any]) -> str:
     most = draw["per_lemma"]
     amount = f"up to {most:,} random occurrences" if most else "every occurrence"
     lemmas = "each listed lemma" if draw["lemmas"] else "each lemma"
@@ -71,9 +89,9 @@ def _draw(draw: Mapping[str, Any]) -> str:
     repeats = "left out" if draw["drop_repeats"] else "kept"
     strata = f"; {draw['shares']} strata by {draw['strata']}" if draw.get("strata") else ""
     return (
-        f"{draw['items']:,} from {', then '.join(draw['corpora'])}: {amount} of {lemmas} with "
+        f"{amount} of {lemmas} with "
         f"{' and '.join(conditions)}{strata}; repeated sentences {repeats}; seed {draw['seed']}."
-    ) + (_DROPPED if draw.get("dropped") else "")
+    )
 
 
 def _band(low: int | None, high: int | None) -> str:

@@ -11,6 +11,7 @@ from django.db.models.functions import Coalesce
 
 from annotation.exports import Dataset, Group, Source
 from annotation.models import Assignment, Campaign, CampaignLemma, Item, Label, SenseGroup
+from annotation.models.selections import Selection, among, lemmas_of
 from senses.formats.records import EntryRecord, SenseRecord
 from senses.models import Sense
 
@@ -18,8 +19,8 @@ _ENTRY = tuple(f"entry__{name}" for name in ("lemma", "pos", "headword", "url", 
 _SENSE = tuple(field.name for field in fields(SenseRecord))
 
 
-def describe(campaign: Campaign, lemmas: QuerySet[CampaignLemma]) -> Dataset:
-    inventory = campaign.inventory
+def describe(campaign: Campaign, selection: Selection) -> Dataset:
+    inventory, lemmas = campaign.inventory, lemmas_of(selection)
     corpora = list(campaign.corpora.order_by("pk"))
     languages = [inventory.language, *(corpus.language for corpus in corpora)]
     dump = f"dump of {inventory.dump_date}" if inventory.dump_date else ""
@@ -33,7 +34,7 @@ def describe(campaign: Campaign, lemmas: QuerySet[CampaignLemma]) -> Dataset:
         corpora=tuple(Source(corpus.name, corpus.source, corpus.licence) for corpus in corpora),
         entries=_entries(inventory.pk, lemmas),
         groups=tuple(_groups(lemmas)),
-        protocol=_protocol(campaign, lemmas),
+        protocol=_protocol(campaign, selection),
     )
 
 
@@ -56,9 +57,9 @@ def _sense(values: tuple[Any, ...]) -> SenseRecord:
     return SenseRecord.from_json(dict(zip(_SENSE, values, strict=True)))
 
 
-def _protocol(campaign: Campaign, lemmas: QuerySet[CampaignLemma]) -> dict[str, Any]:
+def _protocol(campaign: Campaign, selection: Selection) -> dict[str, Any]:
     slots = campaign.assignments.filter(
-        item__purpose=Item.Purpose.REGULAR, item__lemma__in=lemmas, label__isnull=False
+        among(selection, "item__"), item__purpose=Item.Purpose.REGULAR, label__isnull=False
     )
     origin = Coalesce("label__carried_from__origin", "label__origin")
     counts = slots.annotate(origin=origin).aggregate(

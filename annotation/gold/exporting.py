@@ -5,22 +5,21 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import IO, NamedTuple
 
-from django.db.models import QuerySet
-
 from annotation.exports import Dataset, Options, Sentences, Summary, write_export
 from annotation.exports.archive import zip_folder
 from annotation.exports.folders import staged_folder
 from annotation.gold.live import live_gold, watched
 from annotation.gold.releases import frozen_gold
-from annotation.models import Campaign, CampaignLemma, Item, Release
+from annotation.models import Campaign, Item, Release
+from annotation.models.selections import Selection
 from core.progress import Progress, ignore_progress
 
 
 class Export(NamedTuple):
-    """What to export: the live gold of these lemmas or, if there is one, the whole release."""
+    """What to export: the live gold of these items or, if there is one, the whole release."""
 
     campaign: Campaign
-    lemmas: QuerySet[CampaignLemma]
+    selection: Selection
     release: Release | None
     options: Options
 
@@ -58,7 +57,7 @@ def _open(export: Export) -> AbstractContextManager[tuple[Dataset, Sentences]]:
     options = export.options
     return live_gold(
         export.campaign,
-        export.lemmas,
+        export.selection,
         with_labels=options.with_labels,
         whole_corpus=options.whole_corpus,
     )

@@ -2,18 +2,19 @@
 
 import json
 import marshal
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache
 from itertools import groupby
 from operator import itemgetter
 from typing import IO, Any
 
-from django.db.models import TextField
+from django.db.models import Case, TextField, When
 from django.db.models.functions import Cast
 from django.utils.crypto import salted_hmac
 
 from annotation.exports import GoldItem, Reason
 from annotation.models import Campaign, Item
+from annotation.models.selections import Selection, among
 from core.bulk import batched
 from core.spans import as_spans
 
@@ -28,7 +29,7 @@ _TARGET = (
     *(f"occurrence__{n}" for n in ("start", "end", "token")),
 )
 _EXTENT = ("occurrence__pieces", "occurrence__words")
-_STATE = ("lemma_id", "status", "decision__kind", Cast("decision__answers", TextField()))
+_STATE = ("selected", "status", "decision__kind", Cast("decision__answers", TextField()))
 _SLOT = tuple(
     f"assignments__{label}__{field}"
     for label in ("label", "blind_label")
@@ -49,13 +50,14 @@ class ItemSpool:
     """
 
     def __init__(
-        self, file: IO[bytes], campaign: Campaign, lemma_ids: Collection[int], *, with_labels: bool
+        self, file: IO[bytes], campaign: Campaign, selection: Selection, *, with_labels: bool
     ) -> None:
-        self._file, self._lemma_ids = file, lemma_ids
+        self._file = file
         self._pseudonym = cache(lambda user_id: _pseudonym(campaign, user_id))
         self._answers = cache(lambda text: tuple(json.loads(text or "[]")))
         self._sizes: list[int] = []
         items = Item.objects.regular().filter(campaign=campaign)
+        items = items.annotate(selected=Case(When(among(selection), then=1), default=0))
         rows = items.order_by(*_PLACE, "occurrence__start", "pk").values_list(
             *_PLACE, *_TARGET, *_EXTENT, *_STATE, *(_SLOT if with_labels else ())
         )
@@ -73,9 +75,9 @@ class ItemSpool:
             yield from marshal.loads(self._file.read(size))
 
     def _item(self, rows: list[tuple[Any, ...]]) -> GoldItem:
-        target, (pieces, words, lemma_id, status, kind, stored) = rows[0][2:8], rows[0][8:14]
+        target, (pieces, words, selected, status, kind, stored) = rows[0][2:8], rows[0][8:14]
         extent = (as_spans(pieces), tuple(words or ())) if pieces or words else ((), ())
-        if lemma_id not in self._lemma_ids:
+        if not selected:
             return GoldItem._make((*target, (), "", Reason.WITHHELD, (), *extent))
         answers = self._answers(stored)
         labels = self._labels(row[14:] for row in rows) if rows[0][14:] else ()

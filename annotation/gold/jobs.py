@@ -15,7 +15,7 @@ from annotation.gold.exporting import Export, export_to_archive
 from annotation.gold.releases import freeze, readable_releases
 from annotation.jobs.running import progress_of
 from annotation.models import Job, Membership, Role
-from annotation.rules.policies import memberships_of, require_role, visible_lemmas
+from annotation.rules.policies import memberships_of, require_role, visible_units
 from core.disk import store_file
 
 _ARCHIVE_LIFETIME = timedelta(days=2)
@@ -25,7 +25,7 @@ def export_for(member: Membership, release_name: str, options: Options) -> Expor
     """The export as this person may have it: of a release if one is named, else of live gold."""
     require_role(member, Role.ADJUDICATOR)
     release = readable_releases(member).get(name=release_name) if release_name else None
-    return Export(member.campaign, visible_lemmas(member), release, options)
+    return Export(member.campaign, visible_units(member), release, options)
 
 
 def export_parameters(export: Export) -> dict[str, Any]:

@@ -7,14 +7,14 @@ from itertools import groupby
 from operator import itemgetter
 from tempfile import TemporaryFile
 
-from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from annotation.campaigns.lifecycle import refuse_audit
 from annotation.exports import Dataset, GoldSentence, Sentences
 from annotation.gold.description import describe
 from annotation.gold.items import ItemSpool, Placed
-from annotation.models import Campaign, CampaignLemma
+from annotation.models import Campaign
+from annotation.models.selections import Selection
 from core import limits
 from core.bulk import batched
 from core.errors import ConflictError
@@ -28,18 +28,17 @@ _POSITION = itemgetter(1)
 @contextmanager
 def live_gold(
     campaign: Campaign,
-    lemmas: QuerySet[CampaignLemma],
+    selection: Selection,
     *,
     with_labels: bool,
     whole_corpus: bool,
 ) -> Iterator[tuple[Dataset, Sentences]]:
-    """Items of other lemmas than these are withheld. `whole_corpus` adds sentences with no item."""
+    """Other items than these are withheld. `whole_corpus` adds sentences with no item."""
     refuse_audit(campaign)
     campaign = Campaign.objects.get(pk=campaign.pk)
-    lemma_ids = frozenset(lemmas.values_list("pk", flat=True))
-    dataset = describe(campaign, lemmas)
+    dataset = describe(campaign, selection)
     with TemporaryFile() as file:
-        items = ItemSpool(file, campaign, lemma_ids, with_labels=with_labels)
+        items = ItemSpool(file, campaign, selection, with_labels=with_labels)
         if Campaign.objects.get(pk=campaign.pk).senses_version != campaign.senses_version:
             raise ConflictError(_("The senses changed while the gold was being read. Try again."))
         yield dataset, lambda: _sentences(items, whole_corpus=whole_corpus)

@@ -23,7 +23,7 @@ from annotation.gold.agreement import agreement_for_card
 from annotation.gold.live import live_gold, watched
 from annotation.models import Campaign, Item, Membership, Release, Role
 from annotation.rules.event_log import log_event
-from annotation.rules.policies import open_lemmas, require_role
+from annotation.rules.policies import open_units, require_role
 from core import limits
 from core.disk import store_file
 from core.errors import ForbiddenError, PolysemeError
@@ -36,8 +36,12 @@ _NAME = re.compile(rf"\w[\w.-]{{0,{limits.NAME_CHARACTERS - 1}}}")
 def readable_releases(member: Membership) -> QuerySet[Release]:
     """A release holds every lemma, so it is closed to whoever may still label one."""
     require_role(member, Role.ADJUDICATOR)
-    if open_lemmas(member).exists():
-        raise ForbiddenError(_("Releases are hidden until you declare all your lemmas finished."))
+    if open_units(member).exists():
+        raise ForbiddenError(
+            _("Releases are hidden until you declare all your passages finished.")
+            if member.campaign.by_text
+            else _("Releases are hidden until you declare all your lemmas finished.")
+        )
     return member.campaign.releases.all()
 
 
@@ -112,7 +116,7 @@ def compare_releases(old: Release, new: Release) -> Comparison:
 
 def _write_file(release: Release, file: IO[bytes], progress: Progress) -> None:
     campaign = release.campaign
-    gold = live_gold(campaign, campaign.lemmas.all(), with_labels=True, whole_corpus=True)
+    gold = live_gold(campaign, campaign.units.all(), with_labels=True, whole_corpus=True)
     with gold as (dataset, sentences):
         frozen = replace(
             dataset,

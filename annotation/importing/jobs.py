@@ -13,7 +13,7 @@ from annotation.importing.webanno import import_webanno
 from annotation.jobs.running import made_earlier, progress_of
 from annotation.jobs.uploads import upload_paths
 from annotation.models import Campaign, Job, Role
-from annotation.rules.policies import memberships_of, require_role, visible_lemmas
+from annotation.rules.policies import memberships_of, require_role, visible_units
 from core.errors import ForbiddenError
 from core.headers import Choices
 from senses.models import Inventory
@@ -49,11 +49,11 @@ def run_labels(job: Job) -> dict[str, Any]:
     require_role(member, Role.MANAGER)
     if "senses_version" in job.parameters:
         require_same_senses(member.campaign, job.parameters["senses_version"])
-    path, lemmas = labels_file(_paths(job)), visible_lemmas(member)
+    path, units = labels_file(_paths(job)), visible_units(member)
     return import_labels(
         member.campaign,
         path,
-        lemmas,
+        units,
         actor=member.user,
         authors=_authors(job),
         choices=Choices(**job.parameters.get("choices", {})),

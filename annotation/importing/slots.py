@@ -13,6 +13,7 @@ from django.utils.translation import gettext as _
 from annotation.accounts.users import create_account, find_accounts
 from annotation.importing.authors import Authors
 from annotation.models import Campaign, Item, Label
+from annotation.rules.automatic import make_ordinary, only_senses, without_slots
 from annotation.rules.imported import seat_imported
 from core.bulk import batched, insert_rows
 from core.errors import PolysemeError
@@ -71,6 +72,8 @@ def _two_answers(one: ImportedLabel, other: ImportedLabel) -> PolysemeError:
 @transaction.atomic(savepoint=False)
 def _store_batch(campaign: Campaign, labels: _Labels, notes: Counter[str], stored: Stored) -> None:
     _drop_known(labels, notes, stored.repeated)
+    if campaign.by_text:
+        _weigh_objections(campaign, labels, notes)
     rows = [
         (item_id, author, label.answer, label.sense_id, Label.Origin.IMPORTED.value)
         for item_id, given in labels.items()
@@ -84,6 +87,17 @@ def _store_batch(campaign: Campaign, labels: _Labels, notes: Counter[str], store
             ids[item_id][author] = pk
     seat_imported(campaign, ids)
     stored.new.update(pk for given in ids.values() for pk in given.values())
+
+
+def _weigh_objections(campaign: Campaign, labels: _Labels, notes: Counter[str]) -> None:
+    """On a word with one sense, another answer is an objection. The same one says nothing."""
+    bare = campaign.items.filter(without_slots(), pk__in=labels)
+    keys = only_senses(campaign, campaign.lemmas.filter(pk__in=bare.values("lemma")))
+    for pk, lemma_id in bare.values_list("pk", "lemma"):
+        if {label.answer for label in labels[pk].values()} == {keys.get(lemma_id)}:
+            notes[_("Labels left out because their word has only that sense")] += len(labels[pk])
+            labels[pk].clear()
+    make_ordinary(campaign, [pk for pk in labels if labels[pk]])
 
 
 def _drop_known(labels: _Labels, notes: Counter[str], repeats: set[int]) -> None:

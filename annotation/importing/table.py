@@ -9,7 +9,6 @@ from typing import Any
 
 from django.contrib.auth.models import User
 from django.db import transaction
-from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from annotation.answers import JUDGEMENTS
@@ -19,6 +18,7 @@ from annotation.importing.senses import Meaning, SenseIndex
 from annotation.importing.slots import ImportedLabel, store_labels
 from annotation.importing.undoing import remember_import, under_review
 from annotation.models import Campaign, CampaignLemma
+from annotation.models.selections import Selection, among, lemmas_of
 from annotation.rules.locks import halt_work
 from core.bulk import batched
 from core.cells import as_number
@@ -44,17 +44,17 @@ def labels_file(paths: Sequence[Path]) -> Path:
 def import_labels(
     campaign: Campaign,
     path: Path,
-    lemmas: QuerySet[CampaignLemma],
+    selection: Selection,
     *,
     actor: User | None,
     authors: Authors = BY_NAME,
     choices: Choices = NO_CHOICES,
     progress: Progress = ignore_progress,
 ) -> dict[str, Any]:
-    """Store all of the table's labels, or none. `lemmas` are those that the actor may see."""
+    """Store all of the table's labels, or none. `selection` is what the actor may see."""
     require_not_closed(campaign)
     notes: Counter[str] = Counter()
-    labels = match_labels(campaign, path, lemmas, notes, progress, choices)
+    labels = match_labels(campaign, path, selection, notes, progress, choices)
     with transaction.atomic():
         locked = halt_work(campaign.pk)
         require_not_closed(locked)
@@ -70,7 +70,7 @@ def import_labels(
 def match_labels(
     campaign: Campaign,
     path: Path,
-    lemmas: QuerySet[CampaignLemma],
+    selection: Selection,
     notes: Counter[str],
     progress: Progress = ignore_progress,
     choices: Choices = NO_CHOICES,
@@ -78,7 +78,8 @@ def match_labels(
     """Check every row against the campaign, and write nothing."""
     rows = campaign.items.regular().kept()
     items = {key: (pk, lemma_id) for key, pk, lemma_id in rows.values_list("key", "pk", "lemma_id")}
-    visible = {lemma.pk: lemma for lemma in lemmas}
+    allowed = set(rows.filter(among(selection)).values_list("pk", flat=True))
+    visible = {lemma.pk: lemma for lemma in lemmas_of(selection)}
     senses = SenseIndex(campaign.inventory, (lemma.lemma for lemma in visible.values()))
     language, outside = language_code(campaign.inventory.language), []
 
@@ -88,7 +89,7 @@ def match_labels(
             outside.append(record)
             return None
         item_id, lemma_id = items[record.occurrence]
-        word = _word(record, visible.get(lemma_id), language, path.name)
+        word = _word(record, visible[lemma_id] if item_id in allowed else None, language, path.name)
         meaning = (
             _judgement(record, path.name)
             if campaign.is_audit
@@ -142,7 +143,7 @@ def _once_each(
 
 def _word(record: LabelRecord, lemma: CampaignLemma | None, language: str, file: str) -> Word:
     if lemma is None:
-        cause = _("you still annotate this lemma; declare it finished before importing its labels")
+        cause = _("you still annotate this lemma or passage; declare it finished first")
     elif record.lemma not in ("", lemma.lemma) and not _is_spelling(record.lemma, lemma, language):
         cause = _("the occurrence %(id)s has the lemma “%(stored)s” here, not “%(given)s”")
         cause %= {"id": record.occurrence, "stored": lemma.lemma, "given": record.lemma[:80]}

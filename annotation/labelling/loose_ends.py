@@ -6,7 +6,8 @@ from django.db.models import Exists, OuterRef, Q, QuerySet, Subquery
 
 from annotation.labelling.own_work import own_labelled
 from annotation.labelling.skips import room_for
-from annotation.models import CampaignLemma, Claim, Item, Label, Membership
+from annotation.models import Claim, Item, Label, Membership
+from annotation.models.selections import Selection, among
 from annotation.rules.offers import held_slots
 from annotation.rules.votes import NotCounted, uncounted_items
 
@@ -30,18 +31,16 @@ def uncounted_labels(member: Membership) -> QuerySet[Label]:
     return labels.annotate(why=Subquery(why)).order_by("-pk")
 
 
-def loose_ends(
-    member: Membership, lemmas: QuerySet[CampaignLemma], limit: int | None
-) -> list[LooseEnd]:
+def loose_ends(member: Membership, selection: Selection, limit: int | None) -> list[LooseEnd]:
     """The items that the person has skipped, flagged or labelled too late; the latest `limit`."""
     on_offer = Q(sense__inventory=member.campaign.inventory_id, sense__retired=False)
     late = uncounted_labels(member).filter(on_offer | Q(sense=None), Q(why=NotCounted.TAKEN))
-    labels = {label.item_id: label for label in late.filter(item__lemma__in=lemmas)[:limit]}
+    labels = {label.item_id: label for label in late.filter(among(selection, "item__"))[:limit]}
     own = Claim.objects.filter(assignment__item=OuterRef("pk"), annotator=member.user)
     skipped = member.user.claims.filter(skipped=True).values("assignment__item")
     items = (
         Item.objects.kept()
-        .filter(Q(pk__in=skipped) | Q(pk__in=list(labels)), lemma__in=lemmas)
+        .filter(Q(pk__in=skipped) | Q(pk__in=list(labels)), among(selection))
         .exclude(Exists(own_labelled(member).filter(item=OuterRef("pk"))))
         .exclude(Exists(held_slots(member).filter(item=OuterRef("pk"))))
         .annotate(slot=Subquery(own.order_by("-pk").values("assignment")[:1]))

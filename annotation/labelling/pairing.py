@@ -17,7 +17,7 @@ class Candidate(NamedTuple):
     slot_id: int
     item_id: int
     rank: int
-    lemma_id: int
+    unit_id: int
 
 
 def in_order_of_preference(
@@ -33,13 +33,13 @@ def in_order_of_preference(
         holders[first.item_id] - holders[other.item_id]
         for first in candidates[:wanted]
         for other in candidates[wanted:]
-        if other.lemma_id == first.lemma_id
+        if other.unit_id == first.unit_id
     ):
         return candidates
     frequent = _frequent_pairs(member)
-    lemma_order = {c.lemma_id: c.rank for c in reversed(candidates)}
+    lemma_order = {c.unit_id: c.rank for c in reversed(candidates)}
     return sorted(
-        candidates, key=lambda c: (lemma_order[c.lemma_id], bool(holders[c.item_id] & frequent))
+        candidates, key=lambda c: (lemma_order[c.unit_id], bool(holders[c.item_id] & frequent))
     )
 
 

@@ -8,7 +8,7 @@ from annotation.labelling.own_work import own_claim, own_labelled
 from annotation.models import Assignment, Claim, Item, Label, Membership
 from annotation.models.items import ItemQuerySet
 from annotation.rules.locks import lock_member
-from annotation.rules.policies import open_lemmas
+from annotation.rules.policies import open_units
 from annotation.rules.slots import release_slots
 
 
@@ -36,8 +36,8 @@ def skipped_claims(member: Membership, lemma_id: int | None = None) -> QuerySet[
     retracted = member.user.labels.filter(item=OuterRef("pk"), origin=Label.Origin.RETRACTED)
     given_up = Q(Exists(retracted)) & ~Q(assignments__annotator=member.user)
     flagged = member.user.flags.filter(resolved=False).values("item")
-    lemmas = open_lemmas(member) if lemma_id is None else open_lemmas(member).filter(pk=lemma_id)
-    items = Item.objects.kept().filter(lemma__in=lemmas).exclude(given_up)
+    items = Item.objects.kept().filter(unit__in=open_units(member)).exclude(given_up)
+    items = items if lemma_id is None else items.filter(lemma=lemma_id)
     return (
         member.user.claims.filter(skipped=True, assignment__item__in=items)
         .exclude(assignment__item__in=flagged)

@@ -15,7 +15,7 @@ from annotation.models import Item, Label, Membership, Role
 from annotation.rules.event_log import log_event
 from annotation.rules.locks import halt_work
 from annotation.rules.offers import eligible_slots, movable_slots
-from annotation.rules.policies import labellers, memberships_of, open_lemmas
+from annotation.rules.policies import labellers, memberships_of, open_units
 from annotation.rules.slots import hand_over, release_slots
 from core.errors import PolysemeError
 
@@ -85,11 +85,11 @@ def reassign_work(manager: Membership, leaver: Membership, heir: Membership) -> 
 def work_counts(manager: Membership) -> tuple[Counter[int], Counter[int]]:
     """By person's id, the items that they have labelled, and those that they hold.
 
-    On a lemma that the manager still labels, an answer that was withdrawn still counts.
+    On a unit that the manager still labels, an answer that was withdrawn still counts.
     """
-    blind = open_lemmas(manager)
-    slots = manager.campaign.assignments.filter(label__isnull=False).exclude(item__lemma__in=blind)
-    given = Label.objects.filter(item__lemma__in=blind).exclude(item__purpose=Item.Purpose.TRAINING)
+    blind = open_units(manager)
+    slots = manager.campaign.assignments.filter(label__isnull=False).exclude(item__unit__in=blind)
+    given = Label.objects.filter(item__unit__in=blind).exclude(item__purpose=Item.Purpose.TRAINING)
     return _items_each(slots) + _items_each(given), _items_each(movable_slots(manager))
 
 

@@ -43,7 +43,7 @@ def add_sampling_arguments(parser: ArgumentParser) -> None:
 
 
 def sampling_from(options: dict[str, Any]) -> Sampling:
-    given = {f.name: options[f.name] for f in fields(Sampling) if options[f.name] is not None}
+    given = {f.name: options[f.name] for f in fields(Sampling) if options.get(f.name) is not None}
     return replace(PRESETS.get(options["preset"], Sampling()), **given)
 
 

@@ -3,7 +3,7 @@
 from annotation.models.accounts import ApiToken, FormerName, Identity, Invitation, LoginAttempt
 from annotation.models.arguments import ArgumentResult
 from annotation.models.audits import Audit
-from annotation.models.campaigns import Campaign, CampaignLemma, Event, Membership, Role
+from annotation.models.campaigns import Campaign, CampaignLemma, Event, Membership, Role, Unit
 from annotation.models.corrections import DroppedItem, LabelImport
 from annotation.models.flags import Flag
 from annotation.models.forms import SentForm
@@ -48,6 +48,7 @@ __all__ = [
     "Ruling",
     "SenseGroup",
     "SentForm",
+    "Unit",
     "Upload",
     "Vector",
     "VectorSet",

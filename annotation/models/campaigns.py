@@ -1,4 +1,4 @@
-"""Campaigns, with their lemmas, their members and their activity log."""
+"""Campaigns, with their lemmas, their units of work, their members and their activity log."""
 
 from datetime import timedelta
 
@@ -12,7 +12,7 @@ from core import limits
 from core.bulk import delete_in_batches
 from core.prepared import Prepared
 from core.staging import Staged
-from corpora.models import Corpus
+from corpora.models import Corpus, Sentence
 from senses.models import Inventory, Sense, SenseQuerySet
 
 
@@ -28,7 +28,12 @@ class Campaign(Staged):
         AFTER = "after", _("Shown after the first choice")
         OFF = "off", _("Never shown")
 
+    class Order(models.TextChoices):
+        LEMMA = "lemma", _("Lemma by lemma: a sample of each")
+        TEXT = "text", _("Reading order: every word of the texts")
+
     inventory = models.ForeignKey(Inventory, models.PROTECT, related_name="campaigns")
+    order = models.CharField(max_length=10, choices=Order, default=Order.LEMMA)
     # The number of its latest revision.
     senses_version = models.PositiveIntegerField(default=0)
     corpora = models.ManyToManyField(Corpus, related_name="campaigns")
@@ -49,7 +54,7 @@ class Campaign(Staged):
     guidelines = models.TextField(blank=True)
     # Whether adjudicators are told who gave each label.
     named_annotators = models.BooleanField(default=False)
-    # Whether people may decide their own items, once all who labelled them finish the lemma.
+    # Whether people may decide their own items, once all who labelled them finish the unit.
     reconciling = models.BooleanField(default=False)
     # The percentage of right answers that passes the training round; None if there is none.
     pass_mark = models.PositiveSmallIntegerField(null=True)
@@ -67,6 +72,11 @@ class Campaign(Staged):
     def fixed_answers(self) -> tuple[str, ...]:
         """The answers that every item offers: beside its senses or, in an audit, instead."""
         return JUDGEMENTS if self.is_audit else SPECIAL_ANSWERS
+
+    @property
+    def by_text(self) -> bool:
+        """Whether its units of work are passages."""
+        return self.order == self.Order.TEXT
 
     @property
     def dropped_draws(self) -> list[int]:
@@ -114,6 +124,33 @@ def _sense_on_offer(inventory_id: int, key: str, lemma: str, pos: str) -> SenseQ
     return senses.filter(entry__lemma=lemma, entry__pos=pos).only("key")
 
 
+class Unit(models.Model):
+    """What a person stays blind to, and declares finished, as a whole: a lemma or a passage."""
+
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="units")
+    name = models.TextField()
+    lemma = models.OneToOneField(CampaignLemma, models.CASCADE, null=True, related_name="unit")
+    # A passage's corpus, and the positions in it of its first and last sentences.
+    corpus = models.ForeignKey(Corpus, models.PROTECT, null=True, related_name="+")
+    first = models.PositiveIntegerField(default=0)
+    last = models.PositiveIntegerField(default=0)
+
+    class Meta:
+        ordering = ["pk"]
+        constraints = [
+            models.CheckConstraint(
+                condition=models.Q(lemma=None) ^ models.Q(corpus=None), name="lemma_or_passage"
+            )
+        ]
+
+    def __str__(self) -> str:
+        return self.name
+
+    def sentences(self) -> models.QuerySet[Sentence]:
+        within = Sentence.objects.filter(position__range=(self.first, self.last))
+        return within.filter(corpus=self.corpus_id or 0).order_by("position")
+
+
 class Role(models.TextChoices):
     ANNOTATOR = "annotator", _("Annotator")
     ADJUDICATOR = "adjudicator", _("Adjudicator")
@@ -128,10 +165,10 @@ class Membership(models.Model):
     is_annotator = models.BooleanField(default=False)
     is_adjudicator = models.BooleanField(default=False)
     is_manager = models.BooleanField(default=False)
-    # Whether the person has ever been free to read colleagues' labels on every lemma.
+    # Whether the person has ever been free to read colleagues' labels on every unit.
     has_overseen = models.BooleanField(default=False)
-    # Lemmas that the person may never label or revise again.
-    finished_lemmas = models.ManyToManyField(CampaignLemma, related_name="finished_by")
+    # Those that the person may never label or revise again.
+    finished_units = models.ManyToManyField(Unit, related_name="finished_by")
     # Passed the training round, or was excused from it.
     trained = models.BooleanField(default=False)
     active_at = models.DateTimeField(default=timezone.now)

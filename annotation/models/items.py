@@ -8,7 +8,7 @@ from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
 
 from annotation.answers import JUDGEMENTS, SPECIAL_ANSWERS
-from annotation.models.campaigns import Campaign, CampaignLemma
+from annotation.models.campaigns import Campaign, CampaignLemma, Unit
 from core import limits
 from corpora.models import Occurrence
 from senses.models import Inventory, Sense
@@ -43,10 +43,11 @@ class Item(models.Model):
 
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="items", db_index=False)
     lemma = models.ForeignKey(CampaignLemma, models.CASCADE, related_name="items", db_index=False)
+    unit = models.ForeignKey(Unit, models.CASCADE, related_name="items")
     occurrence = models.ForeignKey(Occurrence, models.PROTECT, related_name="items")
     # The occurrence's id in the API and in exports.
     key = models.TextField()
-    # The order of work: lemma by lemma, and at random within a lemma.
+    # The order of work: unit by unit; at random within a lemma, and as read within a passage.
     rank = models.PositiveIntegerField()
     # The number of the draw that took it, from 1; None if it was imported or copied.
     draw = models.PositiveIntegerField(null=True)
@@ -59,7 +60,7 @@ class Item(models.Model):
     slots_before_import = models.PositiveSmallIntegerField(null=True)
     status = models.CharField(max_length=10, choices=Status, default=Status.OPEN)
     decision = models.OneToOneField("Decision", models.DO_NOTHING, null=True, related_name="+")
-    # Its gold is one annotator's label, which colleagues must not learn through suggestions.
+    # Its gold is one annotator's label, or automatic, so suggestions must not learn from it.
     lone = models.BooleanField(default=False)
     # A label changed after a person's decision, which stands.
     needs_review = models.BooleanField(default=False)
@@ -266,6 +267,11 @@ class Decision(models.Model):
         UNANIMOUS = "unanimous", _("Unanimous")
         ADJUDICATED = "adjudicated", pgettext_lazy("a decision", "Adjudicated")
         IMPORTED = "imported", pgettext_lazy("a decision", "Imported")
+        # The only sense of a word in running text.
+        AUTOMATIC = "automatic", pgettext_lazy("a decision", "Automatic")
+
+    # These follow from the labels or the senses, and are made anew when those change.
+    DERIVED = Kind.UNANIMOUS, Kind.AUTOMATIC
 
     item = models.ForeignKey(Item, models.CASCADE, related_name="decisions")
     kind = models.CharField(max_length=12, choices=Kind)

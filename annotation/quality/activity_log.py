@@ -14,7 +14,8 @@ from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
 
 from annotation.adjudication.history import Act, decision_act, label_act, ruling_act
-from annotation.models import Campaign, CampaignLemma, Decision, Item, Label, Ruling
+from annotation.models import Campaign, CampaignLemma, Decision, Item, Label, Ruling, Unit
+from annotation.models.selections import lemmas_of
 from annotation.quality.events import event_act
 
 LINES_A_PAGE = 50
@@ -45,11 +46,11 @@ class LogQuery:
 
 
 def read_log(
-    campaign: Campaign, lemmas: QuerySet[CampaignLemma], query: LogQuery
+    campaign: Campaign, units: QuerySet[Unit], query: LogQuery
 ) -> tuple[list[Line], dict[str, int] | None]:
     """A page of the log, the last act first, and the `before` of the next page if there is one."""
     streams = []
-    for source, rows in _rows(campaign, lemmas, query).items():
+    for source, rows in _rows(campaign, units, query).items():
         if source in query.sources:
             earlier = rows.filter(pk__lt=query.before[source]) if source in query.before else rows
             streams.append(_lines(source, earlier))
@@ -59,17 +60,19 @@ def read_log(
     return lines, {**query.before, **{line.source: line.row_id for line in lines}} if more else None
 
 
-def _rows(
-    campaign: Campaign, lemmas: QuerySet[CampaignLemma], query: LogQuery
-) -> dict[str, QuerySet[Any]]:
-    lemmas = lemmas.filter(pk=query.lemma.pk) if query.lemma else lemmas
+def _rows(campaign: Campaign, units: QuerySet[Unit], query: LogQuery) -> dict[str, QuerySet[Any]]:
+    # An event names a lemma and no passage, so it shows once all of the lemma's items do.
+    lemmas = campaign.lemmas.exclude(pk__in=lemmas_of(campaign.units.exclude(pk__in=units)))
+    seen = Q(item__unit__in=units)
+    if query.lemma:
+        lemmas, seen = lemmas.filter(pk=query.lemma.pk), seen & Q(item__lemma=query.lemma)
     readable = Q(lemma_name__in=lemmas.values("name"))
     if not query.lemma:
         readable |= ~Q(details__has_key="lemma")
     events = campaign.events.alias(lemma_name=KT("details__lemma")).filter(readable)
-    labels = Label.objects.filter(item__lemma__in=lemmas).exclude(origin=Label.Origin.REVISION)
-    rulings = Ruling.objects.filter(item__lemma__in=lemmas)
-    decisions = Decision.objects.filter(item__lemma__in=lemmas, carried_from=None)
+    labels = Label.objects.filter(seen).exclude(origin=Label.Origin.REVISION)
+    rulings = Ruling.objects.filter(seen)
+    decisions = Decision.objects.filter(seen, carried_from=None)
     decisions = decisions.exclude(kind=Decision.Kind.ADJUDICATED)
     if person := query.person:
         events, labels = events.filter(actor=person), labels.filter(annotator=person)

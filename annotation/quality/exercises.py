@@ -12,12 +12,12 @@ from django.utils.translation import gettext as _
 
 from annotation.campaigns.lifecycle import refuse_audit, require_not_closed
 from annotation.labelling.exercises import checks_with
-from annotation.models import Campaign, Exercise, Item, Membership, Preparation
+from annotation.models import Campaign, Decision, Exercise, Item, Membership, Preparation
 from annotation.models.items import ItemQuerySet
 from annotation.rules.event_log import log_event
 from annotation.rules.locks import halt_work
 from annotation.rules.offers import eligible_slots
-from annotation.rules.policies import labellers, memberships_of, visible_items, visible_lemmas
+from annotation.rules.policies import labellers, memberships_of, visible_items, visible_units
 from core.bulk import BATCH_ROWS, batched
 from core.errors import PolysemeError
 
@@ -50,13 +50,13 @@ def exercises_of(campaign: Campaign, purpose: Item.Purpose) -> ItemQuerySet:
 
 
 def receivable_checks(manager: Membership) -> int:
-    """How many checks some annotator has yet to get, on the lemmas that the manager may see."""
+    """How many checks some annotator has yet to get, in the units that the manager may see."""
     receivable: set[int] = set()
     if Campaign.objects.filter(pk=manager.campaign_id, has_checks=True).exists():
         for member in labellers().filter(campaign=manager.campaign_id):
             checks = checks_with(member, eligible_slots(member).free())
             receivable.update(
-                checks.filter(lemma__in=visible_lemmas(manager)).values_list("pk", flat=True)
+                checks.filter(unit__in=visible_units(manager)).values_list("pk", flat=True)
             )
     return len(receivable)
 
@@ -93,6 +93,8 @@ def set_training(
 def set_checks(manager: Membership, source: Membership, *, per_lemma: int) -> int:
     """Bring each lemma to this many hidden checks, and return how many there are."""
     campaign, purpose = _locked(manager), Item.Purpose.CHECK
+    if campaign.by_text and per_lemma:
+        raise PolysemeError(_("In reading order a check could not be hidden, so there are none."))
     unused = _unused_gold(campaign, source)
     total = _bring_to(per_lemma, campaign, source, purpose, unused, group=lambda lemma_id: lemma_id)
     Campaign.objects.filter(pk=campaign.pk).update(has_checks=bool(total))
@@ -147,7 +149,11 @@ def _locked(manager: Membership) -> Campaign:
 
 
 def _gold_of(source: Membership) -> ItemQuerySet:
-    return visible_items(source).filter(status=Item.Status.DECIDED, needs_review=False)
+    return (
+        visible_items(source)
+        .filter(status=Item.Status.DECIDED, needs_review=False)
+        .exclude(decision__kind=Decision.Kind.AUTOMATIC)
+    )
 
 
 def _unused_gold(campaign: Campaign, source: Membership) -> list[_Gold]:
@@ -169,12 +175,24 @@ def _unused_gold(campaign: Campaign, source: Membership) -> list[_Gold]:
     return found
 
 
+def _units_for(campaign: Campaign, drawn: list[_Gold]) -> dict[_Gold, int]:
+    """A copy is as blind as its lemma; in running text, as its own passage or else the first."""
+    if not campaign.by_text:
+        units = dict(campaign.units.values_list("lemma", "pk"))
+        return {gold: units[gold.lemma_id] for gold in drawn}
+    twins = campaign.items.filter(occurrence__in=[gold.occurrence_id for gold in drawn])
+    units, first = dict(twins.values_list("occurrence", "unit")), campaign.units.earliest("pk")
+    return {gold: units.get(gold.occurrence_id, first.pk) for gold in drawn}
+
+
 def _copy(campaign: Campaign, drawn: list[_Gold], purpose: Item.Purpose) -> None:
     last = campaign.items.aggregate(last=Max("rank", default=0))["last"]
+    units = _units_for(campaign, drawn)
     copies = [
         Item(
             campaign=campaign,
             lemma_id=gold.lemma_id,
+            unit_id=units[gold],
             occurrence_id=gold.occurrence_id,
             key=gold.key,
             rank=rank,

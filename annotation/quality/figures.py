@@ -15,12 +15,12 @@ from annotation.agreement.wilson import wilson_interval
 from annotation.models import (
     Assignment,
     Campaign,
-    CampaignLemma,
     Decision,
     Item,
     Label,
 )
 from annotation.models.items import ItemQuerySet
+from annotation.models.selections import Selection, among
 from annotation.quality.outliers import hasty, well_below
 from annotation.quality.scoring import marked
 from annotation.reports.slots import time_spent
@@ -71,18 +71,16 @@ class AnnotatorFigures:
     estimate: Accuracy | None
 
 
-def people_of(campaign: Campaign, lemmas: QuerySet[CampaignLemma]) -> QuerySet[User]:
+def people_of(campaign: Campaign, selection: Selection) -> QuerySet[User]:
     """By name, the members and the authors of imported labels, who need not be members."""
-    authors = Label.objects.filter(item__lemma__in=lemmas).values("annotator")
+    authors = Label.objects.filter(among(selection, "item__")).values("annotator")
     known = Q(pk__in=campaign.members.values("user")) | Q(pk__in=authors)
     return User.objects.filter(known).order_by("username")
 
 
-def annotator_figures(
-    campaign: Campaign, lemmas: QuerySet[CampaignLemma]
-) -> list[AnnotatorFigures]:
+def annotator_figures(campaign: Campaign, selection: Selection) -> list[AnnotatorFigures]:
     """For those who annotate or once did, by name."""
-    items = Item.objects.filter(campaign=campaign, lemma__in=lemmas)
+    items = Item.objects.filter(among(selection), campaign=campaign)
     sample = items.regular().kept()
     times = _times(sample)
     labels = list(
@@ -116,7 +114,7 @@ def annotator_figures(
             adjudicated=adjudicated.get(user.pk),
             estimate=estimates.get(user.username),
         )
-        for user in people_of(campaign, lemmas)
+        for user in people_of(campaign, selection)
         if user.pk in annotators or times[user.pk]
     ]
 

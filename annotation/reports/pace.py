@@ -4,10 +4,11 @@ from dataclasses import dataclass
 from datetime import timedelta
 from statistics import median
 
-from django.db.models import Count, Q, QuerySet, Sum
+from django.db.models import Count, Q, Sum
 from django.utils import timezone
 
-from annotation.models import CampaignLemma, Item, Label
+from annotation.models import Item, Label
+from annotation.models.selections import Selection, among
 from annotation.reports.slots import measured_slots
 
 _RECENT = timedelta(days=14)
@@ -39,11 +40,11 @@ class Pace:
     work: timedelta | None
 
 
-def workload(lemmas: QuerySet[CampaignLemma]) -> Workload:
-    slots = measured_slots(lemmas).aggregate(
+def workload(selection: Selection) -> Workload:
+    slots = measured_slots(selection).aggregate(
         slots=Count("pk"), labelled=Count("label"), checksum=Sum("blind_label", default=0)
     )
-    items = Item.objects.regular().filter(lemma__in=lemmas).kept()
+    items = Item.objects.regular().filter(among(selection)).kept()
     statuses = items.aggregate(
         items=Count("pk"),
         decided=Count("pk", filter=Q(status=Item.Status.DECIDED)),
@@ -52,11 +53,11 @@ def workload(lemmas: QuerySet[CampaignLemma]) -> Workload:
     return Workload(**slots, **statuses)
 
 
-def pace(lemmas: QuerySet[CampaignLemma], remaining: int) -> Pace | None:
+def pace(selection: Selection, remaining: int) -> Pace | None:
     """Extend the pace of the latest labels, or return None if too few are recent."""
     now = timezone.now()
     recent = Label.objects.filter(
-        item__lemma__in=lemmas,
+        among(selection, "item__"),
         origin__in=[Label.Origin.TYPED, Label.Origin.SIMULATED],
         created_at__gte=now - _RECENT,
     )

@@ -3,14 +3,12 @@
 from collections import Counter, defaultdict
 from collections.abc import Collection, Mapping
 
-from django.db.models import QuerySet
-
-from annotation.models import CampaignLemma
+from annotation.models.selections import Selection
 from annotation.reports.slots import measured_slots
 
 
 def confused_items(
-    lemmas: QuerySet[CampaignLemma],
+    selection: Selection,
     cell: list[str],
     keys: Mapping[str, str],
     ignored: Collection[str],
@@ -20,7 +18,7 @@ def confused_items(
     With no cell, every item whose answers differ. `keys` renames answers to the coarse level.
     """
     answers: dict[int, Counter[str]] = defaultdict(Counter)
-    slots = measured_slots(lemmas).filter(blind_label__isnull=False).order_by("rank", "item")
+    slots = measured_slots(selection).filter(blind_label__isnull=False).order_by("rank", "item")
     for item, answer in slots.values_list("item", "blind_label__answer").iterator():
         if answer not in ignored:
             answers[item][keys.get(answer, answer)] += 1

@@ -1,14 +1,17 @@
 """The slots that figures are about."""
 
-from django.db.models import OuterRef, QuerySet, Subquery, Sum
+from django.db.models import OuterRef, Subquery, Sum
 
-from annotation.models import Assignment, CampaignLemma, Item, Label
+from annotation.models import Assignment, Item, Label
 from annotation.models.items import AssignmentQuerySet
+from annotation.models.selections import Selection, among
 
 
-def measured_slots(lemmas: QuerySet[CampaignLemma]) -> AssignmentQuerySet:
-    """The lemmas' slots, less those of training items, hidden checks and dropped items."""
-    slots = Assignment.objects.filter(item__lemma__in=lemmas, item__purpose=Item.Purpose.REGULAR)
+def measured_slots(selection: Selection) -> AssignmentQuerySet:
+    """Their slots, less those of training items, hidden checks and dropped items."""
+    slots = Assignment.objects.filter(
+        among(selection, "item__"), item__purpose=Item.Purpose.REGULAR
+    )
     return slots.kept()
 
 

@@ -12,7 +12,8 @@ from django.db.models.functions import Cast, Coalesce
 from django.utils.translation import gettext as _
 
 from annotation.agreement import Agreement, Figures, LabelRow, LabelTable
-from annotation.models import Campaign, CampaignLemma, Label
+from annotation.models import Campaign, CampaignLemma, Label, Unit
+from annotation.models.selections import Selection, among, lemmas_of
 from annotation.reports.names import SenseName, sense_names
 from annotation.reports.slots import measured_slots
 from annotation.reports.wording import small_lemmas_note
@@ -41,7 +42,7 @@ class Study:
     name: str
     agreement: Agreement
     campaign: Campaign | None = None
-    lemmas: QuerySet[CampaignLemma] | None = None
+    selection: Selection | None = None
     coarse: bool = False
     control_items: Collection[int] | None = None
     last_labels: Mapping[int, int] = field(default_factory=dict)
@@ -52,17 +53,26 @@ class Study:
     def without_special_answers(self) -> "Study":
         return replace(self, agreement=self.agreement.without_special_answers)
 
+    @property
+    def lemmas(self) -> QuerySet[CampaignLemma] | None:
+        return None if self.selection is None else lemmas_of(self.selection)
+
     @cached_property
     def hidden_lemmas(self) -> int:
-        if self.campaign is None or self.lemmas is None:
+        """How many have items that are left out."""
+        if self.campaign is None or self.selection is None:
             return 0
-        return self.campaign.lemmas.count() - self.lemmas.count()
+        if self.selection.model is Unit:
+            return lemmas_of(self.campaign.units.exclude(pk__in=self.selection)).count()
+        return self.campaign.lemmas.count() - lemmas_of(self.selection).count()
 
     @cached_property
     def simulated(self) -> bool:
         """Whether some of the labels were given by simulated annotators."""
         labels = Label.objects.filter(origin=Label.Origin.SIMULATED)
-        return self.lemmas is not None and labels.filter(item__lemma__in=self.lemmas).exists()
+        return (
+            self.selection is not None and labels.filter(among(self.selection, "item__")).exists()
+        )
 
     @cached_property
     def control(self) -> Agreement | None:
@@ -105,10 +115,8 @@ class Study:
         return sense_names(self.campaign, lemmas, coarse=self.coarse)
 
 
-def campaign_study(
-    campaign: Campaign, lemmas: QuerySet[CampaignLemma], *, coarse: bool = False
-) -> Study:
-    """Read the blind labels of these lemmas, in one query."""
+def campaign_study(campaign: Campaign, selection: Selection, *, coarse: bool = False) -> Study:
+    """Read the blind labels of these items, in one query."""
     keys = coarse_keys(campaign) if coarse else {}
     if coarse and not keys:
         raise PolysemeError(_("This campaign has no groups of senses, so it has no coarse level."))
@@ -118,7 +126,7 @@ def campaign_study(
 
     def rows() -> Iterator[LabelRow]:
         nonlocal suggested
-        for item, lemma, annotator, answer, label, control, shown in _blind_labels(lemmas):
+        for item, lemma, annotator, answer, label, control, shown in _blind_labels(selection):
             if label > last_labels.get(item, 0):
                 last_labels[item] = label
             suggested = suggested or shown
@@ -133,13 +141,13 @@ def campaign_study(
 
     agreement = Agreement(LabelTable.from_rows(rows()))
     control = control_items if suggested else None
-    return Study(campaign.name, agreement, campaign, lemmas, coarse, control, last_labels)
+    return Study(campaign.name, agreement, campaign, selection, coarse, control, last_labels)
 
 
-def _blind_labels(lemmas: QuerySet[CampaignLemma]) -> Iterator[tuple[Any, ...]]:
+def _blind_labels(selection: Selection) -> Iterator[tuple[Any, ...]]:
     # Integers all through: Django converts booleans and dates in Python, a row at a time.
     return (
-        measured_slots(lemmas)
+        measured_slots(selection)
         .filter(blind_label__isnull=False)
         .values_list(
             "item",

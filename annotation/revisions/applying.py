@@ -20,6 +20,7 @@ from annotation.models import (
     Role,
     SenseGroup,
 )
+from annotation.rules.automatic import follow_senses
 from annotation.rules.carrying.copies import point_at_copy
 from annotation.rules.carrying.plan import Plan
 from annotation.rules.carrying.scope import Scope
@@ -111,6 +112,7 @@ def _apply(member: Membership, draft: Revision, reason: str) -> None:
     for plan in _plans(draft):
         plan.write()
         effect += plan.effect
+    follow_senses(campaign, Item.objects.filter(lemma__in=_lemmas(draft)))
     draft.effect, draft.reason, draft.actor = dict(effect), reason, member.user
     draft.save()
     where = {"lemma": draft.lemma.name} if draft.lemma else {}

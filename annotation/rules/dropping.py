@@ -14,6 +14,7 @@ from annotation.models import (
     Label,
     WithdrawnDecision,
 )
+from annotation.rules.automatic import follow_senses
 from annotation.rules.carrying.plan import Plan
 from annotation.rules.carrying.scope import Scope
 from annotation.rules.items import mark_for_review, refer, reopen, settle_items, undecide
@@ -57,7 +58,7 @@ def undropped(campaign: Campaign, item_ids: list[int]) -> Iterator[None]:
 
 
 def _stands(kind: str | None) -> bool:
-    return kind not in (None, Decision.Kind.UNANIMOUS)
+    return kind not in (None, *Decision.DERIVED)
 
 
 def _bring_back(campaign: Campaign, items: QuerySet[Item]) -> None:
@@ -70,6 +71,7 @@ def _bring_back(campaign: Campaign, items: QuerySet[Item]) -> None:
             # Its slots were carried over meanwhile, and its decision was not.
             Plan(Scope(campaign, batch, revisions, campaign.inventory_id)).write()
         settle_items(list(batch.exclude(_overruled())), changed=False)
+        follow_senses(campaign, batch)
         rows.delete()
         offer_again(campaign.pk, batch.aggregate(first=Min("rank"))["first"])
 

@@ -1,4 +1,4 @@
-"""Every row lock of the workflow, in its one order: campaign, memberships, items, slots.
+"""Every row lock of the workflow, in its one order: campaign, memberships, dealing, items, slots.
 
 A person's everyday write (a claim, a label, a verdict) begins with their own membership. A change
 to the ground that these stand on (senses, roles, status, an import) halts the campaign: it takes
@@ -13,7 +13,7 @@ from typing import TypeVar
 
 from django.db.models import QuerySet
 
-from annotation.models import Campaign, Membership
+from annotation.models import Campaign, Membership, Unit
 
 Rows = TypeVar("Rows", bound=QuerySet)
 
@@ -43,3 +43,8 @@ def halt_work(campaign_id: int) -> Campaign:
 def lock_member(member: Membership) -> Membership:
     """Return the membership as it now is. Its campaign is read afresh too."""
     return locked(Membership.objects.select_related("user")).get(pk=member.pk)
+
+
+def lock_dealing(campaign_id: int) -> None:
+    """Deal one passage at a time. The campaign's first unit stands for them all."""
+    locked(Unit.objects.filter(campaign=campaign_id)).first()

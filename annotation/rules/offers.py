@@ -9,7 +9,7 @@ from django.db.models.lookups import LessThan
 
 from annotation.models import Assignment, Campaign, Claim, Decision, Item, Label, Membership
 from annotation.models.items import AssignmentQuerySet
-from annotation.rules.policies import finished_units, labellers, open_lemmas
+from annotation.rules.policies import finished_units, labellers, open_units
 
 
 def held_slots(member: Membership) -> AssignmentQuerySet:
@@ -49,11 +49,11 @@ def idle(campaign_id: int, member_id: int, long_ago: datetime) -> AssignmentQuer
 def movable_slots(manager: Membership) -> AssignmentQuerySet:
     """The unlabelled slots that the manager may count and move.
 
-    On a lemma that they still label, a slot that came back would tell what it had held.
+    On a unit that they still label, a slot that came back would tell what it had held.
     """
     answered = Label.objects.filter(item=OuterRef("item"), annotator=OuterRef("annotator"))
     slots = Assignment.objects.awaited().kept().filter(campaign=manager.campaign_id)
-    return slots.exclude(Exists(answered), item__lemma__in=open_lemmas(manager))
+    return slots.exclude(Exists(answered), item__unit__in=open_units(manager))
 
 
 def takers(campaign: Campaign) -> QuerySet[Membership]:
@@ -78,7 +78,7 @@ def stranded(campaign: Campaign) -> Q:
 
 def begun() -> Q:
     """For a query on items: someone has answered, here or in a file."""
-    decisions = Decision.objects.filter(item=OuterRef("pk")).exclude(kind=Decision.Kind.UNANIMOUS)
+    decisions = Decision.objects.filter(item=OuterRef("pk")).exclude(kind__in=Decision.DERIVED)
     return Q(Exists(Label.objects.filter(item=OuterRef("pk")))) | Q(Exists(decisions))
 
 
@@ -99,7 +99,7 @@ def _within_reach(via: str, campaign_id: int, user_id: Any, member_id: Any, *, t
     # would go through them all for each row.
     reach = Q(LessThan(Coalesce(Subquery(own.values("position")), -1), 0))
     reach &= ~Q((f"{via}pk__in", _skips(user_id).values("assignment__item")))
-    reach &= ~Q((f"{via}lemma__in", finished_units(member_id)))
+    reach &= ~Q((f"{via}unit__in", finished_units(member_id)))
     if not trains:
         return reach
     answer_was_shown = Item.objects.filter(

@@ -4,8 +4,18 @@ from django.contrib.auth.models import AnonymousUser, User
 from django.db.models import Exists, F, OuterRef, Q, QuerySet
 from django.utils.translation import gettext as _
 
-from annotation.models import Assignment, Campaign, CampaignLemma, Item, Label, Membership, Role
+from annotation.models import (
+    Assignment,
+    Campaign,
+    CampaignLemma,
+    Item,
+    Label,
+    Membership,
+    Role,
+    Unit,
+)
 from annotation.models.items import ItemQuerySet
+from annotation.models.selections import lemmas_of
 from core.errors import ConflictError, ForbiddenError
 from core.lookups import NotFoundError, find
 from core.prepared import Prepared
@@ -57,50 +67,71 @@ def labellers() -> QuerySet[Membership]:
 
 
 def finished_units(member_id: int | OuterRef) -> QuerySet:
-    """The ids of the units of work that the person has given up for good. A unit is a lemma."""
-    finished = Membership.finished_lemmas.through.objects.filter(membership=member_id)
-    return finished.values("campaignlemma")
+    """The ids of the units of work that the person has given up for good."""
+    finished = Membership.finished_units.through.objects.filter(membership=member_id)
+    return finished.values("unit")
 
 
 def rights() -> QuerySet:
     """A membership for each `unit` that its person may still label or revise."""
-    finished = finished_units(OuterRef("pk")).filter(campaignlemma=OuterRef("unit"))
-    return labellers().annotate(unit=F("campaign__lemmas")).filter(~Exists(finished))
+    finished = finished_units(OuterRef("pk")).filter(unit=OuterRef("unit"))
+    return labellers().annotate(unit=F("campaign__units")).filter(~Exists(finished))
+
+
+def open_units(member: Membership) -> QuerySet[Unit]:
+    """Those that the person may still label or revise, and so must stay blind to."""
+    return member.campaign.units.filter(pk__in=rights().filter(pk=member.pk).values("unit"))
 
 
 def open_lemmas(member: Membership) -> QuerySet[CampaignLemma]:
-    """The lemmas that the person may still label or revise, and so must stay blind to."""
-    return member.campaign.lemmas.filter(pk__in=rights().filter(pk=member.pk).values("unit"))
+    """The lemmas that have an item in `open_units`."""
+    return member.campaign.lemmas.all() & lemmas_of(open_units(member))
 
 
 def require_may_label(member: Membership, item: Item) -> None:
-    if not rights().filter(pk=member.pk, unit=item.lemma_id).exists():
+    if not rights().filter(pk=member.pk, unit=item.unit_id).exists():
         raise no_more_labelling(member.campaign)
 
 
 def no_more_labelling(campaign: Campaign) -> ConflictError:
     if campaign.status == Campaign.Status.CLOSED:
         return ConflictError(_("The campaign is closed, so its labels can no longer change."))
+    if campaign.by_text:
+        return ConflictError(
+            _("You have finished this passage, so your labels can no longer change.")
+        )
     return ConflictError(_("You have finished this lemma, so your labels can no longer change."))
 
 
+def visible_units(member: Membership) -> QuerySet[Unit]:
+    """Those on which the person may see colleagues' labels, decisions and figures."""
+    if not member.acts_as(Role.ADJUDICATOR):
+        return member.campaign.units.none()
+    return member.campaign.units.exclude(pk__in=open_units(member))
+
+
 def visible_lemmas(member: Membership) -> QuerySet[CampaignLemma]:
-    """The lemmas on which the person may see colleagues' labels, decisions and figures."""
+    """The lemmas whose items are all in `visible_units`, for what is said of a lemma as a whole."""
     if not member.acts_as(Role.ADJUDICATOR):
         return member.campaign.lemmas.none()
     return member.campaign.lemmas.exclude(pk__in=open_lemmas(member))
 
 
+def met_lemmas(member: Membership) -> QuerySet[CampaignLemma]:
+    """The lemmas that have an item in `visible_units`. Others of their items may be hidden."""
+    return member.campaign.lemmas.all() & lemmas_of(visible_units(member))
+
+
 def visible_items(member: Membership) -> ItemQuerySet:
-    """The regular items of `visible_lemmas`."""
-    return Item.objects.regular().filter(campaign=member.campaign, lemma__in=visible_lemmas(member))
+    """The regular items of `visible_units`."""
+    return Item.objects.regular().filter(campaign=member.campaign, unit__in=visible_units(member))
 
 
 def decidable_items(member: Membership) -> ItemQuerySet:
     """The visible items, less those that the person labelled and may not reconcile."""
     allowed = ~Q(Exists(Label.objects.filter(item=OuterRef("pk"), annotator=member.user)))
     if member.campaign.reconciling:
-        unfinished = rights().filter(unit=OuterRef(OuterRef("lemma"))).values("user")
+        unfinished = rights().filter(unit=OuterRef(OuterRef("unit"))).values("user")
         at_work = Assignment.objects.filter(item=OuterRef("pk"), annotator__in=unfinished)
         allowed |= ~Q(Exists(at_work))
     return visible_items(member).filter(allowed)
@@ -109,6 +140,10 @@ def decidable_items(member: Membership) -> ItemQuerySet:
 def require_may_decide(member: Membership, item: Item) -> None:
     if decidable_items(member).filter(pk=item.pk).exists():
         return
+    if member.campaign.reconciling and member.campaign.by_text:
+        raise ForbiddenError(
+            _("You labelled this item. Reconcile it once all its annotators finish the passage.")
+        )
     if member.campaign.reconciling:
         raise ForbiddenError(
             _("You labelled this item. Reconcile it once all its annotators finish the lemma.")
@@ -121,15 +156,15 @@ def require_may_move_answers(member: Membership, lemmas: QuerySet[CampaignLemma]
 
     Someone who still labels would see which items it freed or filled, and so what they had held.
     """
-    blind = open_lemmas(member).filter(pk__in=lemmas)
+    blind = Item.objects.regular().filter(lemma__in=lemmas, unit__in=open_units(member))
     labels = Label.objects.filter(item=OuterRef("pk")).exclude(annotator=member.user)
     answered = Q(Exists(labels)) | Q(decisions__kind="imported")
-    if item := Item.objects.regular().filter(answered, lemma__in=blind).first():
+    if item := blind.filter(answered).first():
         message = _(
             "You may still label %s, and this change would show you which items your colleagues "
-            "gave which sense. Declare the lemma finished first, or ask another manager."
+            "gave which sense. Declare it finished first, or ask another manager."
         )
-        raise ConflictError(message % item.lemma)
+        raise ConflictError(message % item.unit)
 
 
 @Prepared

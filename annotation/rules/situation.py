@@ -55,7 +55,7 @@ def _locked_member(user_id: int, slot_id: int) -> QuerySet[Membership]:
 @Prepared
 def _claim_with_locked_item(slot_id: int, user_id: int, member_id: int) -> QuerySet[Any]:
     item = "assignment__item"
-    right = rights().filter(pk=member_id, unit=OuterRef(f"{item}__lemma"))
+    right = rights().filter(pk=member_id, unit=OuterRef(f"{item}__unit"))
     return (
         locked(Claim.objects.filter(assignment=slot_id, annotator=user_id), of=item)
         .select_related(f"{item}__lemma", f"{item}__campaign")

@@ -1,7 +1,7 @@
 """The transitions of slots that change who holds them: making, taking, freeing, handing over."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 
 from django.db import transaction
 from django.db.models import Exists, Max, OuterRef, QuerySet
@@ -66,6 +66,11 @@ def remove_needless_slots(campaign_id: int) -> None:
 def lock_first_free(slot_ids: list[int], *, limit: int) -> QuerySet[Assignment, int]:
     free = Assignment.objects.free().filter(pk__in=slot_ids).order_by("rank")
     return if_unlocked(free).values_list("pk", flat=True)[:limit]
+
+
+def lock_free(slot_ids: Collection[int]) -> list[int]:
+    free = Assignment.objects.free().filter(pk__in=slot_ids).order_by("rank")
+    return list(if_unlocked(free).values_list("pk", flat=True))
 
 
 def take_slots(slot_ids: list[int], user_id: int) -> None:

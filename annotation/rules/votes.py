@@ -115,7 +115,7 @@ def send_back(item: Item) -> list[int]:
 
     Agreement keeps the ones that they gave blind.
     """
-    able = rights().filter(unit=item.lemma_id).values("user")
+    able = rights().filter(unit=item.unit_id).values("user")
     slots = list(locked(item.assignments.filter(label__isnull=False, annotator__in=able)))
     for slot in slots:
         slot.returned_label_id, slot.label_id, slot.unblinded = slot.label_id, None, True

@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 
 from annotation.answers import SPECIAL_ANSWERS
 from annotation.importing.dataset import find_key_file
-from annotation.models import CampaignLemma, Item
+from annotation.models import CampaignLemma, Decision, Item
 from annotation.suggestions.dossiers import (
     MOST_OCCURRENCES,
     SPAN,
@@ -68,6 +68,7 @@ def read_gold(path: Path, training: Path | None, inventory: Inventory | None) ->
 def campaign_gold(lemmas: QuerySet[CampaignLemma]) -> Gold:
     """The first decided items of the first lemmas: enough to compare encoders in minutes."""
     decided = Item.objects.regular().filter(decision__isnull=False)
+    decided = decided.exclude(decision__kind=Decision.Kind.AUTOMATIC)
     with_gold = lemmas.filter(Exists(decided.filter(lemma=OuterRef("pk"))))
     gold = Gold()
     for lemma in with_gold.select_related("campaign")[: limits.EVALUATED_LEMMAS]:

@@ -15,7 +15,7 @@ from django.views.decorators.http import require_POST
 from annotation.jobs.uploads import upload_paths
 from annotation.models import Membership, Role
 from annotation.reports.charts import interval_chart
-from annotation.rules.policies import open_lemmas, visible_lemmas
+from annotation.rules.policies import open_lemmas, visible_units
 from annotation.suggestions import change_encoder, encoder_of, suggestion_status
 from annotation.suggestions.anchoring import Anchoring, measure_anchoring
 from annotation.suggestions.comparing import own_evaluations, request_evaluation
@@ -107,7 +107,7 @@ def curve(request: HttpRequest, member: Membership, pk: int) -> FileResponse:
 
 @campaign_page(Role.MANAGER)
 def anchoring(request: HttpRequest, member: Membership) -> HttpResponse:
-    measured = measure_anchoring(member.campaign, visible_lemmas(member))
+    measured = measure_anchoring(member.campaign, visible_units(member))
     context = {
         "anchoring": measured,
         "chart": _anchoring_chart(measured),
@@ -118,7 +118,7 @@ def anchoring(request: HttpRequest, member: Membership) -> HttpResponse:
 
 @campaign_page(Role.MANAGER)
 def anchoring_chart(request: HttpRequest, member: Membership) -> FileResponse:
-    svg = _anchoring_chart(measure_anchoring(member.campaign, visible_lemmas(member)))
+    svg = _anchoring_chart(measure_anchoring(member.campaign, visible_units(member)))
     return attachment(svg.encode(), f"{member.campaign.name}-anchoring.svg")
 
 

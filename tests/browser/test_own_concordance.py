@@ -104,4 +104,4 @@ def test_declaring_a_lemma_finished_leaves_it_read_only(page, campaign, ann):
     page.get_by_role("button", name="Finish for good").click()
     expect(page.get_by_text("This lemma is finished")).to_be_visible()
     expect(page.locator(".kwic-line input:disabled")).to_have_count(3)
-    assert member(campaign, ann).finished_lemmas.count() == 1
+    assert member(campaign, ann).finished_units.count() == 1

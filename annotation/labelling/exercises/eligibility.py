@@ -36,5 +36,5 @@ def _within_reach(member: Membership) -> ItemQuerySet:
     labelled = Label.objects.filter(item=OuterRef("pk"), annotator=member.user)
     return Item.objects.regular().filter(
         Q(status=Item.Status.OPEN) | Q(Exists(claimed)) | Q(Exists(labelled)),
-        lemma__in=rights().filter(user=member.user).values("unit"),
+        unit__in=rights().filter(user=member.user).values("unit"),
     )

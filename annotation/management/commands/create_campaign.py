@@ -23,6 +23,11 @@ class Command(PolysemeCommand):
     def add_arguments(self, parser: ArgumentParser) -> None:
         add_campaign_argument(parser)
         parser.add_argument("--inventory", required=True)
+        parser.add_argument(
+            "--order",
+            choices=Campaign.Order.values,
+            help="lemma by lemma (default), or every word of the texts as they are read",
+        )
         parser.add_argument("--overlap", type=int, help="labels an item (default: 2)")
         parser.add_argument(
             "--overlap-share", type=float, help="share of items with that many (default: 1)"

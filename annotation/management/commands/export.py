@@ -39,7 +39,7 @@ class Command(PolysemeCommand):
         )
         chosen = {field.name: options[field.name] for field in fields(Options)}
         chosen["split"] = parse_split(options["split"])
-        export = Export(campaign, campaign.lemmas.all(), release, Options(**chosen))
+        export = Export(campaign, campaign.units.all(), release, Options(**chosen))
         with progress_bar("Exporting") as progress:
             summary = export_to_folder(export, Path(options["out"]), progress)
         return summary.as_json() | {"out": str(options["out"])}

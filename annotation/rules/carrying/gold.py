@@ -14,7 +14,7 @@ from core.bulk import batched
 class DecisionPlan:
     """What becomes of the decisions that people took or imported; `write` stores it.
 
-    Unanimous ones come from the labels, so they are only dropped, for settling to make anew.
+    Those that come from the labels or the senses are only dropped, to be made anew.
     """
 
     scope: Scope
@@ -23,7 +23,7 @@ class DecisionPlan:
 
     def __post_init__(self) -> None:
         self._taken = Decision.objects.filter(item__in=self.scope.items, carried_from=None).exclude(
-            kind=Decision.Kind.UNANIMOUS
+            kind__in=Decision.DERIVED
         )
         self._flagged: list[int] = []
         self._dropped: list[int] = []
@@ -56,7 +56,7 @@ class DecisionPlan:
         assert item.decision
         current, original = item.decision, item.decision.carried_from or item.decision
         elsewhere = current.inventory_id != self.scope.inventory_id
-        if current.kind == Decision.Kind.UNANIMOUS:
+        if current.kind in Decision.DERIVED:
             if elsewhere:
                 self._dropped.append(item.pk)
         elif (answers := self.scope.lineage(item.pk).of_decision(original)) is None:

@@ -23,10 +23,13 @@ class Scope:
         inventory_id: int,
     ) -> None:
         self.campaign, self.items, self.inventory_id = campaign, items, inventory_id
-        self._lemma_of: dict[int, int] = dict(items.values_list("pk", "lemma"))
+        rows = list(items.values_list("pk", "lemma", "unit"))
+        self._lemma_of: dict[int, int] = {pk: lemma for pk, lemma, _unit in rows}
+        self._unit_of: dict[int, int] = {pk: unit for pk, _lemma, unit in rows}
         self._lemma_ids = list(set(self._lemma_of.values()))
         self._able: dict[int, set[int]] = defaultdict(set)
-        for unit, user_id in rights().filter(unit__in=self._lemma_ids).values_list("unit", "user"):
+        able = rights().filter(unit__in=set(self._unit_of.values()))
+        for unit, user_id in able.values_list("unit", "user"):
             self._able[unit].add(user_id)
         concerning = defaultdict(list)
         for revision in revisions:
@@ -38,7 +41,7 @@ class Scope:
         return self._lineages[self._lemma_of[item_id]]
 
     def able(self, item_id: int) -> set[int]:
-        return self._able[self._lemma_of[item_id]]
+        return self._able[self._unit_of[item_id]]
 
     def sense_id(self, item_id: int, key: str) -> int | None:
         return self._sense_ids.get((self._lemma_of[item_id], key))

@@ -85,7 +85,9 @@ class SamplingForm(forms.Form):
             corpora = data["corpus"], data["second_corpus"], data["third_corpus"]
             data["corpora"] = list(dict.fromkeys(filter(None, corpora)))
             checked_by(lambda name: check_strata(name, data["corpora"]), data["strata"])
-            given = {field.name: data[field.name] for field in fields(Sampling)}
+            given = {
+                field.name: data[field.name] for field in fields(Sampling) if field.name in data
+            }
             data["sampling"] = checked_by(lambda values: Sampling(**values), given)
         return data
 

@@ -20,7 +20,7 @@ from annotation.importing.authors import team_of
 from annotation.importing.dataset import read_dataset
 from annotation.importing.undoing import imports_of, request_undoing
 from annotation.models import Campaign, Membership, Role
-from annotation.rules.policies import visible_lemmas
+from annotation.rules.policies import visible_units
 from core.errors import PolysemeError
 from core.headers import Choices
 from core.progress import Progress
@@ -103,7 +103,7 @@ def labels_undo(request: HttpRequest, member: Membership, pk: int) -> HttpRespon
 
 @campaign_page(Role.MANAGER)
 def labels_preview(request: HttpRequest, member: Membership, upload_id: UUID) -> HttpResponse:
-    campaign, lemmas = member.campaign, visible_lemmas(member)
+    campaign, units = member.campaign, visible_units(member)
 
     def look(paths: Sequence[Path]) -> _Context:
         require_not_closed(campaign)
@@ -118,7 +118,7 @@ def labels_preview(request: HttpRequest, member: Membership, upload_id: UUID) ->
         notes: Counter[str] = Counter()
         # Empty if the table is too long to check here; the job checks it in any case.
         checked = first_records(
-            lambda p: [match_labels(campaign, table, lemmas, notes, p, choices)], 1
+            lambda p: [match_labels(campaign, table, units, notes, p, choices)], 1
         )
         labels = checked[0] if checked else []
         rows = list(

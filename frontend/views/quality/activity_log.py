@@ -10,7 +10,7 @@ from annotation.adjudication.history import answers_in_words
 from annotation.models import Item, Membership, Role
 from annotation.quality.activity_log import LogQuery, Source, read_log
 from annotation.quality.figures import people_of
-from annotation.rules.policies import open_lemmas, visible_lemmas
+from annotation.rules.policies import met_lemmas, open_lemmas, visible_units
 from core.spans import Spans, seen_from
 from frontend.access import campaign_page
 
@@ -27,8 +27,8 @@ class LogForm(forms.Form):
 
     def __init__(self, request: HttpRequest, member: Membership) -> None:
         super().__init__(request.GET)
-        lemmas = visible_lemmas(member)
-        people = people_of(member.campaign, lemmas)
+        lemmas = met_lemmas(member)
+        people = people_of(member.campaign, visible_units(member))
         self.fields["person"] = forms.ModelChoiceField(
             people, label=_("Person"), empty_label=_("All"), required=False
         )
@@ -62,9 +62,9 @@ def _excerpt(item: Item) -> tuple[str, Spans]:
 @campaign_page(Role.MANAGER)
 def activity_log(request: HttpRequest, member: Membership) -> HttpResponse:
     form = LogForm(request, member)
-    lemmas = visible_lemmas(member)
+    units = visible_units(member)
     lines, before = (
-        read_log(member.campaign, lemmas, form.query()) if form.is_valid() else ([], None)
+        read_log(member.campaign, units, form.query()) if form.is_valid() else ([], None)
     )
     older = request.GET.copy()
     for source, row_id in (before or {}).items():

@@ -15,7 +15,7 @@ from annotation.labelling.exercises import must_train, usable_exercises
 from annotation.models import Item, Membership, Role
 from annotation.quality.figures import annotator_figures
 from annotation.quality.training import excuse_from_training
-from annotation.rules.policies import open_lemmas, visible_lemmas
+from annotation.rules.policies import open_lemmas, visible_units
 from core.errors import PolysemeError
 from frontend.access import campaign_page
 from frontend.seen import overtaken, warn
@@ -41,7 +41,7 @@ def quality(request: HttpRequest, member: Membership) -> HttpResponse:
     }
     rows = [
         {"figures": figures, **_exercises(annotators.get(figures.user.pk), member)}
-        for figures in annotator_figures(campaign, visible_lemmas(member))
+        for figures in annotator_figures(campaign, visible_units(member))
     ]
     context = {
         "rows": rows,
@@ -58,13 +58,13 @@ def _exercises(annotator: Membership | None, reader: Membership) -> dict[str, An
     """Whether a present annotator is in training, and how many items of each kind they can get."""
     if not annotator:
         return {}
-    campaign, lemmas = reader.campaign, visible_lemmas(reader)
+    campaign, units = reader.campaign, visible_units(reader)
     in_use = {
         Item.Purpose.TRAINING: campaign.pass_mark is not None,
         Item.Purpose.CHECK: campaign.has_checks,
     }
     offered = {
-        purpose.value: usable_exercises(annotator, purpose).filter(lemma__in=lemmas).count()
+        purpose.value: usable_exercises(annotator, purpose).filter(unit__in=units).count()
         for purpose, used in in_use.items()
         if used
     }

@@ -15,7 +15,7 @@ from annotation.quality.exercises import (
     set_checks,
     set_training,
 )
-from annotation.rules.policies import visible_lemmas
+from annotation.rules.policies import visible_units
 from core import limits
 
 
@@ -78,8 +78,8 @@ class TrainingForm(_DrawForm):
 
     def __init__(self, manager: Membership, request: HttpRequest) -> None:
         super().__init__(manager, request)
-        # They were gold, which a manager who still labels their lemma must not learn.
-        listed = self.items.filter(lemma__in=visible_lemmas(manager))
+        # They were gold, which a manager who still labels their unit must not learn.
+        listed = self.items.filter(unit__in=visible_units(manager))
         self.fields["remove"].queryset = listed.select_related("lemma", "occurrence__sentence")  # type: ignore[attr-defined]
 
     def present(self) -> dict[str, Any]:

@@ -23,7 +23,7 @@ from annotation.reports.sheets import summary_rows
 from annotation.reports.study import Study
 from annotation.reports.wording import TITLES
 from annotation.revisions.groups import coarse_keys
-from annotation.rules.policies import decidable_items, visible_items, visible_lemmas
+from annotation.rules.policies import decidable_items, met_lemmas, visible_items, visible_units
 from core.text import fold
 from frontend.access import campaign_page
 from frontend.views.reports.options import MeasureForm
@@ -37,18 +37,18 @@ _SHADES = 4
 @never_cache
 @campaign_page(Role.ADJUDICATOR)
 def dashboard(request: HttpRequest, member: Membership) -> HttpResponse:
-    lemmas = visible_lemmas(member)
-    work = workload(lemmas)
+    units = visible_units(member)
+    work = workload(units)
     # The page asks again every few seconds, and says which state it already shows.
     state = "-".join(map(str, (*astuple(work), member.campaign.senses_version)))
     if request.headers.get("X-Polyseme-Shown") == state:
         return HttpResponse(status=204)
     options = MeasureForm(request, member.campaign)
-    study, coefficient = options.study(lemmas), options.chosen_coefficient
+    study, coefficient = options.study(units), options.chosen_coefficient
     context = {
         "state": state,
         "work": work,
-        "pace": pace(lemmas, work.remaining) if work.remaining else None,
+        "pace": pace(units, work.remaining) if work.remaining else None,
         "time_chart": findings.time_chart(study, coefficient),
         "summary": [(row, [row[name] for name in COEFFICIENTS]) for row in summary_rows(study)],
         **_figures(study, options),
@@ -59,10 +59,10 @@ def dashboard(request: HttpRequest, member: Membership) -> HttpResponse:
 
 @campaign_page(Role.ADJUDICATOR)
 def lemma_page(request: HttpRequest, member: Membership, pk: int) -> HttpResponse:
-    lemmas = visible_lemmas(member).filter(pk=pk)
-    lemma = lemmas.get()
+    lemma = met_lemmas(member).get(pk=pk)
+    seen = visible_items(member).filter(lemma=lemma)
     options = MeasureForm(request, member.campaign)
-    study = options.study(lemmas)
+    study = options.study(seen)
     context = {"lemma": lemma, **_figures(study, options)}
     if study.agreement.overall["items"]:
         context |= _confusions(study, lemma.name, options.chosen_coefficient)
@@ -71,12 +71,12 @@ def lemma_page(request: HttpRequest, member: Membership, pk: int) -> HttpRespons
 
 @campaign_page(Role.ADJUDICATOR)
 def sentences(request: HttpRequest, member: Membership, pk: int) -> HttpResponse:
-    lemmas = visible_lemmas(member).filter(pk=pk)
-    lemma = lemmas.get()
+    lemma = met_lemmas(member).get(pk=pk)
+    seen = visible_items(member).filter(lemma=lemma)
     options = MeasureForm(request, member.campaign)
     cell = [request.GET[side] for side in ("one", "other") if side in request.GET]
     keys = coarse_keys(member.campaign).get(lemma.name, {}) if options.coarse else {}
-    answers = confused_items(lemmas, cell, keys, SPECIAL_ANSWERS if options.senses_only else ())
+    answers = confused_items(seen, cell, keys, SPECIAL_ANSWERS if options.senses_only else ())
     names = sense_names(member.campaign, [lemma.name], coarse=options.coarse)[lemma.name]
     page = Paginator(list(answers), _SENTENCES_A_PAGE).get_page(request.GET.get("page"))
     items = visible_items(member).select_related("occurrence__sentence").in_bulk(list(page))

@@ -10,7 +10,7 @@ from annotation.models import Membership, Role
 from annotation.reports import findings
 from annotation.reports.archive import write_report
 from annotation.reports.study import campaign_study
-from annotation.rules.policies import visible_lemmas
+from annotation.rules.policies import met_lemmas, visible_items, visible_units
 from frontend.access import campaign_page
 from frontend.downloads import attachment
 from frontend.views.reports.options import MeasureForm
@@ -19,7 +19,7 @@ from frontend.views.reports.options import MeasureForm
 @campaign_page(Role.ADJUDICATOR)
 def report(request: HttpRequest, member: Membership, suffix: str) -> FileResponse:
     options = MeasureForm(request, member.campaign)
-    study = campaign_study(member.campaign, visible_lemmas(member), coarse=options.coarse)
+    study = campaign_study(member.campaign, visible_units(member), coarse=options.coarse)
     file = BytesIO()
     write_report(study, suffix, file, options.chosen_coefficient)
     return attachment(file.getvalue(), f"{study.name}-agreement{suffix}")
@@ -30,7 +30,7 @@ def chart(request: HttpRequest, member: Membership, kind: str) -> FileResponse:
     if kind not in findings.CHARTS:
         raise Http404
     options = MeasureForm(request, member.campaign)
-    svg = findings.CHARTS[kind](options.study(visible_lemmas(member)), options.chosen_coefficient)
+    svg = findings.CHARTS[kind](options.study(visible_units(member)), options.chosen_coefficient)
     if svg is None:
         raise Http404
     return attachment(svg.encode(), f"{member.campaign.name}-{kind}.svg")
@@ -38,9 +38,8 @@ def chart(request: HttpRequest, member: Membership, kind: str) -> FileResponse:
 
 @campaign_page(Role.ADJUDICATOR)
 def confusion_chart(request: HttpRequest, member: Membership, pk: int) -> FileResponse:
-    lemmas = visible_lemmas(member).filter(pk=pk)
-    name = lemmas.get().name
-    study = MeasureForm(request, member.campaign).study(lemmas)
+    name = met_lemmas(member).get(pk=pk).name
+    study = MeasureForm(request, member.campaign).study(visible_items(member).filter(lemma=pk))
     if not study.agreement.overall["items"]:
         raise Http404
     matrix = findings.confusion_matrix(study.agreement, name, study.sense_names([name])[name])

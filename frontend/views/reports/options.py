@@ -3,12 +3,12 @@
 from typing import Any
 
 from django import forms
-from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
 
-from annotation.models import Campaign, CampaignLemma, SenseGroup
+from annotation.models import Campaign, SenseGroup
+from annotation.models.selections import Selection
 from annotation.reports.sheets import HEADLINE
 from annotation.reports.study import Study, campaign_study
 from annotation.reports.wording import TITLES
@@ -51,6 +51,6 @@ class MeasureForm(forms.Form):
     def senses_only(self) -> bool:
         return bool(self.initial["special"] == "left-out")
 
-    def study(self, lemmas: QuerySet[CampaignLemma]) -> Study:
-        study = campaign_study(self.campaign, lemmas, coarse=self.coarse)
+    def study(self, selection: Selection) -> Study:
+        study = campaign_study(self.campaign, selection, coarse=self.coarse)
         return study.without_special_answers() if self.senses_only else study

@@ -89,4 +89,4 @@ def test_the_command_gives_every_role_that_it_is_given(campaign, ann):
     label_all(campaign, ann)
     printed = command("add_member", "verbs", "cleo", "--role", "manager", "--role", "annotator")
     assert printed["roles"] == ["annotator", "manager"]
-    assert not campaign.members.get(user__username="cleo").finished_lemmas.exists()
+    assert not campaign.members.get(user__username="cleo").finished_units.exists()

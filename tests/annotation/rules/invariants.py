@@ -8,7 +8,7 @@ from annotation.adjudication.queue import Pile, pile_items
 from annotation.adjudication.votes import votes_on
 from annotation.labelling.claims import claim_assignments
 from annotation.models import Assignment, Claim, Decision, Flag, Item, Label, Ruling
-from annotation.rules.policies import visible_lemmas
+from annotation.rules.policies import visible_items, visible_lemmas
 from annotation.suggestions.dossiers import lemma_dossier
 
 
@@ -41,7 +41,7 @@ class Inspector:
             self._slots[slot.item_id].append(slot)
         self._labels = list(Label._base_manager.filter(item__campaign=campaign))
         self._lemmas = list(campaign.lemmas.all())
-        self._members = list(campaign.members.prefetch_related("finished_lemmas"))
+        self._members = list(campaign.members.prefetch_related("finished_units"))
         self._nothing_is_lost()
         self._those_who_label_are_blind()
         self._suggestions_rest_on_two_people()
@@ -53,8 +53,8 @@ class Inspector:
             self._status_follows_labels(item)
         self._nothing_is_stuck()
 
-    def _may_label(self, member, lemma):
-        finished = lemma in member.finished_lemmas.all()
+    def _may_label(self, member, item):
+        finished = item.unit_id in [unit.pk for unit in member.finished_units.all()]
         return member.is_annotator and self._campaign.status != "closed" and not finished
 
     def _nothing_is_lost(self):
@@ -68,7 +68,9 @@ class Inspector:
 
     def _those_who_label_are_blind(self):
         for member in self._members:
-            assert not any(self._may_label(member, lemma) for lemma in visible_lemmas(member))
+            seen, whole = set(visible_items(member)), set(visible_lemmas(member))
+            seen |= {item for item in self._items if item.lemma in whole}
+            assert not any(self._may_label(member, item) for item in seen)
 
     def _suggestions_rest_on_two_people(self):
         backed = {
@@ -117,17 +119,17 @@ class Inspector:
 
     def _nothing_is_stuck(self):
         able = {
-            (member.user_id, lemma.pk)
+            (member.user_id, item.pk)
             for member in self._members
-            for lemma in self._lemmas
-            if self._may_label(member, lemma)
+            for item in self._items
+            if self._may_label(member, item)
         }
         for item in self._items:
             holders = {
                 s.annotator_id for s in self._slots[item.pk] if s.annotator_id and not s.label
             }
             if self._campaign.status != "closed":
-                assert {(user, item.lemma_id) for user in holders} <= able, "held in vain"
+                assert {(user, item.pk) for user in holders} <= able, "held in vain"
         left = {item.pk for item in self._items if item.status in ("open", "disputed")}
         for member in (member for member in self._members if member.is_annotator):
             with transaction.atomic():
