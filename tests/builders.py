@@ -64,6 +64,33 @@ def make_campaign(name="verbs", *, senses=None, per_lemma=5, sentences=None, **r
     return campaign
 
 
+def make_text(documents, name="texts"):
+    """`documents` maps each name to its sentences, whose targets are lemmas in [brackets]."""
+
+    def record(document, marked):
+        found = enumerate(re.finditer(r"\[(.*?)\]", marked))
+        spans = [(m[1], "VERB", m.start() - 2 * n, m.end() - 2 * n - 2) for n, m in found]
+        occurrences = tuple(OccurrenceRecord(*span) for span in spans)
+        return SentenceRecord(re.sub(r"[][]", "", marked), occurrences, document=document)
+
+    records = (record(title, text) for title, texts in documents.items() for text in texts)
+    return store_corpus(Corpus(name=name, language="fr"), records)
+
+
+STORY = {
+    "one": ["Il faut [juger], [dormir] et [aboutir].", "Rien ici.", "Puis [juger] encore."],
+    "two": ["On va [aboutir] sans [dormir].", "Reste à [juger]."],
+}
+
+
+def make_text_campaign(name="story", documents=STORY, **rules):
+    """In reading order, with no members. `dormir` has one sense."""
+    inventory = make_inventory({"aboutir": 3, "dormir": 1, "juger": 4}, name)
+    campaign = Campaign(name=name, inventory=inventory, **rules)
+    create_campaign(campaign, [make_text(documents, name)], Sampling(order="text"), manager=None)
+    return campaign
+
+
 def member(campaign, user):
     return member_of(user, campaign.name, None)
 

@@ -10,10 +10,11 @@ from annotation.models import (
     Decision,
     Item,
     Membership,
+    Unit,
 )
 from annotation.models.items import ItemQuerySet
 from annotation.rules.offers import begun, sent_back, stranded
-from annotation.rules.policies import decidable_items, visible_lemmas
+from annotation.rules.policies import decidable_items, met_lemmas, visible_units
 
 # One unanimous item in this many is offered for review. Ranks are random within a lemma.
 SAMPLE_STEP = 10
@@ -32,16 +33,16 @@ def pile_items(member: Membership, pile: str) -> ItemQuerySet:
     return _with_sample_place(decidable_items(member)).filter(_conditions(member.campaign)[pile])
 
 
-def pile_sizes(member: Membership) -> dict[CampaignLemma, dict[str, int]]:
-    """For each visible lemma, in the order of work, the number of items in each pile."""
+def pile_sizes(member: Membership, by: str = "lemma") -> dict[CampaignLemma | Unit, dict[str, int]]:
+    """For each `lemma` or `unit` with a visible item, in order, how many items each pile has."""
     conditions = _conditions(member.campaign)
     counts = {f"in_{pile}": Count("pk", filter=conditions[pile]) for pile in Pile.values}
-    rows = _with_sample_place(decidable_items(member)).values("lemma").annotate(**counts)
-    by_lemma = {lemma: sizes for lemma, *sizes in rows.values_list("lemma", *counts)}
+    rows = _with_sample_place(decidable_items(member)).values(by).annotate(**counts)
+    found = {pk: sizes for pk, *sizes in rows.values_list(by, *counts)}
     empty = [0] * len(counts)
     return {
-        lemma: dict(zip(Pile.values, by_lemma.get(lemma.pk, empty), strict=True))
-        for lemma in visible_lemmas(member)
+        group: dict(zip(Pile.values, found.get(group.pk, empty), strict=True))
+        for group in (visible_units(member) if by == "unit" else met_lemmas(member))
     }
 
 

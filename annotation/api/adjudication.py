@@ -31,6 +31,9 @@ class DisputeQuerySerializer(serializers.Serializer):
     lemma = serializers.IntegerField(
         min_value=1, max_value=_MAX_ID, required=False, help_text="A lemma's id."
     )
+    passage = serializers.IntegerField(
+        min_value=1, max_value=_MAX_ID, required=False, help_text="A passage's id."
+    )
     item = serializers.IntegerField(
         min_value=1, max_value=_MAX_ID, required=False, help_text="One item, whatever its pile."
     )
@@ -67,6 +70,7 @@ class OutcomeSerializer(ItemStateSerializer):
 
 class DisputeSerializer(ItemStateSerializer):
     lemma = payloads.LemmaSerializer()
+    unit = payloads.unit_field()
     occurrence = payloads.OccurrenceSerializer()
     senses = payloads.SenseSerializer(many=True)
     labels = VoteSerializer(many=True)
@@ -134,6 +138,7 @@ def _dispute_payloads(member: Membership, items: Sequence[Item]) -> list[payload
         {
             **_state_payload(item, versions[item.pk]),
             "lemma": payloads.lemma_payload(item.lemma),
+            "unit": item.unit_id,
             "occurrence": payloads.occurrence_payload(item),
             "senses": senses[item.lemma_id],
             "labels": [
@@ -164,6 +169,8 @@ def disputes(request: Request, name: str) -> Response:
         items = decidable_items(member).filter(pk=query["item"]).kept()
     if "lemma" in query:
         items = items.filter(lemma=query["lemma"])
+    if "passage" in query:
+        items = items.filter(unit=query["passage"])
     found = list(_in_full(items).order_by("pk")[: query["limit"] + 1])
     page = found[: query["limit"]]
     following = None

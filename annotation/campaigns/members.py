@@ -1,6 +1,6 @@
 """Giving and taking roles, and giving up the right to label."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 
 from django.contrib.auth.models import User
 from django.db import transaction
@@ -126,21 +126,22 @@ def _store_roles(member: Membership, roles: Collection[Role], actor: User | None
 
 
 @transaction.atomic
-def finish_unit(member: Membership, unit: Unit) -> None:
-    """Give up, for good, the right to label or revise this lemma or passage."""
+def finish_units(member: Membership, units: Iterable[Unit]) -> None:
+    """Give up, for good, the right to label or revise these lemmas or passages."""
     # A label or a send-back on its way lands before blindness lifts, or not at all.
     halt_work(member.campaign_id)
-    if member.finished_units.filter(pk=unit.pk).exists():
-        return
-    member.finished_units.add(unit)
-    release_slots(member.campaign.assignments.filter(annotator=member.user, item__unit=unit))
-    if unit.lemma_id:
-        log_event(member.campaign, member.user, "lemma_finished", lemma=unit.name)
-    else:
-        log_event(member.campaign, member.user, "passage_finished", subject=unit.name)
+    campaign, done = member.campaign, set(member.finished_units.all())
+    new = [unit for unit in units if unit not in done]
+    member.finished_units.add(*new)
+    release_slots(campaign.assignments.filter(annotator=member.user, item__unit__in=new))
+    for unit in new:
+        if unit.lemma_id:
+            log_event(campaign, member.user, "lemma_finished", lemma=unit.name)
+        else:
+            log_event(campaign, member.user, "passage_finished", subject=unit.name)
 
 
 def finish_lemma(member: Membership, lemma: CampaignLemma) -> None:
     if member.campaign.by_text:
         raise ConflictError(_("In reading order you declare passages finished, and not lemmas."))
-    finish_unit(member, lemma.unit)
+    finish_units(member, [lemma.unit])

@@ -1,4 +1,4 @@
-"""The adjudicator's pages: what awaits in each lemma, and the screen that decides it."""
+"""The adjudicator's pages: what awaits in each lemma or passage, and the screen that decides it."""
 
 from django import forms
 from django.contrib import messages
@@ -16,11 +16,13 @@ from annotation.adjudication.options import set_adjudication_rules
 from annotation.adjudication.queue import Pile, pile_sizes
 from annotation.campaigns.guidelines import render_guidelines
 from annotation.models import Item, Membership, Role
-from annotation.rules.policies import open_lemmas, visible_items, visible_lemmas
+from annotation.rules.policies import met_lemmas, open_lemmas, visible_items, visible_units
 from core import limits
 from frontend.access import campaign_page
+from frontend.grouping import grouping_of
 
 _LEMMAS_A_PAGE = 100
+_SCREENS = {"lemma": "adjudicate-lemma", "unit": "adjudicate-passage"}
 
 
 class RulesForm(forms.Form):
@@ -33,7 +35,7 @@ class RulesForm(forms.Form):
         label=_("Let annotators reconcile their own disputes"),
         help_text=_(
             "For a small team. Someone who is also an adjudicator may then decide an item that "
-            "they labelled, once all its annotators have declared the lemma finished."
+            "they labelled, once all its annotators have declared its lemma or passage finished."
         ),
         required=False,
     )
@@ -49,15 +51,18 @@ def _place_among_adjudicators(member: Membership) -> dict[str, int]:
 @never_cache
 @campaign_page(Role.ADJUDICATOR)
 def lemmas(request: HttpRequest, member: Membership) -> HttpResponse:
-    sizes = pile_sizes(member)
-    rows = [(lemma, counts) for lemma, counts in sizes.items() if any(counts.values())]
+    grouping = grouping_of(request, member.campaign)
+    sizes = pile_sizes(member, grouping.field)
+    rows = [(group, counts) for group, counts in sizes.items() if any(counts.values())]
     rows.sort(key=lambda row: not (row[1][Pile.DISPUTED] or row[1][Pile.REVIEW]))
     totals = {pile: sum(counts[pile] for counts in sizes.values()) for pile in Pile.values}
     disputed = visible_items(member).filter(status=Item.Status.DISPUTED).count()
     context = {
         "page": Paginator(rows, _LEMMAS_A_PAGE).get_page(request.GET.get("page")),
         "piles": [(pile.label, totals[pile]) for pile in Pile],
-        "first": next((lemma for lemma, counts in rows if counts[Pile.DISPUTED]), None),
+        "first": next((group for group, counts in rows if counts[Pile.DISPUTED]), None),
+        "grouping": grouping,
+        "route": _SCREENS[grouping.field],
         "hidden": open_lemmas(member).count(),
         "own_disputes": disputed - totals[Pile.DISPUTED],
         "form": RulesForm(initial=vars(member.campaign)),
@@ -68,25 +73,27 @@ def lemmas(request: HttpRequest, member: Membership) -> HttpResponse:
 # A page restored by the Back button would hold items that have since been decided.
 @never_cache
 @campaign_page(Role.ADJUDICATOR)
-def screen(request: HttpRequest, member: Membership, pk: int) -> HttpResponse:
-    lemma = visible_lemmas(member).get(pk=pk)
+def screen(request: HttpRequest, member: Membership, pk: int, by: str) -> HttpResponse:
+    passages = visible_units(member).filter(lemma=None)
+    group = passages.get(pk=pk) if by == "unit" else met_lemmas(member).get(pk=pk)
     pile = next((pile for pile in Pile if pile == request.GET.get("pile")), Pile.DISPUTED)
-    sizes = pile_sizes(member)
-    waiting = [other for other, counts in sizes.items() if counts[pile] and other != lemma]
+    sizes = pile_sizes(member, by)
+    waiting = [other for other, counts in sizes.items() if counts[pile] and other != group]
     script_data = {
         "name": member.campaign.name,
-        "lemma": lemma.pk,
+        "passage" if by == "unit" else "lemma": pk,
         "pile": pile.value,
         "limit": limits.DISPUTE_COUNT,
         **_place_among_adjudicators(member),
     }
     context = {
-        "lemma": lemma,
+        "group": group,
+        "route": _SCREENS[by],
         "pile": pile,
-        "piles": [(other, sizes[lemma][other]) for other in Pile],
+        "piles": [(other, sizes[group][other]) for other in Pile],
         "following": min(waiting, key=lambda other: (other.pk < pk, other.pk), default=None),
         "script_data": script_data,
-        "lemma_guidelines": render_guidelines(lemma.guidelines),
+        "lemma_guidelines": render_guidelines(getattr(group, "guidelines", "")),
         "campaign_guidelines": render_guidelines(member.campaign.guidelines),
         "reason_limit": limits.COMMENT_CHARACTERS,
     }
@@ -105,6 +112,17 @@ def rules(request: HttpRequest, member: Membership) -> HttpResponse:
 
 urlpatterns = [
     path("campaigns/<str:name>/adjudicate/", lemmas, name="adjudicate"),
-    path("campaigns/<str:name>/adjudicate/<int:pk>/", screen, name="adjudicate-lemma"),
+    path(
+        "campaigns/<str:name>/adjudicate/<int:pk>/",
+        screen,
+        {"by": "lemma"},
+        name="adjudicate-lemma",
+    ),
+    path(
+        "campaigns/<str:name>/adjudicate/passages/<int:pk>/",
+        screen,
+        {"by": "unit"},
+        name="adjudicate-passage",
+    ),
     path("campaigns/<str:name>/adjudicate/rules/", rules, name="adjudicate-rules"),
 ]

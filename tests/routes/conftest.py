@@ -17,7 +17,7 @@ from annotation.revisions.applying import apply_revision
 from annotation.revisions.drafting import draft_retirement
 from annotation.rules.event_log import log_event
 from tests.annotation.audits.builders import make_audit
-from tests.builders import claim, key, label, make_inventory, member
+from tests.builders import claim, key, label, make_inventory, make_text_campaign, member
 
 _BODIES = {
     "api:label": {"label": "OTHER_POS"},
@@ -29,12 +29,13 @@ _BODIES = {
     "gold-export": {"format": "jsonl", "labels": "on"},
 }
 _OF_AUDITS = "precision precision-report precision-csv precision-xlsx api:precision"
+_OF_PASSAGES = "adjudicate-passage api:passage api:passage-finished"
 
 
 class World:
     """A campaign with one of everything that a route can name."""
 
-    def __init__(self, campaign, audit, ann, bea, boss):
+    def __init__(self, campaign, audit, story, ann, bea, boss):
         self.campaign = campaign
         manager = member(campaign, boss)
         juger = campaign.lemmas.get(name="juger")
@@ -92,6 +93,9 @@ class World:
             ("inventories-entry", "pk", campaign.inventory.entries.first().pk),
             ("inventories-entry", "name", campaign.inventory.name),
             (_OF_AUDITS, "name", audit.name),
+            (_OF_PASSAGES, "name", story.name),
+            (_OF_PASSAGES, "pk", story.units.last().pk),
+            ("api:objection", "pk", story.items.filter(lemma__name="dormir").last().pk),
             ("demo", "secret", demo_link().split("/")[-2]),
         ]
 
@@ -130,7 +134,8 @@ def both(campaign):
 
 @pytest.fixture
 def world(campaign, staffed, ann, bea, boss, both):
-    return World(campaign, staffed(make_audit()), ann, bea, boss)
+    story = campaign if campaign.by_text else staffed(make_text_campaign())
+    return World(campaign, staffed(make_audit()), story, ann, bea, boss)
 
 
 @pytest.fixture

@@ -29,6 +29,7 @@ _ROUTES = [
     (
         ANNOTATORS,
         """label label-lemmas label-concordance label-training
+        label-finishing api:passage api:passage-finished api:objection
         api:claims api:label api:history api:entry api:finished api:neighbours
         api:arguments api:skip api:skips api:flag api:retraction
         api:training api:training-label""",
@@ -36,6 +37,7 @@ _ROUTES = [
     (
         ADJUDICATORS,
         """adjudicate adjudicate-lemma api:disputes api:decision api:evidence api:guesses
+        adjudicate-passage
         agreement agreement-lemma agreement-sentences agreement-report agreement-archive
         agreement-chart agreement-confusions api:agreement
         precision precision-report precision-csv precision-xlsx api:precision

@@ -85,9 +85,8 @@ class SamplingForm(forms.Form):
             corpora = data["corpus"], data["second_corpus"], data["third_corpus"]
             data["corpora"] = list(dict.fromkeys(filter(None, corpora)))
             checked_by(lambda name: check_strata(name, data["corpora"]), data["strata"])
-            given = {
-                field.name: data[field.name] for field in fields(Sampling) if field.name in data
-            }
+            data.setdefault("order", self.initial.get("order", Sampling.order))
+            given = {field.name: data[field.name] for field in fields(Sampling)}
             data["sampling"] = checked_by(lambda values: Sampling(**values), given)
         return data
 
@@ -113,6 +112,12 @@ class NewCampaignForm(SamplingForm, RulesForm):
     name = NameField(Campaign)
     inventory = forms.ModelChoiceField(
         Inventory.objects.order_by("-created_at"), label=_("Inventory"), empty_label=None
+    )
+    order = forms.TypedChoiceField(
+        label=_("Order"),
+        choices=Campaign.Order.choices,
+        required=False,
+        empty_value=Campaign.Order.LEMMA.value,
     )
 
 

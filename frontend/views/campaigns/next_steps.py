@@ -82,11 +82,12 @@ def _labelling(member: Membership, own: OwnProgress) -> Iterator[Step]:
         reason = _("A round of training comes before your first sentence.")
         yield Step(reason, _("Start the training"), "label-training")
     elif own.state == "working":
-        reason = ngettext(
-            "%d sentence is ready for you.", "%d sentences are ready for you.", own.remaining
-        )
+        count = own.remaining
+        reason = ngettext("%d sentence is ready for you.", "%d sentences are ready for you.", count)
+        if member.campaign.by_text:
+            reason = ngettext("%d word is ready for you.", "%d words are ready for you.", count)
         action = _("Go on labelling") if own.labelled else _("Start labelling")
-        yield Step(reason % own.remaining, action, "label")
+        yield Step(reason % count, action, "label")
     else:
         yield from _winding_up(member, own)
 
@@ -94,7 +95,12 @@ def _labelling(member: Membership, own: OwnProgress) -> Iterator[Step]:
 def _winding_up(member: Membership, own: OwnProgress) -> Iterator[Step]:
     if own.state != Campaign.Status.PAUSED and skipped_items(member).exists():
         yield Step(_("Only what you skipped is left."), _("Take back your skipped items"), "label")
-    if member.acts_as(Role.ADJUDICATOR) and policies.open_lemmas(member).exists():
+    if not member.acts_as(Role.ADJUDICATOR) or not policies.open_units(member).exists():
+        return
+    if member.campaign.by_text:
+        reason = _("Declare your passages finished, to see their disputes and figures.")
+        yield Step(reason, _("See your passages"), "label-lemmas")
+    else:
         reason = _("Declare your lemmas finished, to see their disputes and figures.")
         yield Step(reason, _("See your lemmas"), "label-lemmas")
 

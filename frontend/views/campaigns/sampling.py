@@ -10,7 +10,7 @@ from django.urls import path
 from django.utils.translation import gettext as _
 
 from annotation.campaigns.lifecycle import draw_more, require_not_closed
-from annotation.campaigns.sampling import PRESETS, Draw, draw_sample
+from annotation.campaigns.sampling import PRESETS, Draw, Sampling, draw_sample
 from annotation.jobs.queueing import enqueue
 from annotation.models import Campaign, Membership, Revision, Role
 from corpora.formats.metadata import field_name
@@ -21,6 +21,14 @@ from frontend.views.campaigns.forms import NewCampaignForm, RulesForm, SamplingF
 from senses.models import Inventory
 
 _LEMMAS_SHOWN = 300
+_OF_A_SAMPLE = (
+    "per_lemma",
+    "strata",
+    "max_senses",
+    "min_frequency",
+    "max_frequency",
+    "drop_repeats",
+)
 
 
 @library_page
@@ -54,7 +62,8 @@ def new_campaign(request: HttpRequest) -> HttpResponse:
 def top_up(request: HttpRequest, member: Membership) -> HttpResponse:
     campaign = member.campaign
     require_not_closed(campaign)
-    form = SamplingForm(_submitted(request), initial=_last_settings(campaign))
+    initial = {**_last_settings(campaign), "order": campaign.order}
+    form = SamplingForm(_submitted(request), initial=initial)
     context: dict[str, Any] = {"form": form}
     if form.is_valid():
         data = form.cleaned_data
@@ -93,6 +102,11 @@ def _submitted(request: HttpRequest) -> QueryDict | None:
         values = {**asdict(preset), "pos": "".join(preset.pos)}
         for name in values.keys() - {"lemmas", "seed", "strata", "shares"}:
             data[name] = str(values[name] or "")
+    if data.get("order") == Campaign.Order.TEXT:
+        # The page hides these, and they may still hold what was typed for a sample.
+        for name in _OF_A_SAMPLE:
+            data[name] = ""
+        data["min_senses"] = str(Sampling.min_senses)
     return data
 
 

@@ -15,7 +15,7 @@ import { showContenders, showPrecedents } from "./contenders.js";
 import { evidenceFor, showHistory, showNeighbours } from "./evidence.js";
 import { listGroup, ticked } from "./group.js";
 import { renderMargin } from "./margin.js";
-import { pile, refusedOn } from "./pile.js";
+import { byPassage, pile, refusedOn } from "./pile.js";
 import { standingText } from "./wording.js";
 
 const list = answersOnOffer(choose);
@@ -175,4 +175,5 @@ leaveOnEnter(reason);
 
 outbox.addEventListener("change", () => displayed && !byId("refused").hidden && drawStanding(displayed));
 pile.addEventListener("change", render);
+if (byPassage) press("show-neighbours", true);
 pile.load().then(() => pile.loadGuesses());

@@ -5,7 +5,7 @@
 
 import { button, byId, element, say } from "../dom.js";
 import { excerpt } from "../sentence.js";
-import { groupOf, groupSizes, pile } from "./pile.js";
+import { byPassage, groupOf, groupSizes, pile } from "./pile.js";
 import { shortName, verdictText } from "./wording.js";
 
 function renderProgress() {
@@ -23,7 +23,7 @@ function renderGroups() {
     /** @type {(labels: string[], between: string) => string} */
     const named = (labels, between) => labels.map((label) => shortName(first, label)).join(between);
     const gold = first.decision ? ` → ${named(first.decision.labels, " + ") || say("exclude")}` : "";
-    const name = (named(shared, " · ") || say("no-label")) + gold;
+    const name = (byPassage ? `${first.occurrence.lemma} ` : "") + (named(shared, " · ") || say("no-label")) + gold;
     const row = button("tool", () => pile.goTo(first), element("span", "", name), " ", element("span", "tag", `${size}`));
     row.ariaCurrent = current && groupOf(current) === group ? "true" : null;
     return element("li", "", row);

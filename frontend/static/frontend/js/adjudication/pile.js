@@ -12,8 +12,10 @@ import { fixedAnswers, sameSenses } from "../senses.js";
 import { excerpt } from "../sentence.js";
 import { verdictText } from "./wording.js";
 
-/** @type {{name: string, lemma: number, pile: string, limit: number, place: number, adjudicators: number}} */
+/** @type {{name: string, lemma?: number, passage?: number, pile: string, limit: number, place: number, adjudicators: number}} */
 const page = pageData("pile-data");
+/** A passage's items are taken as they are read, and not by group. */
+export const byPassage = Boolean(page.passage);
 const CAMPAIGN = `campaigns/${encodeURIComponent(page.name)}/`;
 
 /** @param {{id: number}} dispute */
@@ -21,18 +23,18 @@ const pathOf = ({ id }) => `items/${id}/decision/`;
 /** @param {Dispute} dispute */
 const isLeft = (dispute) => !dispute.verdicts.length && !dispute.leftAsItIs;
 /**
- * One answer can only serve items that have the same decision so far and, in an audit, the same tag.
+ * One answer can only serve items that have the same lemma, the same decision so far and, in an audit, the same tag.
  * @param {Dispute} dispute
  */
-export const groupOf = ({ occurrence, contenders, decision }) =>
-  [occurrence.tag, ...contenders.slice(0, 2), decision && `=${decision.labels}`].join(" ");
+export const groupOf = ({ lemma, occurrence, contenders, decision }) =>
+  [lemma.id, occurrence.tag, ...contenders.slice(0, 2), decision && `=${decision.labels}`].join(" ");
 
 /** @param {Dispute} dispute */
 export const refusedOn = (dispute) => outbox.writes("refused").find(({ path }) => path === pathOf(dispute));
 
 function firstQuery() {
   const item = new URLSearchParams(location.search).get("item");
-  const query = { lemma: `${page.lemma}`, pile: page.pile, limit: `${page.limit}` };
+  const query = { [byPassage ? "passage" : "lemma"]: `${page.passage ?? page.lemma}`, pile: page.pile, limit: `${page.limit}` };
   return `?${new URLSearchParams(item ? { ...query, item } : query)}`;
 }
 
@@ -136,6 +138,7 @@ class Pile extends EventTarget {
   }
 
   async loadGuesses() {
+    if (byPassage) return;
     /** @type {{id: number, label: string, probability: number}[]} */
     const found = await request("GET", `${CAMPAIGN}lemmas/${page.lemma}/guesses/`).catch(() => []);
     this.guesses = new Map(found.map((guess) => [guess.id, guess]));
@@ -258,7 +261,7 @@ class Pile extends EventTarget {
    * @param {Dispute | undefined} fresh
    */
   #startOverIfRevised(fresh) {
-    const [known] = this.disputes;
+    const known = this.disputes.find(({ lemma }) => lemma.id === fresh?.lemma.id);
     if (!known || !fresh || sameSenses(known.senses, fresh.senses)) return false;
     [this.disputes, this.trail, this.current, this.#more] = [[], [], undefined, firstQuery()];
     return true;
@@ -269,6 +272,7 @@ class Pile extends EventTarget {
    * @param {Dispute[]} disputes
    */
   #sorted(disputes) {
+    if (byPassage) return disputes;
     const sizes = groupSizes(disputes);
     /** @param {Dispute} dispute */
     const weight = (dispute) =>
