@@ -20,7 +20,8 @@ from annotation.models import (
     Role,
     SenseGroup,
 )
-from annotation.rules.automatic import follow_senses
+from annotation.models.selections import lemmas_of
+from annotation.rules.automatic import follow_senses, only_senses
 from annotation.rules.carrying.copies import point_at_copy
 from annotation.rules.carrying.plan import Plan
 from annotation.rules.carrying.scope import Scope
@@ -52,7 +53,7 @@ def preview_revision(member: Membership, draft: Revision) -> Counter[str] | None
     if not may_see_effect(member, draft):
         return None
     _mark_time(draft)
-    return sum((plan.effect for plan in _plans(draft)), Counter())
+    return sum((plan.effect for plan in _plans(draft)), _automatic_ended(draft))
 
 
 def apply_revision(
@@ -108,7 +109,7 @@ def _apply(member: Membership, draft: Revision, reason: str) -> None:
     SenseGroup.objects.filter(lemma__in=_lemmas(draft)).delete()
     SenseGroup.objects.bulk_create(SenseGroup(**group) for group in draft.after["groups"])
     _mark_time(draft)
-    effect: Counter[str] = Counter()
+    effect = _automatic_ended(draft)
     for plan in _plans(draft):
         plan.write()
         effect += plan.effect
@@ -153,6 +154,23 @@ def _plans(draft: Revision) -> Iterator[Plan]:
     for ids in batched(list(items.order_by("pk").values_list("pk", flat=True))):
         batch = items.filter(pk__range=(ids[0], ids[-1]))
         yield Plan(Scope(draft.campaign, batch, revisions, _target(draft)))
+
+
+def _automatic_ended(draft: Revision) -> Counter[str]:
+    """How many words were gold for having one sense, and will have several."""
+    campaign = draft.campaign
+    if not campaign.by_text:
+        return Counter()
+    items = campaign.items.filter(decision__kind=Decision.Kind.AUTOMATIC, lemma__in=_lemmas(draft))
+    if draft.lemma_id:
+        staying = [draft.lemma_id] * (len(draft.after["senses"]) == 1)
+    else:
+        staying = [
+            *only_senses(
+                Campaign(order=campaign.order, inventory_id=_target(draft)), lemmas_of(items)
+            )
+        ]
+    return +Counter(automatic_ended=items.exclude(lemma__in=staying).count())
 
 
 def _needs_a_copy(draft: Revision) -> bool:

@@ -16,6 +16,7 @@ from annotation.models import (
     WithdrawnLabel,
 )
 from annotation.rules import votes
+from annotation.rules.automatic import follow_senses
 from annotation.rules.carrying.scope import Scope
 from annotation.rules.carrying.slots import SlotPlan
 from annotation.rules.items import mark_for_review, settle_items
@@ -39,6 +40,7 @@ def unseat_imported(campaign: Campaign, item_ids: list[int], label_ids: Collecti
     if revisions := list(campaign.revisions.defer("before", "after")):
         SlotPlan(Scope(campaign, items, revisions, campaign.inventory_id)).write()
     settle_items(list(items), changed=False)
+    follow_senses(campaign, items)
     after = _answers(item_ids)
     changed = [label for label in labels if before[label.item_id] != after[label.item_id]]
     _review_later_decisions([label for label in changed if label.pk in label_ids])

@@ -11,7 +11,7 @@ from django.db import transaction
 from lxml import html
 
 from annotation.models import Assignment
-from annotation.rules.policies import open_lemmas
+from annotation.rules.policies import open_units
 from tests.annotation.suggestions.fakes import prepare
 from tests.builders import client_for, key, label, member
 from tests.routes.rules import all_routes
@@ -73,14 +73,14 @@ def pressings(address, response):
 def side_effects(world, user):
     """For each form of the campaign's pages, what sending it says, and then shows elsewhere."""
     campaign, client, seen = world.campaign, client_for(user), {}
-    lemmas = open_lemmas(member(campaign, user)).count()
+    units = open_units(member(campaign, user)).count()
 
     def press(address, response, trail):
         for number, (target, values) in enumerate(pressings(address, response)):
             with undone():
                 answer = client.post(target, values)
                 # Whoever gives up labelling may see.
-                if open_lemmas(campaign.members.get(user=user)).count() < lemmas:
+                if open_units(campaign.members.get(user=user)).count() < units:
                     continue
                 seen[*trail, number] = [steady(answer)]
                 if answer.status_code == 302:

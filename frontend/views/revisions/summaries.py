@@ -14,6 +14,7 @@ _FIGURES = {
     "labels_restored": _("Labels restored"),
     "labels_withdrawn": _("Labels to give again"),
     "items_returned": _("Items that return"),
+    "automatic_ended": _("Words that had one sense, and now need labels"),
     "decisions_carried": _("Decisions carried over"),
     "decisions_withdrawn": _("Decisions to take again"),
     "items_given": _("Items that get this sense as gold"),

@@ -51,6 +51,7 @@ class Inspector:
             self._each_person_has_one_vote(item, votes[item.pk])
             self._answers_are_on_offer(item, votes[item.pk], offered[item.lemma_id])
             self._status_follows_labels(item)
+            self._only_a_lone_sense_is_automatic(item, offered[item.lemma_id])
         self._nothing_is_stuck()
 
     def _may_label(self, member, item):
@@ -117,6 +118,25 @@ class Inspector:
         elif item.decision and item.decision.kind == Decision.Kind.UNANIMOUS:
             assert answers == set(item.decision.answers)
 
+    def _only_a_lone_sense_is_automatic(self, item, offered):
+        is_due = self._campaign.by_text and len(offered) == 1
+        if item.decision and item.decision.kind == Decision.Kind.AUTOMATIC:
+            assert is_due, "a word with several senses is automatic"
+            assert not self._slots[item.pk]
+        elif is_due and item.status == Item.Status.OPEN:
+            claims = Claim.objects.filter(assignment__item=item)
+            assert claims or item.labels.all() or item.rulings.all(), "nobody objected"
+
+    def _within_reach(self, member):
+        """The ids of the items that claims would bring. A passage comes once the last is left."""
+        dealt = claim_assignments(member, 50)
+        if not dealt or not self._campaign.by_text:
+            return {slot.item_id for slot in dealt}
+        places = [(slot.item.unit_id, slot.item.occurrence.sentence.position) for slot in dealt]
+        assert places == sorted(places)
+        member.user.claims.filter(assignment__in=dealt).update(skipped=True)
+        return {slot.item_id for slot in dealt} | self._within_reach(member)
+
     def _nothing_is_stuck(self):
         able = {
             (member.user_id, item.pk)
@@ -133,7 +153,7 @@ class Inspector:
         left = {item.pk for item in self._items if item.status in ("open", "disputed")}
         for member in (member for member in self._members if member.is_annotator):
             with transaction.atomic():
-                left -= {slot.item_id for slot in claim_assignments(member, 50 * bool(left))}
+                left -= self._within_reach(member) if left else set()
                 transaction.set_rollback(True)
         judge = next(member for member in self._members if member.is_adjudicator)
         for pile in Pile.values:

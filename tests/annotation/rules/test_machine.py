@@ -22,21 +22,22 @@ from hypothesis.stateful import (
 from annotation.labelling.labels import Receipt
 from annotation.suggestions.dossiers import _newest_decisions
 from tests.annotation.rules.invariants import Inspector, snapshot
-from tests.annotation.rules.world import ANNOTATORS, OPERATIONS, REFUSALS, World
+from tests.annotation.rules.world import ANNOTATORS, OPERATIONS, REFUSALS, TextWorld, World
 
 pytestmark = pytest.mark.django_db
 
 # More of what feeds the others, and little of what ends the work.
 _OFTEN = ("label", "label", "label", "decide", "send_back", "send_back", "undo", "split")
 _DECK = [*OPERATIONS, *_OFTEN, *(name for name in OPERATIONS if name not in ("close", "move"))]
+_DECKS = {World: _DECK, TextWorld: [*_DECK, *["object_", "merge", "undo_revision"] * 3]}
 _SEEDS = st.integers(0, 2**16)
 
 
 class Team(RuleBasedStateMachine):
-    def __init__(self, folder):
+    def __init__(self, folder, kind):
         super().__init__()
         self.folder, self.unsent, self.sent = folder, [], []
-        self.chance = random.Random()
+        self.kind, self.chance = kind, random.Random()
         self.atomic = transaction.atomic()
         self.atomic.__enter__()
 
@@ -47,7 +48,9 @@ class Team(RuleBasedStateMachine):
     @initialize(seed=_SEEDS, mode=st.sampled_from(["shown", "after"]))
     def begin(self, seed, mode):
         self.chance.seed(seed)
-        self.world = World(self.folder, self.chance.choice, overlap_share=0.75, suggestions=mode)
+        self.world = self.kind(
+            self.folder, self.chance.choice, overlap_share=0.75, suggestions=mode
+        )
         self.inspector = Inspector(self.world)
         for name in ANNOTATORS[:2]:
             for item in self.world.items()[:3]:
@@ -61,7 +64,7 @@ class Team(RuleBasedStateMachine):
         items = self.world.items()
         # Most of the work is on one item, where acts meet.
         item = self.chance.choice([*items, *items[:1] * len(items)])
-        operation, name = self.chance.choice(_DECK), self.chance.choice(ANNOTATORS)
+        operation, name = self.chance.choice(_DECKS[self.kind]), self.chance.choice(ANNOTATORS)
         if write := self.world.prepare(operation, item, name):
             write.name = f"{operation}, on item {items.index(item)}, for {name}"
             if self.chance.random() < 0.25:
@@ -101,14 +104,18 @@ class Team(RuleBasedStateMachine):
         assert snapshot(self.world.campaign) == before, f"sent again, {write.name} was doubled"
 
 
-def play(folder, examples, **options):
+def play(folder, examples, kind=World, **options):
     options |= {"stateful_step_count": 30, "suppress_health_check": list(HealthCheck)}
     chosen = settings(max_examples=examples, report_multiple_bugs=False, **options)
-    run_state_machine_as_test(lambda: Team(folder), settings=chosen)
+    run_state_machine_as_test(lambda: Team(folder, kind), settings=chosen)
 
 
 def test_every_invariant_holds_and_no_item_is_stuck(tmp_path):
     play(tmp_path, settings.default.max_examples // 5, phases=[Phase.generate])
+
+
+def test_so_it_is_in_reading_order(tmp_path):
+    play(tmp_path, settings.default.max_examples // 10, TextWorld, phases=[Phase.generate])
 
 
 def _all_gold(lemma_id, **shape):

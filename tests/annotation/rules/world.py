@@ -15,12 +15,12 @@ from django.utils import timezone
 
 from annotation.adjudication.decisions import Verdict, decide
 from annotation.campaigns import dropping, lifecycle
-from annotation.campaigns.members import finish_lemma, give_up_work, set_roles
+from annotation.campaigns.members import finish_units, give_up_work, set_roles
 from annotation.campaigns.rules import change_rules
 from annotation.campaigns.sampling import Sampling
 from annotation.importing import import_labels
 from annotation.importing.undoing import imports_of, undo_import
-from annotation.labelling import flags, skips, team
+from annotation.labelling import flags, passages, skips, team
 from annotation.labelling.claims import claim_assignments
 from annotation.labelling.labels import Answer, record_label, retract_label
 from annotation.models import Campaign, Claim, Item, Role
@@ -31,7 +31,7 @@ from annotation.rules.versions import item_version
 from core.errors import PolysemeError
 from core.lookups import NotFoundError
 from tests.annotation.revisions.acts import newer_dump
-from tests.builders import make_corpus, make_inventory
+from tests.builders import make_corpus, make_inventory, make_text
 
 REFUSALS = PolysemeError, NotFoundError
 MAIN_OPERATIONS = (
@@ -71,16 +71,18 @@ class World:
 
     def __init__(self, folder, pick, *, per_lemma=2, lemmas=("juger", "aboutir"), **rules):
         self.folder, self.pick, name = folder, pick, f"world {next(_numbers)}"
-        texts = [(lemma, f"La phrase {n} fait [{lemma}].") for lemma in lemmas for n in range(6)]
-        inventory = make_inventory({"aboutir": 3, "juger": 4}, name)
+        inventory, self._corpora, sampling = self._material(name, per_lemma, lemmas)
         self._row = Campaign(name=name, inventory=inventory, **rules)
-        self._corpora = [make_corpus(texts, name)]
-        sampling = Sampling(per_lemma=per_lemma)
-        lifecycle.create_campaign(self._row, self._corpora, sampling, manager=None)
+        lifecycle.create_campaign(self._row, self._corpora[:1], sampling, manager=None)
         self.users = {name: User.objects.get_or_create(username=name)[0] for name in _ROLES}
         for name, roles in _ROLES.items():
             places = {f"is_{role.value}": True for role in roles}
             self._row.members.create(user=self.users[name], **places)
+
+    def _material(self, name, per_lemma, lemmas):
+        texts = [(lemma, f"La phrase {n} fait [{lemma}].") for lemma in lemmas for n in range(6)]
+        inventory = make_inventory({"aboutir": 3, "juger": 4}, name)
+        return inventory, [make_corpus(texts, name)], Sampling(per_lemma=per_lemma)
 
     @property
     def campaign(self):
@@ -142,7 +144,7 @@ class World:
 
     def finish(self, item, name):
         member = self.member(name, Role.ANNOTATOR)
-        return Write(lambda: finish_lemma(member, item.lemma))
+        return Write(lambda: finish_units(member, [item.unit]))
 
     def decide(self, item, name):
         return self._rule(item, **self.pick([{"answers": (self._key(item),)}] * 3 + [_EXCLUDE]))
@@ -187,7 +189,7 @@ class World:
         return Write(lambda: import_labels(campaign, path, lemmas, actor=None), self._version)
 
     def top_up(self, item, name):
-        campaign, sampling = self.campaign, Sampling(per_lemma=item.lemma.items.count() + 1)
+        campaign, sampling = self.campaign, self._more(item)
         return Write(
             lambda: lifecycle.top_up(campaign, self._corpora, sampling, actor=None),
             lambda: (self._version(), len(self.campaign.draws)),
@@ -235,6 +237,9 @@ class World:
         """And on again."""
         return Write(partial(give_up_work, self.users[name]))
 
+    def _more(self, item):
+        return Sampling(per_lemma=item.lemma.items.count() + 1)
+
     def _manager(self):
         return self.member(self.pick(["boss", "boss", "cleo"]))
 
@@ -276,6 +281,29 @@ class World:
     def _revise(self, draft):
         manager = self._manager()
         return Write(lambda: apply_revision(manager, draft), self._version)
+
+
+class TextWorld(World):
+    """In reading order: two passages that share their lemmas, of which aboutir has one sense."""
+
+    def _material(self, name, per_lemma, lemmas):
+        def text(corpus, *documents):
+            sentences = {
+                f"text {n}": [f"La phrase {next(_numbers)} fait [{lemma}]." for lemma in document]
+                for n, document in enumerate(documents)
+            }
+            return make_text(sentences, corpus)
+
+        first = self.pick([lemmas, lemmas[::-1]])
+        corpora = [text(name, (*first, "juger"), lemmas), text(f"more {name}", lemmas)]
+        return make_inventory({"aboutir": 1, "juger": 4}, name), corpora, Sampling(order="text")
+
+    def _more(self, item):
+        return Sampling()
+
+    def object_(self, item, name):
+        send = partial(passages.object_to, annotator=self.users[name], item_id=item.pk)
+        return Write(send, numbered=True)
 
 
 _EXCLUDE = {"action": "exclude"}

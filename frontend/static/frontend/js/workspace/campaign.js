@@ -6,7 +6,7 @@
 import { request } from "../api.js";
 import { pageData } from "../dom.js";
 
-/** @type {{name: string, isAudit: boolean, suggestions: string, language: string, claimLimit: number, ownLabels: string}} */
+/** @type {{name: string, isAudit: boolean, byText: boolean, hasGuidelines: boolean, suggestions: string, language: string, claimLimit: number, ownLabels: string}} */
 export const campaign = pageData("campaign-data");
 
 /**
@@ -20,18 +20,18 @@ export function ask(method, path, body) {
 
 /**
  * The items that the annotator has dealt with, the last at the end.
- * @param {number} [lemma] all of this lemma's; by default, the latest of any
+ * @param {{lemma: number} | {passage: number}} [within] all of these; by default, the latest of any
  * @returns {Promise<Assignment[]>}
  */
-export async function fetchHistory(lemma) {
+export async function fetchHistory(within) {
   /** @type {Assignment[][]} */
   const [labelled, aside] = [[], []];
-  for (let query = lemma ? `?lemma=${lemma}` : "?"; query; ) {
+  for (let query = `?${Object.entries(within ?? {}).map((pair) => pair.join("="))}`; query; ) {
     const page = await ask("GET", `history/${query}`);
     for (const one of [...page.results, ...page.aside]) one.senses = page.senses[one.lemma.id] ?? [];
     labelled.unshift(...page.results.reverse());
     aside.push(...page.aside);
-    query = lemma && page.next ? new URL(page.next).search : "";
+    query = within && page.next ? new URL(page.next).search : "";
   }
   // A skip has no time. Items are served in the order of their ids, which tells where it came.
   for (const one of aside) labelled.splice(labelled.findLastIndex(({ id }) => id < one.id) + 1, 0, one);

@@ -39,7 +39,7 @@ async function fetchAssignments() {
   // Those held come first: one that is labelled in between is then in the history.
   /** @type {Assignment[]} */
   const held = await ask("POST", "claims/", { count: 0 });
-  return [...held.filter(({ lemma }) => lemma.id === lemmaId), ...(await fetchHistory(lemmaId))];
+  return [...held.filter(({ lemma }) => lemma.id === lemmaId), ...(await fetchHistory({ lemma: lemmaId }))];
 }
 
 async function load() {

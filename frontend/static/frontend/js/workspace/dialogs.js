@@ -57,7 +57,7 @@ export function askAbout(assignments, id, accept, values) {
 }
 
 /** @param {HTMLDialogElement} dialog */
-function close(dialog) {
+export function close(dialog) {
   // A field keeps the focus, and so the keys, until the browser next paints.
   /** @type {HTMLElement | null} */ (dialog.querySelector(":focus"))?.blur();
   dialog.close();

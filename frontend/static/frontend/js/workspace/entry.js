@@ -12,6 +12,8 @@ import { ask, campaign } from "./campaign.js";
 
 /** @type {Map<number, Entry>} */
 const entries = new Map();
+/** The last to come. @type {Entry | undefined} */
+let latest;
 /** The lemmas whose entry is on its way. @type {Set<number>} */
 const loading = new Set();
 /** The edition of the guidelines that was last read. @type {Kept<number>} */
@@ -28,15 +30,16 @@ export async function loadEntry({ id }, again = false) {
   loading.add(id);
   const entry = await ask("GET", `lemmas/${id}/`).catch(() => undefined);
   loading.delete(id);
-  if (entry) entries.set(id, entry);
+  if (entry) entries.set(id, (latest = entry));
   return entry;
 }
 
 /**
- * An audit has few items a lemma and shows the entry with each, so it is introduced only once.
+ * An audit or a text changes lemma at every turn, so it is introduced only once.
  * @param {Lemma} lemma
  */
 function readKey({ id }) {
+  if (campaign.byText) return `text.${campaign.name}`;
   return campaign.isAudit ? `audit.${campaign.name}` : id;
 }
 
@@ -45,10 +48,10 @@ function readKey({ id }) {
  * @param {Lemma} lemma
  */
 function edition({ id }) {
-  const entry = entries.get(id);
+  const entry = campaign.byText ? latest : entries.get(id);
   if (!entry) return 0;
   let digest = 0;
-  for (const char of entry.campaign_guidelines + entry.lemma_guidelines) {
+  for (const char of entry.campaign_guidelines + (campaign.byText ? "" : entry.lemma_guidelines)) {
     digest = (Math.imul(digest, 31) + char.charCodeAt(0)) | 0;
   }
   return digest;

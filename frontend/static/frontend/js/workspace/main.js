@@ -16,6 +16,8 @@ import { campaign } from "./campaign.js";
 import { askAbout, askFor, offerGlosses, showHistory } from "./dialogs.js";
 import { loadEntry, markRead, renderEntry, wasRead } from "./entry.js";
 import { renderHeading, renderPrevious } from "./margin.js";
+import { offerObjections } from "./objections.js";
+import { isFinished, listenToText, loadPassage, showPassage, wordAfter } from "./passage.js";
 import { queue } from "./queue.js";
 import { showExamples, showNeighbours } from "./reading.js";
 import { leaveRest, showRest } from "./rest.js";
@@ -40,6 +42,8 @@ let cameFromHistory = false;
 const justAnswered = new Set();
 /** The first lemma on screen. @type {number | undefined} */
 let openedOn;
+/** The passage that the address names, until it is on screen. */
+let opening = campaign.byText && Number(new URLSearchParams(location.search).get("passage"));
 
 /**
  * The demo's link goes straight to a sentence, past the first entry.
@@ -47,14 +51,16 @@ let openedOn;
  */
 function needsNoEntry(lemma) {
   openedOn ??= lemma.id;
+  if (campaign.byText && !campaign.hasGuidelines) return true;
   return queue.revisited || wasRead(lemma) || (location.hash === "#start" && lemma.id === openedOn);
 }
 
 function render() {
-  const assignment = queue.current;
+  const assignment = opening ? undefined : queue.current;
   const reading = assignment && (wantsEntry || !needsNoEntry(assignment.lemma));
   const panel = reading ? "entry" : assignment ? "item" : "rest";
   showPanel(panel);
+  if (assignment && campaign.byText && !reading) showPassage(assignment);
   renderHeading(assignment);
   renderPrevious();
   if (panel !== "item") displayed = undefined;
@@ -64,6 +70,7 @@ function render() {
   if (reading) renderEntry(assignment);
   else if (assignment !== displayed) display(assignment);
   else if (!shown.length) shown = showSuggestion(assignment, list);
+  if (campaign.byText) return void (reading && refreshEntry(assignment.lemma, false));
   const upcoming = queue.ahead.find(({ lemma }) => lemma.id !== assignment.lemma.id) ?? assignment;
   for (const { lemma } of [assignment, upcoming]) refreshEntry(lemma, false);
 }
@@ -99,8 +106,10 @@ function display(assignment) {
   byId("revised").hidden = !assignment.revised;
   byId("sent-back").hidden = typeof assignment.sent_back !== "string";
   byId("sent-back-reason").textContent = assignment.sent_back ?? "";
-  showSentence(assignment.occurrence);
-  showArguments(assignment);
+  if (!campaign.byText) {
+    showSentence(assignment.occurrence);
+    showArguments(assignment);
+  }
   list.show(assignment.senses, assignment.occurrence.tag);
   list.select(assignment.answer?.label ?? null);
   shown = showSuggestion(assignment, list);
@@ -124,15 +133,18 @@ function details() {
 
 /** @param {Assignment} assignment */
 function moveOn(assignment) {
-  if (cameFromHistory && queue.revisited) queue.resumeAfter(assignment);
+  // In a passage that has no word left to label, a revision goes on to the next word.
+  const next = queue.revisited && assignment.unit !== queue.ahead[0]?.unit && wordAfter(assignment);
+  if (next) queue.goTo(next);
+  else if (cameFromHistory && queue.revisited) queue.resumeAfter(assignment);
   else queue.advance(assignment);
-  cameFromHistory = false;
+  cameFromHistory = Boolean(next);
 }
 
 /** @param {string} label */
 function choose(label) {
   const assignment = displayed;
-  if (!assignment) return;
+  if (!assignment || isFinished()) return;
   const said = details();
   /** @param {object} gloss */
   const accept = (gloss) => {
@@ -236,13 +248,27 @@ const TOOLS = {
 function goBack(assignment, fromHistory) {
   if (!assignment) return;
   [wantsEntry, cameFromHistory] = [false, fromHistory];
-  queue.revisit(assignment);
+  queue.goTo(assignment);
+}
+
+/** Show the passage that the address names, at the annotator's first word in it. */
+async function openPassage() {
+  if (!opening) return;
+  await loadPassage(opening, () => true).catch(() => null);
+  opening = false;
+  goBack(wordAfter(), true);
+  render();
 }
 
 for (const [id, act] of Object.entries(TOOLS))
   byId(id).addEventListener("click", () => queue.current && act(queue.current));
 byId("undo").addEventListener("click", () => goBack(queue.previous, false));
 byId("show-history").addEventListener("click", () => showHistory(queue.trail, (picked) => goBack(picked, true)));
+
+if (campaign.byText) {
+  listenToText((picked) => goBack(picked, true), (target) => offerObjections(displayed, target));
+  byId("object").addEventListener("click", () => offerObjections(displayed));
+}
 
 comment.addEventListener(
   "input",
@@ -260,5 +286,5 @@ document.addEventListener("visibilitychange", () => {
   refreshEntry(queue.current?.lemma);
 });
 setInterval(() => document.hidden || refreshEntry(queue.current?.lemma), ENTRY_EVERY_MS);
-queue.claim();
+queue.claim().then(openPassage);
 watchModel();

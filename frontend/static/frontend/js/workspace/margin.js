@@ -1,5 +1,5 @@
 /**
- * What stands round the sentence: the lemma, the progress, and the answer just given.
+ * What stands round the sentence: the lemma or passage, the progress, and the answer just given.
  * @import {Assignment} from "./types.js"
  */
 
@@ -8,14 +8,16 @@ import { excerpt } from "../sentence.js";
 import { answerText, labelText, remarksOn } from "./answers.js";
 import { campaign } from "./campaign.js";
 import { hasNewGuidelines, progressOf } from "./entry.js";
+import { passageOf, passageProgress } from "./passage.js";
 import { queue } from "./queue.js";
 import { percent } from "./suggestions.js";
 
 /** @param {Assignment | undefined} assignment */
 export function renderHeading(assignment) {
   const lemma = assignment?.lemma;
-  byId("lemma").textContent = lemma?.name ?? campaign.name;
-  const progress = lemma && progressOf(lemma, queue.trail);
+  const passage = passageOf(assignment);
+  byId("lemma").textContent = (campaign.byText ? passage : lemma)?.name ?? campaign.name;
+  const progress = campaign.byText ? passage && passageProgress() : lemma && progressOf(lemma, queue.trail);
   const bar = byId("progress-bar", HTMLProgressElement);
   bar.max = progress?.total || 1;
   bar.value = progress?.done ?? 0;

@@ -10,8 +10,9 @@ import { ask, campaign, fetchHistory } from "./campaign.js";
 import { applyWrites, followWrites, withWritesMeanwhile } from "./writes.js";
 
 // Enough to work through a short outage, and few enough to leave colleagues their share.
-const HELD = 20;
-const LOW = 12;
+// A passage is held whole, so there a claim only brings the next few words' suggestions.
+const HELD = campaign.byText ? 5 : 20;
+const LOW = campaign.byText ? 0 : 12;
 
 /** @param {Assignment} assignment */
 const isOpen = ({ answer, skipped }) => !answer && !skipped;
@@ -77,6 +78,10 @@ class Queue extends EventTarget {
     return this.revisited ?? this.ahead[0];
   }
 
+  get version() {
+    return this.#version;
+  }
+
   /** The item that undo leads to. @returns {Assignment | undefined} */
   get previous() {
     return this.trail[
@@ -90,6 +95,24 @@ class Queue extends EventTarget {
     this.#changed();
     // Its flag may have been withdrawn, which puts it on offer again.
     if (!this.current) this.claim();
+  }
+
+  /** @param {Assignment} assignment one of `trail`, or of `ahead`, where it then comes first */
+  goTo(assignment) {
+    if (!this.ahead.includes(assignment)) return this.revisit(assignment);
+    this.ahead = [assignment, ...this.ahead.filter((other) => other !== assignment)];
+    this.revisit(undefined);
+  }
+
+  /** @param {Assignment[]} assignments the annotator's in a passage; those not known are added */
+  adopt(assignments) {
+    const known = new Set([...this.trail, ...this.ahead].map(itemOf));
+    const added = assignments.filter((one) => versionOf(one) >= this.#version && !known.has(itemOf(one)));
+    // A word that was labelled while the passage was on its way may be in it twice.
+    const behind = new Map(added.filter((one) => !isOpen(one)).map((one) => [itemOf(one), one]));
+    this.trail.unshift(...behind.values());
+    this.ahead.push(...added.filter((one) => !behind.has(itemOf(one))));
+    this.#changed();
   }
 
   /**
@@ -163,14 +186,17 @@ class Queue extends EventTarget {
     const count = Math.min(HELD + this.#extra + outbox.writes("pending").length, campaign.claimLimit);
     const held = await withWritesMeanwhile(() => ask("POST", "claims/", { count }));
     this.#version = Math.max(this.#version, ...held.map(versionOf));
-    this.#merge(held);
+    this.#merge(held, campaign.byText && held.length >= count);
     if (this.#trailVersion >= this.#version) return;
     this.#changed();
     await this.#loadHistory();
   }
 
-  /** @param {Assignment[]} held */
-  #merge(held) {
+  /**
+   * @param {Assignment[]} held
+   * @param {boolean} goesOn the annotator also holds the rest of the last one's passage
+   */
+  #merge(held, goesOn) {
     const open = held.filter(isOpen);
     const offered = new Set(open.map(itemOf));
     // An item that is offered again, as after a send-back, is no longer behind.
@@ -178,15 +204,18 @@ class Queue extends EventTarget {
     const behind = new Set(this.trail.map(itemOf));
     this.trail.push(...held.filter((one) => !offered.has(itemOf(one)) && !behind.has(itemOf(one))));
 
-    // The sentence being read stays, unless its senses are out of date. Its lemma is finished first.
+    // The sentence being read stays, unless its senses are out of date. Its unit is finished first.
     const [read] = this.ahead;
     const fresh = open.find(({ id }) => id === read?.id);
     const front = fresh ? current(read, fresh) : read && versionOf(read) >= this.#version ? read : undefined;
     if (front && !front.suggestion) Object.assign(front, fresh);
-    const lemma = (read ?? this.trail.at(-1))?.lemma.id;
-    const rest = open
+    const unit = (read ?? this.trail.at(-1))?.unit;
+    const later = this.ahead.filter(
+      (one) => goesOn && one !== read && one.unit === held.at(-1)?.unit && !offered.has(itemOf(one)) && versionOf(one) >= this.#version,
+    );
+    const rest = [...open, ...later]
       .filter((assignment) => assignment !== fresh && !behind.has(itemOf(assignment)))
-      .sort((a, b) => Number(b.lemma.id === lemma) - Number(a.lemma.id === lemma));
+      .sort((a, b) => Number(b.unit === unit) - Number(a.unit === unit));
     this.ahead = front ? [front, ...rest] : rest;
   }
 

@@ -59,7 +59,7 @@ export async function showNeighbours(assignment) {
  * @param {Assignment} assignment
  */
 async function earlierChoices({ id, lemma, senses }) {
-  const stored = await once(`history ${lemma.id} ${senses[0]?.version}`, () => fetchHistory(lemma.id));
+  const stored = await once(`history ${lemma.id} ${senses[0]?.version}`, () => fetchHistory({ lemma: lemma.id }));
   const recent = queue.trail.filter((known) => known.lemma.id === lemma.id).reverse();
   const recentIds = new Set(recent.map((known) => known.id));
   const older = stored?.filter((known) => !recentIds.has(known.id)).reverse() ?? [];

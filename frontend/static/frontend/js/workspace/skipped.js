@@ -5,7 +5,7 @@
 
 import { byId, say } from "../dom.js";
 import { outbox } from "../outbox.js";
-import { ask } from "./campaign.js";
+import { ask, campaign } from "./campaign.js";
 import { queue } from "./queue.js";
 
 const button = byId("lemma-take-back");
@@ -24,7 +24,8 @@ function show(text) {
 }
 
 function lemmaBehind() {
-  const [front] = queue.ahead;
+  // In a passage, a skipped word stays in view.
+  const [front] = campaign.byText ? [] : queue.ahead;
   return front && queue.trail.findLast(({ lemma }) => lemma.id !== front.lemma.id)?.lemma;
 }
 

@@ -21,6 +21,7 @@
  *
  * @typedef {object} Offer
  * @property {number} id
+ * @property {number} unit its lemma's or its passage's, as a unit of work
  * @property {Lemma} lemma
  * @property {Occurrence} occurrence
  * @property {Sense[]} senses
@@ -31,6 +32,22 @@
  * @property {boolean} [revised] it is back because a revision took the annotator's answer
  * @property {boolean} [filled] colleagues have taken it since it was skipped
  * @property {string | null} [uncounted] why its label does not count
+ *
+ * @typedef {object} Target A word of a passage.
+ * @property {number} sentence
+ * @property {Lemma} lemma
+ * @property {Occurrence & {spans: [number, number][]}} occurrence
+ * @property {boolean} has_guidelines
+ * @property {number | null} assignment the annotator's, if it waits for their label
+ * @property {number | null} automatic the item's id, if it has one sense and needs no label
+ *
+ * @typedef {object} Text A passage.
+ * @property {number} id
+ * @property {string} name
+ * @property {boolean} open
+ * @property {string[]} sentences
+ * @property {Target[]} targets
+ * @property {Record<number, Sense[]>} senses by lemma
  *
  * @typedef {object} Entry
  * @property {Sense[]} senses
