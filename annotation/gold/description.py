@@ -20,7 +20,7 @@ _SENSE = tuple(field.name for field in fields(SenseRecord))
 
 
 def describe(campaign: Campaign, selection: Selection) -> Dataset:
-    inventory, lemmas = campaign.inventory, lemmas_of(selection)
+    inventory, lemmas = campaign.inventory, lemmas_of(campaign, selection)
     corpora = list(campaign.corpora.order_by("pk"))
     languages = [inventory.language, *(corpus.language for corpus in corpora)]
     dump = f"dump of {inventory.dump_date}" if inventory.dump_date else ""

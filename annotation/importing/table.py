@@ -79,7 +79,7 @@ def match_labels(
     rows = campaign.items.regular().kept()
     items = {key: (pk, lemma_id) for key, pk, lemma_id in rows.values_list("key", "pk", "lemma_id")}
     allowed = set(rows.filter(among(selection)).values_list("pk", flat=True))
-    visible = {lemma.pk: lemma for lemma in lemmas_of(selection)}
+    visible = {lemma.pk: lemma for lemma in lemmas_of(campaign, selection)}
     senses = SenseIndex(campaign.inventory, (lemma.lemma for lemma in visible.values()))
     language, outside = language_code(campaign.inventory.language), []
 

@@ -1,8 +1,10 @@
 """Some of a campaign's items, named by their units, by their lemmas or one by one."""
 
+from typing import Any
+
 from django.db.models import Model, Q, QuerySet
 
-from annotation.models.campaigns import CampaignLemma, Unit
+from annotation.models.campaigns import Campaign, CampaignLemma, Unit
 from annotation.models.items import Item
 
 Selection = QuerySet[Unit] | QuerySet[CampaignLemma] | QuerySet[Item]
@@ -15,14 +17,16 @@ def among(selection: Selection, via: str = "") -> Q:
     return Q((f"{via}{_FIELDS[selection.model]}__in", selection))
 
 
-def lemmas_of(selection: Selection) -> QuerySet[CampaignLemma]:
+def lemmas_of(campaign: Campaign, selection: Selection) -> QuerySet[CampaignLemma]:
     """The lemmas that have an item among them."""
-    lemmas = CampaignLemma.objects.all()
-    if selection.model is CampaignLemma:
-        return lemmas.filter(pk__in=selection)
-    if selection.model is Item:
-        return lemmas.filter(pk__in=selection.values("lemma"))
-    # A unit that is a lemma says so itself, which saves going through its items.
-    whole = selection.exclude(lemma=None).values("lemma").order_by()
-    parts = Item.objects.filter(unit__in=selection.filter(lemma=None)).values("lemma")
-    return lemmas.filter(pk__in=whole.union(parts, all=True))
+    if selection.model is Unit:
+        return campaign.lemmas.filter(met_in(campaign, selection))
+    ids = selection.values("lemma" if selection.model is Item else "pk")
+    return campaign.lemmas.filter(pk__in=ids)
+
+
+def met_in(campaign: Campaign, unit_ids: QuerySet[Any]) -> Q:
+    """For a query on lemmas: it has an item in one of these units."""
+    if campaign.by_text:
+        return Q(pk__in=Item.objects.filter(unit__in=unit_ids).values("lemma"))
+    return Q(unit__in=unit_ids)

@@ -15,7 +15,7 @@ from django.utils.translation import pgettext_lazy
 
 from annotation.adjudication.history import Act, decision_act, label_act, ruling_act
 from annotation.models import Campaign, CampaignLemma, Decision, Item, Label, Ruling, Unit
-from annotation.models.selections import lemmas_of
+from annotation.models.selections import met_in
 from annotation.quality.events import event_act
 
 LINES_A_PAGE = 50
@@ -62,7 +62,7 @@ def read_log(
 
 def _rows(campaign: Campaign, units: QuerySet[Unit], query: LogQuery) -> dict[str, QuerySet[Any]]:
     # An event names a lemma and no passage, so it shows once all of the lemma's items do.
-    lemmas = campaign.lemmas.exclude(pk__in=lemmas_of(campaign.units.exclude(pk__in=units)))
+    lemmas = campaign.lemmas.exclude(met_in(campaign, campaign.units.exclude(pk__in=units)))
     seen = Q(item__unit__in=units)
     if query.lemma:
         lemmas, seen = lemmas.filter(pk=query.lemma.pk), seen & Q(item__lemma=query.lemma)

@@ -55,7 +55,9 @@ class Study:
 
     @property
     def lemmas(self) -> QuerySet[CampaignLemma] | None:
-        return None if self.selection is None else lemmas_of(self.selection)
+        if self.campaign is None or self.selection is None:
+            return None
+        return lemmas_of(self.campaign, self.selection)
 
     @cached_property
     def hidden_lemmas(self) -> int:
@@ -63,8 +65,10 @@ class Study:
         if self.campaign is None or self.selection is None:
             return 0
         if self.selection.model is Unit:
-            return lemmas_of(self.campaign.units.exclude(pk__in=self.selection)).count()
-        return self.campaign.lemmas.count() - lemmas_of(self.selection).count()
+            return lemmas_of(
+                self.campaign, self.campaign.units.exclude(pk__in=self.selection)
+            ).count()
+        return self.campaign.lemmas.count() - lemmas_of(self.campaign, self.selection).count()
 
     @cached_property
     def simulated(self) -> bool:

@@ -165,11 +165,8 @@ def _automatic_ended(draft: Revision) -> Counter[str]:
     if draft.lemma_id:
         staying = [draft.lemma_id] * (len(draft.after["senses"]) == 1)
     else:
-        staying = [
-            *only_senses(
-                Campaign(order=campaign.order, inventory_id=_target(draft)), lemmas_of(items)
-            )
-        ]
+        moved = Campaign(order=campaign.order, inventory_id=_target(draft))
+        staying = [*only_senses(moved, lemmas_of(campaign, items))]
     return +Counter(automatic_ended=items.exclude(lemma__in=staying).count())
 
 

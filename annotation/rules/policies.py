@@ -15,7 +15,7 @@ from annotation.models import (
     Unit,
 )
 from annotation.models.items import ItemQuerySet
-from annotation.models.selections import lemmas_of
+from annotation.models.selections import lemmas_of, met_in
 from core.errors import ConflictError, ForbiddenError
 from core.lookups import NotFoundError, find
 from core.prepared import Prepared
@@ -80,12 +80,12 @@ def rights() -> QuerySet:
 
 def open_units(member: Membership) -> QuerySet[Unit]:
     """Those that the person may still label or revise, and so must stay blind to."""
-    return member.campaign.units.filter(pk__in=rights().filter(pk=member.pk).values("unit"))
+    return member.campaign.units.filter(pk__in=_open_ids(member))
 
 
 def open_lemmas(member: Membership) -> QuerySet[CampaignLemma]:
     """The lemmas that have an item in `open_units`."""
-    return member.campaign.lemmas.all() & lemmas_of(open_units(member))
+    return member.campaign.lemmas.filter(met_in(member.campaign, _open_ids(member)))
 
 
 def require_may_label(member: Membership, item: Item) -> None:
@@ -107,19 +107,19 @@ def visible_units(member: Membership) -> QuerySet[Unit]:
     """Those on which the person may see colleagues' labels, decisions and figures."""
     if not member.acts_as(Role.ADJUDICATOR):
         return member.campaign.units.none()
-    return member.campaign.units.exclude(pk__in=open_units(member))
+    return member.campaign.units.exclude(pk__in=_open_ids(member))
 
 
 def visible_lemmas(member: Membership) -> QuerySet[CampaignLemma]:
     """The lemmas whose items are all in `visible_units`, for what is said of a lemma as a whole."""
     if not member.acts_as(Role.ADJUDICATOR):
         return member.campaign.lemmas.none()
-    return member.campaign.lemmas.exclude(pk__in=open_lemmas(member))
+    return member.campaign.lemmas.exclude(met_in(member.campaign, _open_ids(member)))
 
 
 def met_lemmas(member: Membership) -> QuerySet[CampaignLemma]:
     """The lemmas that have an item in `visible_units`. Others of their items may be hidden."""
-    return member.campaign.lemmas.all() & lemmas_of(visible_units(member))
+    return lemmas_of(member.campaign, visible_units(member))
 
 
 def visible_items(member: Membership) -> ItemQuerySet:
@@ -165,6 +165,11 @@ def require_may_move_answers(member: Membership, lemmas: QuerySet[CampaignLemma]
             "gave which sense. Declare it finished first, or ask another manager."
         )
         raise ConflictError(message % item.unit)
+
+
+def _open_ids(member: Membership) -> QuerySet:
+    # One level less than `open_units`: SQLite parses no more than a dozen nested queries.
+    return rights().filter(pk=member.pk).values("unit")
 
 
 @Prepared

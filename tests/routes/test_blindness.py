@@ -70,7 +70,7 @@ def pressings(address, response):
             yield urljoin(address, form.get("action", "")), values | pressed
 
 
-def side_effects(world, user):
+def side_effects(world, user, under=""):
     """For each form of the campaign's pages, what sending it says, and then shows elsewhere."""
     campaign, client, seen = world.campaign, client_for(user), {}
     units = open_units(member(campaign, user)).count()
@@ -95,7 +95,7 @@ def side_effects(world, user):
     for route, arguments in routes():
         address = world.url(route, arguments)
         address += f"?sense={key('aboutir', 1)}" * (route in _OF_A_SENSE)
-        if address.startswith("/campaigns/verbs/"):
+        if address.startswith(f"/campaigns/verbs/{under}"):
             press(address, client.get(address), (route,))
     return seen
 

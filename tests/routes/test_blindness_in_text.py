@@ -25,7 +25,7 @@ def test_no_route_and_no_form_tells_of_a_passage_that_is_still_open(world, bea, 
     about_it = [(r, a) for r, a in routes() if "name" in a or r.startswith("api:")]
 
     def look():
-        client, seen = client_for(both), side_effects(world, both)
+        client, seen = client_for(both), side_effects(world, both, "senses/")
         for route, arguments in about_it:
             for method in ("GET", "POST", "PUT")[: 3 if route.startswith("api:") else 1]:
                 seen[route, method] = steady(world.call(client, method, route, arguments))

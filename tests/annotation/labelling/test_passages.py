@@ -113,7 +113,7 @@ def test_a_share_of_the_overlap_goes_by_whole_passages(db):
     assert slots() == {3, 9}
 
 
-def test_words_that_are_added_or_mended_take_their_place_in_the_text(staffed, ann, boss):
+def test_words_that_are_added_or_mended_take_their_place_in_the_text(staffed, ann, bea, boss):
     campaign = Campaign(name="story", inventory=make_inventory({"aboutir": 3, "juger": 4}))
     corpus = make_text({"before": ["Pour [aboutir]."], **STORY})
     create_campaign(campaign, [corpus], Sampling(order="text", lemmas=["juger"]), manager=None)
@@ -124,7 +124,7 @@ def test_words_that_are_added_or_mended_take_their_place_in_the_text(staffed, an
     flag_item(annotator=ann, assignment_id=first.pk, reason="lemma")
     place = {"start": first.item.occurrence.start, "end": first.item.occurrence.end}
     mend_item(member(campaign, boss), first.item_id, lemma="aboutir", **place)
-    assert words(label_all(campaign, ann))[:3] == ["one aboutir", "one juger", "one aboutir"]
+    assert words(claim(campaign, bea, 9)) == ["one aboutir", "one aboutir", "one juger"]
 
 
 def test_a_word_with_one_sense_is_gold_that_says_so_and_no_agreement(story, ann, bea, tmp_path):

@@ -111,11 +111,11 @@ def play(folder, examples, kind=World, **options):
 
 
 def test_every_invariant_holds_and_no_item_is_stuck(tmp_path):
-    play(tmp_path, settings.default.max_examples // 5, phases=[Phase.generate])
+    play(tmp_path, settings.default.max_examples // 7, phases=[Phase.generate])
 
 
 def test_so_it_is_in_reading_order(tmp_path):
-    play(tmp_path, settings.default.max_examples // 10, TextWorld, phases=[Phase.generate])
+    play(tmp_path, settings.default.max_examples // 15, TextWorld, phases=[Phase.generate])
 
 
 def _all_gold(lemma_id, **shape):

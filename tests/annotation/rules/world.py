@@ -303,7 +303,7 @@ class TextWorld(World):
 
     def object_(self, item, name):
         send = partial(passages.object_to, annotator=self.users[name], item_id=item.pk)
-        return Write(send, numbered=True)
+        return Write(send)
 
 
 _EXCLUDE = {"action": "exclude"}
