@@ -68,6 +68,7 @@ SEARCH_LINES = 5_000
 # The items of the gold's concordance that one form changes, and the bars of its chart.
 REDECIDED_ITEMS = 200
 SHARE_GROUPS = 30
+PAGE_ROWS = 1_000
 # An import's preview offers a choice of account for this many annotators.
 MAPPED_NAMES = 100
 TRAINING_ITEMS = 500

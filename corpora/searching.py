@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import NamedTuple
 
-from django.db.models import Count, Exists, F, Func, OuterRef, Q, QuerySet
-from django.db.models.functions import Left, Lower, Reverse, Substr
+from django.db.models import Count, Exists, F, Func, OuterRef, Q, QuerySet, Subquery
+from django.db.models.functions import Coalesce, Left, Lower, Reverse, Substr
 
 from core import limits
 from core.lemmas import lemma_key
@@ -147,4 +147,15 @@ def _line(key: str, sentence: Sentence, start: int, end: int, spans: Spans = ())
         sentence.metadata.get("title") or sentence.document,
         seen_from(spans, start - len(left), len(left)),
         seen_from(spans, end, len(right)),
+    )
+
+
+def counted_corpora() -> QuerySet[Corpus]:
+    def counted(rows: QuerySet) -> Coalesce:
+        own = rows.filter(corpus=OuterRef("pk")).values("corpus")
+        return Coalesce(Subquery(own.annotate(count=Count("pk")).values("count")), 0)
+
+    return Corpus.objects.annotate(
+        sentence_count=counted(Sentence.objects.all()),
+        occurrence_count=counted(Occurrence.objects.all()),
     )

@@ -12,7 +12,7 @@ from django.utils.translation import gettext as _
 
 from annotation.accounts.users import can_log_in
 from annotation.models import Role
-from annotation.rules.policies import may_start_campaigns, member_of
+from annotation.rules.policies import member_of, require_may_start_campaigns
 from core.errors import ForbiddenError
 from frontend.navigation import has_page
 
@@ -49,8 +49,7 @@ def library_page(view: View) -> View:
 
     @wraps(view)
     def page(request: HttpRequest, **arguments: Any) -> HttpResponseBase:
-        if not may_start_campaigns(request.user):
-            raise ForbiddenError(_("This page is for managers."))
+        require_may_start_campaigns(request.user)
         return view(request, **arguments)
 
     return page

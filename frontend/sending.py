@@ -4,7 +4,6 @@ Django masks the CSRF token anew for each page that it draws, so two requests wi
 and the same values are one form, sent twice.
 """
 
-import hashlib
 import logging
 from collections.abc import Callable
 from functools import partial
@@ -12,7 +11,6 @@ from time import monotonic, sleep
 from typing import Any
 
 from django.conf import settings
-from django.core.files.uploadedfile import UploadedFile
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.shortcuts import render
 from django.template.response import SimpleTemplateResponse
@@ -21,6 +19,7 @@ from django.utils.cache import add_never_cache_headers
 from django.utils.translation import gettext as _
 from django.views.i18n import set_language
 
+from annotation.jobs.uploads import file_digest
 from annotation.site.sent_forms import Sending
 from core import limits
 from core.database import OUTAGES
@@ -142,16 +141,8 @@ def _response(result: dict[str, Any], content: str, cookies: list[str]) -> HttpR
 
 
 def _secret(request: HttpRequest) -> str:
-    files = [(field, list(map(_digest, uploads))) for field, uploads in request.FILES.lists()]
+    files = [(field, list(map(file_digest, uploads))) for field, uploads in request.FILES.lists()]
     return fingerprint([request.get_full_path(), list(request.POST.lists()), files])
-
-
-def _digest(upload: UploadedFile) -> tuple[str | None, str]:
-    digest = hashlib.sha256()
-    for chunk in upload.chunks():
-        digest.update(chunk)
-    upload.seek(0)
-    return upload.name, digest.hexdigest()
 
 
 def _browser(cookies: dict[str, str]) -> str:

@@ -12,17 +12,17 @@ from uuid import UUID
 from django import forms
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
-from django.template.defaultfilters import filesizeformat
 from django.template.response import TemplateResponse
 from django.utils.translation import gettext_lazy as _
 
 from annotation.jobs.queueing import enqueue
-from annotation.jobs.uploads import save_upload, upload_paths
+from annotation.jobs.uploads import check_upload, save_upload, upload_paths
 from annotation.models import Campaign
 from core import limits
 from core.errors import PolysemeError
 from core.progress import Progress
 from frontend.access import visitor
+from frontend.fields import checked_by
 from frontend.seen import confirmed
 
 T = TypeVar("T")
@@ -39,11 +39,7 @@ class _FilesField(forms.FileField):
 
     def clean(self, data: Any, initial: Any = None) -> list[Any]:
         files = [super(_FilesField, self).clean(file, initial) for file in data or [None]]
-        if sum(file.size for file in files) > limits.UPLOAD_BYTES:
-            raise forms.ValidationError(
-                _("An upload may be %s at most. Compress the files, or use the command line.")
-                % filesizeformat(limits.UPLOAD_BYTES)
-            )
+        checked_by(check_upload, files)
         return files
 
 

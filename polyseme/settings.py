@@ -138,6 +138,10 @@ SPECTACULAR_SETTINGS = {
     "VERSION": "1",
     "SERVE_INCLUDE_SCHEMA": False,
     "COMPONENT_SPLIT_REQUEST": True,
+    "ENUM_NAME_OVERRIDES": {
+        "StatusEnum": "annotation.models.Item.Status",
+        "CampaignStatusEnum": "annotation.models.Campaign.Status",
+    },
 }
 
 LOGGING = logging_settings(os.environ.get("POLYSEME_LOG_FORMAT") or "plain")

@@ -3,14 +3,14 @@
 from dataclasses import dataclass
 from typing import Any
 
-from django.db.models import Case, Min, Q, QuerySet, When
+from django.db.models import Case, Count, Min, OuterRef, Q, QuerySet, Subquery, When
 
 from core import limits
 from core.languages import language_code
 from core.lemmas import LemmaIndex, lemma_key
 from core.pos import VERB
 from core.text import fold, normalise_lemma
-from senses.models import Inventory, Sense
+from senses.models import Entry, Inventory, Sense
 
 
 @dataclass
@@ -22,6 +22,17 @@ class Hit:
     entry_id: int
     sense_count: int
     sense: Sense | None
+
+
+def counted_inventories() -> QuerySet[Inventory]:
+    def counted(rows: QuerySet, count: Count) -> Subquery:
+        own = rows.filter(inventory=OuterRef("pk")).values("inventory")
+        return Subquery(own.annotate(count=count).values("count"))
+
+    return Inventory.objects.annotate(
+        lemma_count=counted(Entry.objects.all(), Count("lemma", distinct=True)),
+        sense_count=counted(Sense.objects.filter(retired=False), Count("pk")),
+    )
 
 
 def lemma_index(inventory: Inventory) -> LemmaIndex:

@@ -1,6 +1,7 @@
 """The adjudicator's routes: list disputes, and decide them."""
 
 from collections.abc import Sequence
+from functools import partial
 
 from django.db.models import Max
 from django.urls import path
@@ -9,13 +10,13 @@ from rest_framework import serializers
 from rest_framework.decorators import api_view
 from rest_framework.request import Request
 from rest_framework.response import Response
-from rest_framework.utils.urls import replace_query_param
 
 from annotation.adjudication.decisions import Verdict, adjudicator_of, decide
 from annotation.adjudication.queue import Pile, pile_items
 from annotation.adjudication.votes import votes_on
 from annotation.api import payloads
 from annotation.api.authentication import caller
+from annotation.api.paging import MAX_ID, paged, read_query
 from annotation.models import Decision, Item, Membership, Role, Ruling
 from annotation.models.items import ItemQuerySet
 from annotation.rules.policies import decidable_items, member_of
@@ -23,23 +24,21 @@ from annotation.rules.versions import item_versions
 from core import limits
 from core.errors import ConflictError
 
-_MAX_ID = 2**31 - 1
-
 
 class DisputeQuerySerializer(serializers.Serializer):
     pile = serializers.ChoiceField(Pile.choices, default=Pile.DISPUTED)
     lemma = serializers.IntegerField(
-        min_value=1, max_value=_MAX_ID, required=False, help_text="A lemma's id."
+        min_value=1, max_value=MAX_ID, required=False, help_text="A lemma's id."
     )
     passage = serializers.IntegerField(
-        min_value=1, max_value=_MAX_ID, required=False, help_text="A passage's id."
+        min_value=1, max_value=MAX_ID, required=False, help_text="A passage's id."
     )
     item = serializers.IntegerField(
-        min_value=1, max_value=_MAX_ID, required=False, help_text="One item, whatever its pile."
+        min_value=1, max_value=MAX_ID, required=False, help_text="One item, whatever its pile."
     )
     limit = serializers.IntegerField(min_value=1, max_value=limits.DISPUTE_COUNT, default=100)
     cursor = serializers.IntegerField(
-        min_value=0, max_value=_MAX_ID, default=0, help_text="As given in `next`."
+        min_value=0, max_value=MAX_ID, default=0, help_text="As given in `next`."
     )
 
 
@@ -161,22 +160,16 @@ def _in_full(items: ItemQuerySet) -> ItemQuerySet:
 def disputes(request: Request, name: str) -> Response:
     """The disputes that the caller may decide. Deciding them while paging skips none."""
     member = member_of(request.user, name, Role.ADJUDICATOR)
-    reading = DisputeQuerySerializer(data=request.query_params)
-    reading.is_valid(raise_exception=True)
-    query = reading.validated_data
-    items = pile_items(member, query["pile"]).filter(pk__gt=query["cursor"])
+    query = read_query(request, DisputeQuerySerializer)
+    items = pile_items(member, query["pile"])
     if "item" in query:
         items = decidable_items(member).filter(pk=query["item"]).kept()
+        query["cursor"] = 0
     if "lemma" in query:
         items = items.filter(lemma=query["lemma"])
     if "passage" in query:
         items = items.filter(unit=query["passage"])
-    found = list(_in_full(items).order_by("pk")[: query["limit"] + 1])
-    page = found[: query["limit"]]
-    following = None
-    if len(found) > len(page):
-        following = replace_query_param(request.build_absolute_uri(), "cursor", page[-1].pk)
-    return Response({"next": following, "results": _dispute_payloads(member, page)})
+    return paged(request, _in_full(items), partial(_dispute_payloads, member), query)
 
 
 @extend_schema(

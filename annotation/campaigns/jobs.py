@@ -1,5 +1,7 @@
 """The jobs that draw a campaign's items."""
 
+from collections.abc import Sequence
+from dataclasses import asdict
 from typing import Any
 
 from django.utils.translation import gettext as _
@@ -10,6 +12,10 @@ from annotation.jobs.running import made_earlier, progress_of
 from annotation.models import Campaign, Job
 from core.errors import ConflictError
 from corpora.models import Corpus
+
+
+def draw_parameters(corpora: Sequence[Corpus], sampling: Sampling) -> dict[str, Any]:
+    return {"corpora": [corpus.pk for corpus in corpora], "sampling": asdict(sampling)}
 
 
 def create_campaign(job: Job) -> dict[str, Any]:

@@ -8,6 +8,7 @@ from typing import Any
 from django.core.files import File
 from django.core.files.storage import default_storage
 from django.utils import timezone
+from django.utils.translation import gettext as _
 
 from annotation.exports import Options
 from annotation.exports.reasons import explain_left_out
@@ -17,6 +18,8 @@ from annotation.jobs.running import progress_of
 from annotation.models import Job, Membership, Role
 from annotation.rules.policies import memberships_of, require_role, visible_units
 from core.disk import store_file
+from core.errors import ConflictError
+from core.lookups import find
 
 _ARCHIVE_LIFETIME = timedelta(days=2)
 
@@ -38,6 +41,15 @@ def export_parameters(export: Export) -> dict[str, Any]:
 def archive_name(job: Job) -> str:
     # After a restore, a job's id alone could name the archive of somebody else's job.
     return f"exports/{job.pk}-{job.created_at.timestamp():.6f}.zip"
+
+
+def open_archive(member: Membership, job_id: int) -> tuple[File, str]:
+    """The archive that a job of this person's wrote, and the name that suits it."""
+    jobs = member.campaign.jobs.filter(requested_by=member.user, status=Job.Status.DONE)
+    job = find(jobs, kind="export", pk=job_id)
+    if not default_storage.exists(archive_name(job)):
+        raise ConflictError(_("This archive is no longer kept. Export again."))
+    return default_storage.open(archive_name(job)), job.report["name"]
 
 
 def run_export(job: Job) -> dict[str, Any]:

@@ -12,10 +12,21 @@ from core.errors import PolysemeError
 from corpora import downloading
 from corpora.describing import describe_corpus
 from corpora.models import Corpus
+from corpora.pipelines import PUBLISHED, check_pipeline
 
 
 def download_pipeline(job: Job) -> dict[str, Any]:
     return downloading.download_pipeline(job.parameters["pipeline"], progress_of(job))
+
+
+def pipeline_parameters(pipeline: str, *, may_download: bool) -> dict[str, Any]:
+    """What `parse_corpus` needs to know of the pipeline, if this person can have it."""
+    if not pipeline:
+        raise PolysemeError(_("Choose the language of the texts."))
+    download = may_download and pipeline in PUBLISHED.values()
+    if not download:
+        check_pipeline(pipeline)
+    return {"pipeline": pipeline, "download": download}
 
 
 def parse_corpus(job: Job) -> dict[str, Any]:

@@ -93,6 +93,10 @@ def wake_worker(job: Job) -> None:
         _logger.warning("Job %s will be sent again; the broker did not answer: %s", job.pk, error)
 
 
+def has_worker(job: Job) -> bool:
+    return Worker.objects.serving(_queue_for(job)).exists()
+
+
 def resend_due_jobs(*, unsent_for: timedelta = LEASE) -> None:
     """Make up for lost messages and dead workers, since brokers cannot be trusted to."""
     now = timezone.now()

@@ -1,5 +1,6 @@
 """Keeping uploaded files until they have been read."""
 
+import hashlib
 import shutil
 import time
 from collections.abc import Sequence
@@ -11,15 +12,31 @@ from django.conf import settings
 from django.contrib.auth.models import User
 from django.core.files.storage import FileSystemStorage, default_storage
 from django.core.files.uploadedfile import UploadedFile
+from django.template.defaultfilters import filesizeformat
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from annotation.models import Job, Upload
+from core import limits
 from core.drafts import replacing
 from core.errors import PolysemeError
 
 # Long enough to mend a choice and import again without a second upload.
 UPLOAD_LIFETIME = timedelta(days=2)
+
+
+def check_upload(files: Sequence[UploadedFile]) -> None:
+    if sum(file.size or 0 for file in files) > limits.UPLOAD_BYTES:
+        message = _("An upload may be %s at most. Compress the files, or use the command line.")
+        raise PolysemeError(message % filesizeformat(limits.UPLOAD_BYTES))
+
+
+def file_digest(file: UploadedFile) -> tuple[str | None, str]:
+    digest = hashlib.sha256()
+    for chunk in file.chunks():
+        digest.update(chunk)
+    file.seek(0)
+    return file.name, digest.hexdigest()
 
 
 def save_upload(owner: User, files: Sequence[UploadedFile]) -> Upload:

@@ -1,10 +1,13 @@
-"""How far an annotator has got. Nothing here depends on what colleagues answered."""
+"""How far the work has got. Nothing here depends on an answer that is hidden from the reader."""
 
 from dataclasses import dataclass
 
+from django.db.models import Count, Q
+
 from annotation.labelling.exercises import coming_checks, must_train
-from annotation.models import Campaign, Membership
+from annotation.models import Campaign, Item, Membership
 from annotation.rules.offers import eligible_slots, held_slots
+from annotation.rules.policies import visible_items
 
 
 @dataclass(frozen=True)
@@ -34,3 +37,9 @@ def own_progress(member: Membership) -> OwnProgress:
     else:
         state = "reserved" if reserved else "done"
     return OwnProgress(state, labelled, remaining, reserved)
+
+
+def visible_counts(member: Membership) -> dict[str, int]:
+    """The items that the person may see, by status and in `all`."""
+    by_status = {status: Count("pk", filter=Q(status=status)) for status in Item.Status.values}
+    return visible_items(member).kept().aggregate(all=Count("pk"), **by_status)

@@ -1,7 +1,7 @@
 """What a manager does about the team: inviting people, and moving a leaver's work."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
 from django.contrib.auth.models import User
 from django.db import transaction
@@ -10,14 +10,15 @@ from django.utils.translation import gettext as _
 
 from annotation.accounts.invitations import inviter, issue_invitation, may_open, renew_invitation
 from annotation.accounts.users import can_log_in, find_accounts, find_or_create_account
-from annotation.campaigns.members import add_member
+from annotation.campaigns.members import add_member, consequences, set_roles
 from annotation.models import Item, Label, Membership, Role
 from annotation.rules.event_log import log_event
 from annotation.rules.locks import halt_work
 from annotation.rules.offers import eligible_slots, movable_slots
 from annotation.rules.policies import labellers, memberships_of, open_units
 from annotation.rules.slots import hand_over, release_slots
-from core.errors import PolysemeError
+from core.errors import ConflictError, PolysemeError
+from core.lookups import find
 
 
 @transaction.atomic
@@ -26,6 +27,34 @@ def invite(manager: Membership, username: str, role: Role) -> tuple[User, str | 
     user, created = find_or_create_account(username)
     add_member(manager.campaign, user, role, actor=manager.user)
     return user, issue_invitation(user, by=manager.user) if created else None
+
+
+@transaction.atomic
+def enrol(
+    manager: Membership, username: str, roles: Collection[Role], *, confirmed: bool
+) -> tuple[Membership, str | None]:
+    """Invite the person or change their roles, in one step. What warrants a warning is refused."""
+    halt_work(manager.campaign_id)
+    places = manager.campaign.members.filter(user__in=find_accounts([username]).values())
+    person, link = places.first(), None
+    if not confirmed and (warnings := _warnings(manager, username, person, roles)):
+        raise ConflictError(" ".join([*warnings, _("To go on, send it again as confirmed.")]))
+    if roles and not (person and person.roles):
+        # Annotator first: whoever has overseen a campaign can no longer label it blind.
+        user, link = invite(manager, username, next(r for r in Role if r in roles))
+        places = manager.campaign.members.filter(user=user)
+    return set_roles(find(places), roles, actor=manager.user), link
+
+
+def _warnings(
+    manager: Membership, username: str, person: Membership | None, roles: Collection[Role]
+) -> list[str]:
+    doubt = _("%(name)s was invited by %(by)s, who may have kept the link to that account.")
+    doubts = invited_by_others(manager, [username] if roles else []).items()
+    return [
+        *(doubt % {"name": user, "by": by} for user, by in doubts),
+        *(consequences(person, roles, manager.user) if person else ()),
+    ]
 
 
 def invited_by_others(manager: Membership, usernames: Iterable[str]) -> dict[User, User]:

@@ -9,6 +9,7 @@ from annotation.models import (
     Campaign,
     CampaignLemma,
     Item,
+    Job,
     Label,
     Membership,
     Role,
@@ -51,6 +52,18 @@ def may_start_campaigns(user: User | AnonymousUser) -> bool:
     """Whether the person may read and add inventories and corpora, and create campaigns."""
     return user.has_perm("annotation.add_campaign") or (
         memberships_of(user).filter(is_manager=True).exists()
+    )
+
+
+def require_may_start_campaigns(user: User | AnonymousUser) -> None:
+    if not may_start_campaigns(user):
+        raise ForbiddenError(_("This is for managers."))
+
+
+def own_jobs(user: User) -> QuerySet[Job]:
+    """Someone who has left a campaign no longer reads its reports."""
+    return user.jobs.filter(
+        Q(campaign=None) | Q(campaign__in=memberships_of(user).values("campaign"))
     )
 
 

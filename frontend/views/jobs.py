@@ -8,9 +8,9 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from annotation.jobs.kinds import KINDS
-from annotation.jobs.queueing import cancel
-from annotation.models import Job, Worker
-from annotation.rules.policies import memberships_of
+from annotation.jobs.queueing import cancel, has_worker
+from annotation.models import Job
+from annotation.rules.policies import own_jobs
 from corpora.models import Corpus
 from frontend.access import visitor
 
@@ -43,15 +43,11 @@ def job_cancel(request: HttpRequest, pk: int) -> HttpResponse:
 
 
 def _own_job(request: HttpRequest, pk: int) -> Job:
-    job = visitor(request).jobs.get(pk=pk)
-    if job.campaign_id:
-        # Someone who has left the campaign no longer reads its reports.
-        memberships_of(request.user).get(campaign_id=job.campaign_id)
-    return job
+    return own_jobs(visitor(request)).get(pk=pk)
 
 
 def _activity(job: Job) -> str:
-    if not Worker.objects.serving(KINDS[job.kind].queue).exists():
+    if not has_worker(job):
         return _("No worker is running. The job will start when one does: run “polyseme worker”.")
     return job.error or job.get_status_display()
 

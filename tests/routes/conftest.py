@@ -26,6 +26,7 @@ _BODIES = {
     "api:retraction": {"sequence": 1},
     "api:training-label": {"label": "OTHER_POS", "attempt": 1},
     "api:claims": {"count": 10},
+    "api:member": {"roles": ["annotator"]},
     "gold-export": {"format": "jsonl", "labels": "on"},
 }
 _OF_AUDITS = "precision precision-report precision-csv precision-xlsx api:precision"
@@ -64,6 +65,7 @@ class World:
             "job_id": job.pk,
             "release": "v1",
             "number": 1,
+            "username": "bea",
             "kind": "lemmas",
             "secret": link.split("/")[-2],
             "id": ann.pk,
@@ -84,7 +86,7 @@ class World:
             ("api:decision api:evidence flags-mend flags-drop flags-keep", "pk", item.pk),
             ("dropping-item gold-item", "pk", item.pk),
             ("import-labels-undo", "pk", imported.pk),
-            ("job job-progress job-cancel", "pk", job.pk),
+            ("job job-progress job-cancel api:job", "pk", job.pk),
             (
                 "members-invitation members-roles members-work quality-excuse",
                 "pk",

@@ -25,6 +25,12 @@ _ROUTES = [
     (ADMINISTRATORS, "accounts accounts-detail accounts-revoke accounts-erase accounts-rename"),
     # Only for a browser that came in by the demo's link.
     (NOBODY, "demo-role"),
+    (LOGGED_IN, "api:campaigns api:jobs"),
+    (MEMBERS, "api:campaign"),
+    (ADJUDICATORS, "api:items api:gold api:releases api:exports api:archive"),
+    (MANAGERS, "api:status api:labels api:members api:member api:lemmas"),
+    (CAMPAIGN_STARTERS, "api:inventories api:corpora api:datasets"),
+    (OWNER, "api:job"),
     (MEMBERS, "campaign api:progress api:suggestions"),
     (
         ANNOTATORS,
@@ -83,6 +89,12 @@ _ROUTES = [
     ),
 ]
 RULES = {name: people for people, names in _ROUTES for name in names.split()}
+# Where fewer may write than read.
+_WRITERS = {"api:campaigns": CAMPAIGN_STARTERS, "api:releases": MANAGERS}
+
+
+def people_for(route, method):
+    return RULES[route] if method.upper() == "GET" else _WRITERS.get(route, RULES[route])
 
 
 def all_routes(patterns=None, namespace=""):

@@ -4,13 +4,13 @@ from django.contrib.auth.models import Group, User
 
 from frontend import admin_site
 from tests.builders import client_for
-from tests.routes.rules import MEMBERS, OWNER, PEOPLE, RULES, all_routes
+from tests.routes.rules import MEMBERS, OWNER, PEOPLE, RULES, all_routes, people_for
 
 # The walk has no finished export, test of an encoder, training item, token, provider or demo.
 _FINDS_NOTHING = {
     *("account-revoke", "accounts-revoke"),
     *("provider-login", "provider-callback", "provider-invitation", "provider-link"),
-    "gold-download",
+    *("gold-download", "api:archive"),
     "lab-map",
     "suggestions-curve",
     "suggestions-tags",
@@ -28,8 +28,8 @@ def outcome(route, response):
     return {401: "login", 403: "forbidden", 404: "not found"}.get(response.status_code, "let in")
 
 
-def expected(route, url, person):
-    if person in RULES[route]:
+def expected(route, method, url, person):
+    if person in people_for(route, method):
         if route in _ALWAYS_REFUSED:
             return {"forbidden"}
         return {"not found" if route in _FINDS_NOTHING else "let in"}
@@ -44,7 +44,7 @@ def expected(route, url, person):
         return {"not found"}
     if "/assignments/" in url:
         return {"not found", "forbidden"} if person in MEMBERS else {"not found"}
-    in_a_campaign = "/campaigns/" in url or "/items/" in url
+    in_a_campaign = "/campaigns/" in url.removesuffix("campaigns/") or "/items/" in url
     return {"not found" if in_a_campaign and person not in MEMBERS else "forbidden"}
 
 
@@ -64,7 +64,7 @@ def test_every_route_keeps_its_rule(world, ann, judge, boss, stranger):
                 if response.status_code == 405:
                     continue
                 answered |= person != "anonymous"
-                if outcome(route, response) not in expected(route, url, person):
+                if outcome(route, response) not in expected(route, method, url, person):
                     wrong.append((method, route, person, response.status_code))
         assert answered, route
     assert not wrong

@@ -19,7 +19,7 @@ from tests.routes.rules import all_routes
 _SECRETS = re.compile(rb'name="(csrfmiddlewaretoken|kept_page)" value="[^"]+"|/invitations/[\w-]+')
 _CLOCK = re.compile(rb"\d\d?:\d\d(:\d\d)?")
 # A rollback does not give PostgreSQL's ids back.
-_NEW_IDS = re.compile(rb"/(jobs|members)/\d+")
+_NEW_IDS = re.compile(rb'/(jobs|members)/\d+|"id":\d+(?=,"kind")|"created_at":"[^"]+"')
 _OF_A_SENSE = "senses-retire", "senses-split", "senses-reword"
 
 
@@ -122,7 +122,8 @@ def test_no_route_depends_on_what_a_colleague_answered(world, ann, bea, boss, bo
     assert {place for place in telling if place[0] != "boss"} == set()
     # The same comparison does find the difference, for someone who may see it.
     assert {route for _boss, route, _method in telling} >= {
-        *("campaign", "api:disputes", "api:decision", "api:agreement", "gold", "audit-log")
+        *("campaign", "api:disputes", "api:decision", "api:agreement", "gold", "audit-log"),
+        *("api:campaign", "api:items", "api:gold"),
     }
     writes = {route for (who, route, method), (status, *_) in seen.items()
               if who == "ann" and method != "GET" and status < 300}  # fmt: skip

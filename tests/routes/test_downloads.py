@@ -27,7 +27,12 @@ def _tags(job):
     return "disambiguate", {"upload": str(upload.pk)}, upload.pk
 
 
-_KEPT = {"gold-download": _archive, "suggestions-curve": _curve, "suggestions-tags": _tags}
+_KEPT = {
+    "gold-download": _archive,
+    "api:archive": _archive,
+    "suggestions-curve": _curve,
+    "suggestions-tags": _tags,
+}
 
 
 @pytest.mark.parametrize("route", _KEPT)
@@ -51,7 +56,7 @@ def test_a_kept_file_is_its_owners_while_they_have_the_role(
         404,
         403,
         404,
-        302,
+        401 if route.startswith("api:") else 302,
     ]
     set_roles(member(campaign, boss), [Role.ANNOTATOR], actor=None)
     assert status(boss) == 403

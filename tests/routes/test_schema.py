@@ -11,7 +11,11 @@ from urllib.parse import quote, urlencode
 
 import pytest
 import schemathesis
+from django.core.files.base import ContentFile
+from django.core.files.storage import default_storage
+from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import transaction
+from django.test.client import BOUNDARY, MULTIPART_CONTENT, encode_multipart
 from django.urls import resolve
 from hypothesis import HealthCheck, Phase, given, settings
 from hypothesis import strategies as st
@@ -20,16 +24,25 @@ from schemathesis import GenerationMode
 from annotation.campaigns.lifecycle import create_campaign
 from annotation.campaigns.members import add_member
 from annotation.campaigns.sampling import Sampling
-from annotation.models import Campaign, Item, Role
+from annotation.gold.jobs import archive_name
+from annotation.models import Campaign, Item, Job, Role
 from annotation.quality.exercises import set_training
 from tests.builders import client_for, key, label_all, make_corpus, member
-from tests.routes.rules import RULES, all_routes
+from tests.routes.rules import all_routes, people_for
 
 _EXAMPLES = int(os.environ.get("POLYSEME_TEST_EXAMPLES", "6"))
 _TEXTS = ["a\0b", "\ud800", "9" * 30, "-1", "²", "9" * 5000]
 _VALUES = [*_TEXTS, 2**31, 2**63, -(2**63) - 1, 10**400, 1e308, None, ["\0"], {"\ud800": "\0"}]
 # A body that each route accepts, so that one spoilt field reaches the database.
 _ACCEPTED = {"label": key("aboutir", 2), "reason": "idiom", "attempt": 1, "count": 1, "sequence": 9}
+_ACCEPTED_BY = {
+    **{f"api:{route}": {"name": "new"} for route in ("inventories", "corpora", "datasets")},
+    "api:campaigns": {"name": "new", "inventory": "verbs", "corpora": ["verbs"]},
+    "api:status": {"status": "paused"},
+    "api:member": {"roles": ["annotator"]},
+    "api:releases": {"name": "v2"},
+}
+_FILES = {"a.data.xml": b"<corpus><text/></corpus>", "a.key.csv": b"lemma,text\njuger,Il juge.\n"}
 
 
 class Api:
@@ -57,11 +70,14 @@ class Api:
         path = operation.path.format_map({name: _quoted(value) for name, value in ids.items()})
         url = f"{path}?{urlencode(query, doseq=True, errors='surrogatepass')}"
         data = body if isinstance(body, bytes) else json.dumps(body, default=repr)
+        kind = "application/json"
+        if "multipart/form-data" in _content(operation) and isinstance(body, dict):
+            data, kind = _as_form(body), MULTIPART_CONTENT
         with transaction.atomic():
             try:
                 status = (
                     self.clients[person]
-                    .generic(operation.method.upper(), url, data, "application/json")
+                    .generic(operation.method.upper(), url, data, kind)
                     .status_code
                 )
             except Exception as error:
@@ -71,10 +87,20 @@ class Api:
         return status
 
     def body_fields(self, operation):
-        if content := operation.definition.raw.get("requestBody", {}).get("content"):
-            name = content["application/json"]["schema"]["$ref"].rpartition("/")[2]
+        for content in _content(operation).values():
+            name = content["schema"]["$ref"].rpartition("/")[2]
             return list(self.document["components"]["schemas"][name]["properties"])
         return []
+
+
+def _content(operation):
+    return operation.definition.raw.get("requestBody", {}).get("content", {})
+
+
+def _as_form(body):
+    files = [SimpleUploadedFile(*pair) for pair in _FILES.items()]
+    said = {_quoted(name): str(v).encode(errors="surrogatepass") for name, v in body.items()}
+    return encode_multipart(BOUNDARY, {**said, "files": files})
 
 
 def _quoted(value):
@@ -89,13 +115,16 @@ def api(world, campaign, ann, judge, boss, both, stranger):
     add_member(pilot, judge, Role.ANNOTATOR, actor=None)
     label_all(pilot, judge)
     set_training(member(campaign, boss), member(pilot, boss), size=1, pass_mark=50)
+    campaign.jobs.filter(kind="export").update(status=Job.Status.DONE, report={"name": "a.zip"})
+    default_storage.save(archive_name(campaign.jobs.get(kind="export")), ContentFile(b"gold"))
     people = {"ann": ann, "judge": judge, "boss": boss, "both": both, "stranger": stranger}
     return Api(world, people, campaign.items.get(purpose=Item.Purpose.TRAINING))
 
 
-def _callers(route):
+def _caller(route, operation):
     # `both` has yet to do the training round, and `ann` was excused from it.
-    return ["both"] if route.startswith("api:training") else sorted(RULES[route])
+    people = people_for(route, operation.method) - {"admin"}
+    return "both" if route.startswith("api:training") else min(people)
 
 
 def test_no_request_drawn_from_the_schema_is_a_server_error(api):
@@ -112,7 +141,7 @@ def _fuzz(api, operation, route, real):
     @settings(max_examples=_EXAMPLES, phases=[Phase.generate], suppress_health_check=HealthCheck)
     @given(st.one_of(cases), st.sampled_from(sorted(api.clients)))
     def run(case, anyone):
-        for person in {_callers(route)[0], anyone}:
+        for person in {_caller(route, operation), anyone}:
             status = api.send(person, operation, case.path_parameters, case.query or {}, case.body)
             assert status < 500 or api.crashes
 
@@ -122,8 +151,9 @@ def _fuzz(api, operation, route, real):
 def test_no_hostile_value_in_any_field_is_a_server_error(api):
     tried = set()
     for operation, route, real in api.operations():
-        person, fields = _callers(route)[0], api.body_fields(operation)
-        body = {name: value for name, value in _ACCEPTED.items() if name in fields}
+        person, fields = _caller(route, operation), api.body_fields(operation)
+        accepted = _ACCEPTED | _ACCEPTED_BY.get(route, {})
+        body = {name: value for name, value in accepted.items() if name in fields}
         assert api.send(person, operation, real, {}, body) < 300, operation.label
         tried.add(route)
         for text in _TEXTS:

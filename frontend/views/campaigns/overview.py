@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from django.db.models import Count, Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.template.response import TemplateResponse
@@ -12,9 +11,9 @@ from django.views.decorators.http import require_POST
 from annotation.campaigns.members import add_member
 from annotation.jobs.kinds import KINDS
 from annotation.labelling.loose_ends import uncounted_labels
-from annotation.labelling.progress import own_progress
+from annotation.labelling.progress import own_progress, visible_counts
 from annotation.labelling.skips import skipped_items
-from annotation.models import Campaign, Item, Membership, Role
+from annotation.models import Campaign, Membership, Role
 from annotation.rules import policies
 from corpora.models import Corpus
 from frontend.access import campaign_page, visitor
@@ -57,9 +56,7 @@ def overview(request: HttpRequest, member: Membership) -> HttpResponse:
         context["uncounted"] = uncounted_labels(member).count()
     context["lemmas"] = member.campaign.lemmas.filter(dropped=False).count()
     if member.acts_as(Role.ADJUDICATOR):
-        items = policies.visible_items(member).kept()
-        by_status = {status: Count("pk", filter=Q(status=status)) for status in Item.Status.values}
-        context["counts"] = items.aggregate(all=Count("pk"), **by_status)
+        context["counts"] = visible_counts(member)
         context["hidden"] = policies.open_lemmas(member).count()
     return TemplateResponse(request, "frontend/campaigns/overview.html", context)
 

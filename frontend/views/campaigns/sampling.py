@@ -9,6 +9,7 @@ from django.template.response import TemplateResponse
 from django.urls import path
 from django.utils.translation import gettext as _
 
+from annotation.campaigns.jobs import draw_parameters
 from annotation.campaigns.lifecycle import draw_more, require_not_closed
 from annotation.campaigns.sampling import PRESETS, Draw, Sampling, draw_sample
 from annotation.jobs.queueing import enqueue
@@ -121,11 +122,7 @@ def _confirmed(request: HttpRequest, form: SamplingForm, draw: Draw) -> bool:
 
 
 def _draw_parameters(request: HttpRequest, data: dict[str, Any]) -> dict[str, Any]:
-    return {
-        "corpora": [corpus.pk for corpus in data["corpora"]],
-        "sampling": asdict(data["sampling"]),
-        "back": request.path,
-    }
+    return {**draw_parameters(data["corpora"], data["sampling"]), "back": request.path}
 
 
 def _preview(draw: Draw) -> dict[str, Any]:

@@ -4,7 +4,6 @@ from contextlib import ExitStack
 from tempfile import TemporaryFile
 from typing import Any
 
-from django.core.files.storage import default_storage
 from django.core.paginator import Paginator
 from django.db.models import Count
 from django.http import FileResponse, HttpRequest
@@ -12,19 +11,18 @@ from django.http.response import HttpResponseBase
 from django.shortcuts import redirect
 from django.template.response import TemplateResponse
 from django.urls import path, reverse
-from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from annotation.campaigns.sources import sources_of
 from annotation.exports.card import card_html
 from annotation.gold.concordance import gold_lines
 from annotation.gold.exporting import Export, export_to_archive
-from annotation.gold.jobs import archive_name, export_for, export_parameters
+from annotation.gold.jobs import export_for, export_parameters, open_archive
 from annotation.gold.releases import compare_releases, readable_releases
 from annotation.jobs.queueing import enqueue
-from annotation.models import Item, Job, Membership, Release, Role
+from annotation.models import Item, Membership, Release, Role
 from annotation.rules.policies import open_lemmas, visible_items
-from core.errors import ConflictError, PolysemeError
+from core.errors import PolysemeError
 from frontend.access import campaign_page
 from frontend.views.gold.forms import ExportForm, FreezeForm
 
@@ -61,12 +59,8 @@ def export(request: HttpRequest, member: Membership, release: str = "") -> HttpR
 
 @campaign_page(Role.ADJUDICATOR)
 def download(request: HttpRequest, member: Membership, job_id: int) -> HttpResponseBase:
-    jobs = member.campaign.jobs.filter(requested_by=member.user, status=Job.Status.DONE)
-    job = jobs.get(kind="export", pk=job_id)
-    if not default_storage.exists(archive_name(job)):
-        raise ConflictError(_("This archive is no longer kept. Export again."))
-    file = default_storage.open(archive_name(job))
-    return FileResponse(file, as_attachment=True, filename=job.report["name"])
+    file, name = open_archive(member, job_id)
+    return FileResponse(file, as_attachment=True, filename=name)
 
 
 @require_POST

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from functools import partial
 from itertools import groupby, islice
 from pathlib import Path
 from typing import Any
@@ -9,12 +10,13 @@ from typing import Any
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
+from annotation.importing.text_jobs import pipeline_parameters
 from core.progress import Progress
 from corpora.formats import SentenceRecord
 from corpora.formats.metadata import kept_metadata
 from corpora.formats.side_table import SideRow, match_rows
 from corpora.formats.texts import read_paragraphs
-from corpora.pipelines import PUBLISHED, check_pipeline, installed_pipelines, pipeline_for
+from corpora.pipelines import PUBLISHED, installed_pipelines, pipeline_for
 from frontend.fields import checked_by
 from frontend.languages import pipeline_choices
 from frontend.uploading import first_records
@@ -68,12 +70,8 @@ class RawTextForm(forms.Form):
     def clean(self) -> dict[str, Any]:
         data = self.cleaned_data
         pipeline = data.pop("folder", "") or data.get("pipeline")
-        if not pipeline:
-            raise forms.ValidationError(_("Choose the language of the texts."))
-        download = self._may_download and pipeline in PUBLISHED.values()
-        if not download:
-            checked_by(check_pipeline, pipeline)
-        return {**data, "pipeline": pipeline, "download": download}
+        check = partial(pipeline_parameters, may_download=self._may_download)
+        return data | checked_by(check, pipeline)
 
 
 def preview_texts(

@@ -4,7 +4,6 @@ from typing import Any
 
 from django import forms
 from django.core.paginator import Paginator
-from django.db.models import Count, OuterRef, QuerySet, Subquery
 from django.http import HttpRequest, HttpResponse
 from django.template.response import TemplateResponse
 from django.urls import path
@@ -12,10 +11,11 @@ from django.utils.translation import gettext_lazy as _
 
 from core import limits
 from core.pos import UD_TAGS
-from corpora.models import Corpus, Occurrence, Sentence
+from corpora.models import Corpus
 from corpora.searching import (
     LemmaCount,
     concordance_line,
+    counted_corpora,
     find_lemmas,
     first_lines,
     is_named,
@@ -33,7 +33,7 @@ _OTHER_LEMMAS = 8
 
 @library_page
 def corpus_list(request: HttpRequest) -> HttpResponse:
-    return TemplateResponse(request, "frontend/corpora/list.html", {"corpora": _with_counts()})
+    return TemplateResponse(request, "frontend/corpora/list.html", {"corpora": counted_corpora()})
 
 
 class SearchForm(forms.Form):
@@ -53,7 +53,7 @@ class SearchForm(forms.Form):
 @library_page
 def corpus_page(request: HttpRequest, name: str) -> HttpResponse:
     """The concordance of what was typed, or else the lemmas that hold the letters."""
-    corpus = _with_counts().get(pk=Corpus.at_address(name).pk)
+    corpus = counted_corpora().get(pk=Corpus.at_address(name).pk)
     form = SearchForm(request.GET, label_suffix="")
     form.full_clean()
     query, by, tag = (form.cleaned_data.get(field, "") for field in form.fields)
@@ -87,17 +87,6 @@ def _of_words(
             facts = {"as_form": search is lines_of_phrase, "cut": len(lines) == limits.SEARCH_LINES}
             return {"pos": pos, "page": page, "lines": page.object_list, **facts}
     return {}
-
-
-def _with_counts() -> QuerySet[Corpus]:
-    def counted(rows: QuerySet) -> Subquery:
-        own = rows.filter(corpus=OuterRef("pk")).values("corpus")
-        return Subquery(own.annotate(count=Count("pk")).values("count"))
-
-    return Corpus.objects.annotate(
-        sentence_count=counted(Sentence.objects.all()),
-        occurrence_count=counted(Occurrence.objects.all()),
-    )
 
 
 urlpatterns = [

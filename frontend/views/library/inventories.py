@@ -7,7 +7,6 @@ from operator import attrgetter
 from django import forms
 from django.conf import settings
 from django.core.paginator import Paginator
-from django.db.models import Count, OuterRef, QuerySet, Subquery
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.template.response import TemplateResponse
@@ -19,8 +18,8 @@ from core.pos import VERB
 from frontend.access import library_page, visitor
 from frontend.fields import LemmasField, NameField, checked_by
 from senses.formats.mediawiki import check_contact, check_typed_lemmas
-from senses.models import Entry, Inventory, Sense
-from senses.searching import describe_lemmas, find_lemmas
+from senses.models import Inventory, Sense
+from senses.searching import counted_inventories, describe_lemmas, find_lemmas
 
 _LEMMAS_PER_PAGE = 50
 
@@ -65,13 +64,13 @@ class _FetchForm(forms.Form):
 
 @library_page
 def inventory_list(request: HttpRequest) -> HttpResponse:
-    context = {"inventories": _with_counts(Inventory.objects.all())}
+    context = {"inventories": counted_inventories()}
     return TemplateResponse(request, "frontend/inventories/list.html", context)
 
 
 @library_page
 def inventory_page(request: HttpRequest, name: str) -> HttpResponse:
-    inventory = _with_counts(Inventory.objects.all()).get(pk=Inventory.at_address(name).pk)
+    inventory = counted_inventories().get(pk=Inventory.at_address(name).pk)
     query, in_glosses = request.GET.get("q", "").strip(), request.GET.get("in") == "glosses"
     rows = find_lemmas(inventory, query, in_glosses=in_glosses)
     page = Paginator(rows, _LEMMAS_PER_PAGE).get_page(request.GET.get("page"))
@@ -112,17 +111,6 @@ def fetch_page(request: HttpRequest) -> HttpResponse:
         parameters = {**form.cleaned_data, "back": reverse("inventories-fetch")}
         return redirect("job", enqueue("fetch_inventory", parameters, requested_by=user).pk)
     return TemplateResponse(request, "frontend/inventories/fetch.html", {"form": form})
-
-
-def _with_counts(inventories: QuerySet[Inventory]) -> QuerySet[Inventory]:
-    def counted(rows: QuerySet, count: Count) -> Subquery:
-        own = rows.filter(inventory=OuterRef("pk")).values("inventory")
-        return Subquery(own.annotate(count=count).values("count"))
-
-    return inventories.annotate(
-        lemma_count=counted(Entry.objects.all(), Count("lemma", distinct=True)),
-        sense_count=counted(Sense.objects.filter(retired=False), Count("pk")),
-    )
 
 
 urlpatterns = [
