@@ -23,6 +23,9 @@ _STANDS_FOR = {
     "Reflex=Yes": ("oneself", "se", "s'", "sich", "zich"),
 }
 _NOUN = "NOUN"
+# These join words that make no phrase, or say that there is no parse.
+_LOOSE = frozenset({"dep", "parataxis"})
+_KEEP_THEIR_SIDE = frozenset({"nsubj", "case", "mark"})
 
 
 class Match(NamedTuple):
@@ -86,6 +89,22 @@ class Finder:
                         found[name] = min(rival, found.get(name, rival))
         return [Match(word, own) for (own, _pos), (_far, word) in sorted(found.items())]
 
+    def around(self, text: str, tokens: Sequence[Token], target: Sequence[int]) -> list[Match]:
+        """For a person to choose from: also those whose words are merely near the target's.
+
+        Those that `find` gives come first, then the shortest in the sentence.
+        """
+        sentence = _Sentence(text, tokens)
+        found = [match for match in self.find(text, tokens) if set(match.tokens) & set(target)]
+        sure = {match.word for match in found}
+        near = [
+            Match(word, sentence.whole(placed, parts))
+            for word, parts in sorted(self.expressions.items())
+            if word not in sure and (placed := sentence.nearest(parts, target))
+        ]
+        found.sort(key=lambda match: -len(match.tokens))
+        return found + sorted(near, key=lambda match: match.tokens[-1] - match.tokens[0])
+
 
 class _Sentence:
     """A placing gives, for each word of an expression in turn, the index of its token."""
@@ -99,7 +118,7 @@ class _Sentence:
                 self.places[key].append(index)
         self._links: dict[int, list[int]] = defaultdict(list)
         for index, token in enumerate(tokens):
-            if token.head is not None and token.relation != "dep":
+            if token.head is not None and token.relation not in _LOOSE:
                 for head in self._governors(token, token.head):
                     self._links[index].append(head)
                     self._links[head].append(index)
@@ -119,6 +138,17 @@ class _Sentence:
                 placed = self._connected(parts, at, index)
             if placed and self._is_plausible(placed, pos):
                 yield placed
+
+    def nearest(self, parts: Sequence[str], target: Sequence[int]) -> list[int] | None:
+        placed: list[int] = []
+        for part in parts:
+            free = [n for n in self.places.get(part, ()) if n not in placed]
+            if not free:
+                return None
+            # As far before the last word as after it, the one after it is meant.
+            last = placed[-1] if placed else target[0]
+            placed.append(min(free, key=lambda n: (n not in target, abs(n - last - 0.5))))
+        return placed if set(placed) & set(target) else None
 
     def whole(self, placed: Sequence[int], parts: Sequence[str]) -> tuple[int, ...]:
         """The tokens in order, with the rest of a contraction that the expression spells out."""
@@ -182,14 +212,15 @@ class _Sentence:
         return all(self._is_complement(n, head, placed) for n in placed if n != head)
 
     def _is_complement(self, index: int, verb: int, placed: Sequence[int]) -> bool:
-        """Not so `time` in `time takes`, nor `place` in `take it to the place`."""
-        token = self._tokens[index]
-        if token.head != verb or token.pos != _NOUN:
+        """Not so `work` in `did it work`, `on` in `on taking`, or `place` in `take to a place`."""
+        token, above = self._tokens[index], self._tokens[verb]
+        if above.head == index and above.relation == "aux":
+            return False
+        if token.head != verb:
             return True
-        if token.relation == "nsubj":
-            return placed.index(index) < placed.index(verb)
+        if token.relation in _KEEP_THEIR_SIDE:
+            return (placed.index(index) < placed.index(verb)) == (index < verb)
         markers = (n for n in self._links[index] if self._tokens[n].head == index)
-        is_oblique = token.relation.startswith(("obl", "nmod"))
-        return not is_oblique or all(
+        return not token.relation.startswith(("obl", "nmod")) or all(
             n in placed or self._tokens[n].relation != "case" for n in markers
         )

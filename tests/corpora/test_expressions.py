@@ -43,6 +43,8 @@ def found(words, *lemmas, pos="VERB"):
         (PUT, "Mettre_en_place", ["met en place"]),
         (PUT, "mettre place", []),
         (PUT.replace("NOUN 2 obl", "NOUN 3 nmod"), "mettre en place", []),
+        ("on on ADP 2 mark; taking take VERB 0 root", "take on", []),
+        ("did do AUX 3 aux; it it PRON 3 nsubj; work work VERB 0 root", "do work", []),
         ("temps temps NOUN 2 nsubj; prend prendre VERB 0 root", "prendre temps", []),
         ("décision décision NOUN 2 nsubj:pass; prise prendre VERB 0 root", "prendre décision", ["décision prise"]),
         ("mise mise NOUN 0 root; en en ADP 3 case; place place NOUN 1 nmod", "mise en place", []),
