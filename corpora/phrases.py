@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 
 from core import limits
 from core.errors import PolysemeError
-from core.text import normalise_lemma, printable
+from core.text import composed, normalise_lemma, printable
 
 # `\w` lacks the combining accents, and the vowel signs of India's scripts.
 _LETTER = r"[\w\u0300-\u036f\u0900-\u0963\u0970-\u0dff]"
@@ -34,11 +34,16 @@ class Phrase:
         before = f"(?<!{_LETTER})" if _needs_a_boundary(words[0]) else ""
         after = f"(?!{_LETTER})" if _needs_a_boundary(words[-1]) else ""
         self.pattern = re.compile(before + "".join(map(_spelt, words)) + after, re.IGNORECASE)
-        self._clues = sorted(re.findall("[0-9A-Za-z]+", words), key=len)[-_CLUES:]
+        self._words = words
 
     def may_be_in(self, field: str) -> Q:
-        """A quick first sieve. SQLite knows the case of ASCII letters alone."""
-        return Q(*((f"{field}__icontains", clue) for clue in reversed(self._clues)))
+        return may_hold(field, self._words)
+
+
+def may_hold(field: str, text: str) -> Q:
+    """A quick first sieve. SQLite knows the case of ASCII letters alone."""
+    runs = sorted(re.findall("[0-9A-Za-z]+", composed(text)), key=len, reverse=True)
+    return Q(*((f"{field}__icontains", run) for run in runs[:_CLUES]))
 
 
 def _needs_a_boundary(edge: str) -> bool:

@@ -6,7 +6,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from django.db.models import Count, Exists, F, Func, OuterRef, Q, QuerySet, Subquery
-from django.db.models.functions import Coalesce, Left, Lower, Reverse, Substr
+from django.db.models.functions import Coalesce, Left, Lower, Reverse, Right, Substr
 
 from core import limits
 from core.lemmas import lemma_key
@@ -19,6 +19,8 @@ from corpora.models import Corpus, Occurrence, Sentence
 from corpora.phrases import Phrase
 
 _CONTEXT_CHARACTERS = 160
+_SORTED_CHARACTERS = 40
+_TEXT = "sentence__text"
 
 
 class LemmaCount(NamedTuple):
@@ -56,16 +58,12 @@ def is_named(corpus: Corpus, count: LemmaCount, query: str) -> bool:
     return len(set(map(fold, keys))) == 1
 
 
-def context_order(order: str, path: str = "") -> list[Func]:
-    """The key that sorts by the `left` or `right` context or by the `form`, if it is one of them.
-
-    `path` leads from the rows to their occurrence.
-    """
-    text, start, end = f"{path}sentence__text", F(f"{path}start"), F(f"{path}end")
+def context_order(order: str) -> list[Func]:
+    """The key that sorts occurrences by `left` or `right` context or by `form`, if it is one."""
     keys = {
-        "left": Reverse(Left(text, start)),  # type: ignore[arg-type]
-        "right": Substr(text, end + 1),
-        "form": Substr(text, start + 1),
+        "left": Reverse(Right(Left(_TEXT, F("start")), _SORTED_CHARACTERS)),  # type: ignore[arg-type]
+        "right": Substr(_TEXT, F("end") + 1, _SORTED_CHARACTERS),
+        "form": Substr(_TEXT, F("start") + 1, _SORTED_CHARACTERS),
     }
     return [Lower(keys[order])] if order in keys else []
 

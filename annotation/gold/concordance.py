@@ -1,39 +1,38 @@
 """Choosing among the decided items, and reading them as lines of a concordance."""
 
-import csv
-import io
+import json
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
+from itertools import chain
 from typing import Any, NamedTuple
 
 import orjson
-from django.db.models import Q, QuerySet, TextField
-from django.db.models.functions import Cast
+from django.db.models import Exists, F, OuterRef, Q, QuerySet, TextField, Value
+from django.db.models.functions import Cast, StrIndex
+from django.db.models.lookups import GreaterThan
 
 from annotation.exports.target import joined_keys
 from annotation.models import CampaignLemma, Decision, Item, Membership
 from annotation.reports.findings import sense_name
 from annotation.reports.names import SenseName, sense_names
+from annotation.reports.notations import csv_text
 from annotation.rules.policies import decidable_items, visible_items
 from annotation.rules.versions import item_versions
 from core.bulk import batched
-from core.spreadsheets import guard_cell
-from core.text import fold
+from core.text import composed
 from corpora.describing import field_names
-from corpora.formats.metadata import all_fields
-from corpora.models import Corpus
-from corpora.phrases import Phrase
+from corpora.formats.metadata import DERIVED_FIELDS, all_fields
+from corpora.models import Corpus, Occurrence
+from corpora.phrases import Phrase, may_hold
 from corpora.searching import ConcordanceLine, concordance_line, context_order
 
 # What `Filters.kind` takes besides the kinds of decision.
 LONE, TO_REVIEW, EXCLUDED = "lone", "review", "excluded"
 
 # JSON is read as text, which is cheap to fetch and to compare: most rows have the same.
-ANSWERS = Cast("decision__answers", TextField())
-TEXT_FACTS = ("occurrence__sentence__document", Cast("occurrence__sentence__metadata", TextField()))
+TEXT_FACTS = ("sentence__document", Cast("sentence__metadata", TextField()))
 
-_TEXT = "occurrence__sentence__text"
 _KINDS = {
     LONE: Q(lone=True),
     TO_REVIEW: Q(needs_review=True),
@@ -68,32 +67,63 @@ class GoldLine(NamedTuple):
     version: str
 
 
-class _Test(NamedTuple):
-    """A filter that the two databases cannot apply alike."""
-
-    columns: tuple[Any, ...]
-    passes: Callable[..., object]
-
-
-def gold_ids(member: Membership, filters: Filters, order: str = "") -> Sequence[int] | QuerySet:
-    """The ids of the items, in a `context_order` or else as their corpora run."""
-    items, tests = _narrowed(member, filters)
-    keys = context_order(order, "occurrence__")
-    items = items.order_by(*keys, "occurrence_id")
-    if not tests:
-        return items.values_list("pk", flat=True)
-    return [row[0] for row in _passing(items, tests, ["pk"])]
+def gold_ids(member: Membership, filters: Filters, order: str = "") -> list[int]:
+    """The ids of the items' occurrences, in a `context_order` or else as their corpora run."""
+    ids = decided_items(member, filters).values_list("occurrence", flat=True)
+    if not (order or filters.corpus or filters.value or filters.words):
+        return sorted(ids)
+    # Items are stored at random. Starting from occurrences reads the sentences in their order.
+    found = Occurrence.objects.filter(pk__in=ids).order_by(*context_order(order), "pk")
+    return [row[0] for row in matching_rows(found, filters, "pk")]
 
 
-def gold_rows(member: Membership, filters: Filters, *columns: Any) -> Iterator[tuple[Any, ...]]:
-    """These columns of the items, in any order."""
-    return (row[: len(columns)] for row in _passing(*_narrowed(member, filters), columns))
+def decided_items(member: Membership, filters: Filters) -> QuerySet[Item]:
+    """Those that pass the filters on lemma, sense and kind."""
+    items = visible_items(member).filter(status=Item.Status.DECIDED)
+    if filters.lemma:
+        items = items.filter(lemma=filters.lemma)
+    if filters.kind:
+        items = items.filter(_KINDS.get(filters.kind, Q(decision__kind=filters.kind)))
+    if filters.sense:
+        # SQLite cannot look in a JSON list, and keeps its accents escaped or not.
+        stored = Cast("decision__answers", TextField())
+        spellings = {json.dumps(filters.sense, ensure_ascii=each) for each in (True, False)}
+        found = (GreaterThan(StrIndex(stored, Value(each)), 0) for each in spellings)
+        items = items.filter(Q(*found, _connector=Q.OR))
+    return items
+
+
+def matching_rows(
+    occurrences: QuerySet[Occurrence], filters: Filters, *columns: Any
+) -> Iterator[tuple[Any, ...]]:
+    """Apply the filters on corpus, text and words. The rows begin with these columns.
+
+    The two databases differ on case and on JSON, so they only sieve, and Python has the last word.
+    """
+    if filters.corpus:
+        # An index on the corpus would have SQLite walk all of it.
+        occurrences = occurrences.alias(own=F("corpus") + 0).filter(own=filters.corpus.pk)
+    tests: dict[tuple[Any, ...], Callable[..., object]] = {}
+    if filters.value:
+        read, wanted = field_reader(filters.field), composed(filters.value).casefold()
+        tests[TEXT_FACTS] = cache(lambda *facts: read(*facts).casefold() == wanted)
+        if filters.field not in DERIVED_FIELDS:
+            occurrences = occurrences.filter(may_hold("sentence__metadata", filters.value))
+    if filters.words:
+        phrase = Phrase(filters.words)
+        occurrences = occurrences.filter(phrase.may_be_in("sentence__text"))
+        tests["sentence__text",] = lru_cache(maxsize=1)(phrase.pattern.search)
+    fetched = list(dict.fromkeys(chain(columns, *tests)))
+    rows = occurrences.values_list(*fetched).iterator(chunk_size=10_000)
+    for tested, passes in tests.items():
+        rows = _kept(rows, fetched.index(tested[0]), len(tested), passes)
+    return rows
 
 
 def gold_lines(member: Membership, ids: Sequence[int]) -> list[GoldLine]:
-    found = _with_sentences(member).in_bulk(ids)
-    items = [found[pk] for pk in ids if pk in found]
-    allowed = set(decidable_items(member).filter(pk__in=ids).values_list("pk", flat=True))
+    """By the ids of the items' occurrences."""
+    items = _with_sentences(member, ids)
+    allowed = set(_among(decidable_items(member), ids).values_list("pk", flat=True))
     # Made from the very rows that are shown, so none is newer than its line.
     versions = item_versions([item for item in items if item.pk in allowed])
     return [
@@ -107,11 +137,10 @@ def concordance_csv(member: Membership, ids: Sequence[int]) -> Iterator[str]:
     corpora = {corpus.pk: corpus for corpus in member.campaign.corpora.all()}
     fields = [name for name in field_names(corpora.values()) if name not in _COLUMNS]
     # The mark tells a spreadsheet that the file is UTF-8.
-    yield "\ufeff" + _as_csv([[*_COLUMNS, *fields]])
+    yield "\ufeff" + csv_text([[*_COLUMNS, *fields]])
     for batch in batched(ids):
-        found = _with_sentences(member).filter(status=Item.Status.DECIDED).in_bulk(batch)
-        items = [found[pk] for pk in batch if pk in found]
-        yield _as_csv(
+        items = [item for item in _with_sentences(member, batch) if item.decision]
+        yield csv_text(
             [
                 _cells(item, senses, corpora[item.occurrence.corpus_id].name, fields)
                 for item, senses in zip(items, _senses(member, items), strict=True)
@@ -124,48 +153,22 @@ def field_reader(name: str) -> Callable[[str, str], str]:
     return cache(lambda document, text: all_fields(document, orjson.loads(text)).get(name, ""))
 
 
-def _narrowed(member: Membership, filters: Filters) -> tuple[QuerySet[Item], list[_Test]]:
-    items, tests = visible_items(member).filter(status=Item.Status.DECIDED), []
-    if filters.lemma:
-        items = items.filter(lemma=filters.lemma)
-    if filters.kind:
-        items = items.filter(_KINDS.get(filters.kind, Q(decision__kind=filters.kind)))
-    if filters.corpus:
-        items = items.filter(occurrence__corpus=filters.corpus)
-    if filters.sense:
-        tests.append(_Test((ANSWERS,), cache(lambda text: filters.sense in orjson.loads(text))))
-    if filters.field and filters.value:
-        read, wanted = field_reader(filters.field), fold(filters.value)
-        tests.append(_Test(TEXT_FACTS, cache(lambda *facts: fold(read(*facts)) == wanted)))
-    if filters.words:
-        phrase = Phrase(filters.words)
-        items = items.filter(phrase.may_be_in(_TEXT))
-        tests.append(_Test((_TEXT,), phrase.pattern.search))
-    return items, tests
-
-
-def _passing(
-    items: QuerySet[Item], tests: Sequence[_Test], columns: Sequence[Any]
-) -> Iterator[tuple[Any, ...]]:
-    """Rows that begin with these columns."""
-    columns = list(dict.fromkeys([*columns, *(each for test in tests for each in test.columns)]))
-    rows = items.values_list(*columns).iterator(chunk_size=10_000)
-    for test in tests:
-        rows = _kept(rows, [columns.index(column) for column in test.columns], test.passes)
-    return rows
-
-
 def _kept(
-    rows: Iterator[tuple[Any, ...]], places: list[int], passes: Callable[..., object]
+    rows: Iterator[tuple[Any, ...]], start: int, width: int, passes: Callable[..., object]
 ) -> Iterator[tuple[Any, ...]]:
-    # A test's columns are next to each other.
-    start, end = places[0], places[-1] + 1
-    return (row for row in rows if passes(*row[start:end]))
+    return (row for row in rows if passes(*row[start : start + width]))
 
 
-def _with_sentences(member: Membership) -> QuerySet[Item]:
-    items = visible_items(member).select_related("lemma", "decision", "occurrence__sentence")
-    return items.defer("occurrence__sentence__source", "lemma__guidelines")
+def _among(items: QuerySet[Item], ids: Sequence[int]) -> QuerySet[Item]:
+    """Shaped so that SQLite looks the few up, and does not walk the campaign."""
+    return Item.objects.filter(Exists(items.filter(pk=OuterRef("pk"))), occurrence__in=ids)
+
+
+def _with_sentences(member: Membership, ids: Sequence[int]) -> list[Item]:
+    items = _among(visible_items(member), ids).defer("occurrence__sentence__source")
+    rows = items.select_related("lemma", "decision", "occurrence__sentence")
+    found = {item.occurrence_id: item for item in rows}
+    return [found[pk] for pk in ids if pk in found]
 
 
 def _senses(member: Membership, items: Sequence[Item]) -> Iterator[list[SenseName]]:
@@ -188,9 +191,3 @@ def _cells(item: Item, senses: list[SenseName], corpus: str, fields: list[str]) 
         corpus,
         *(known.get(name, "") for name in fields),
     ]
-
-
-def _as_csv(rows: list[list[str]]) -> str:
-    text = io.StringIO()
-    csv.writer(text).writerows(map(guard_cell, row) for row in rows)
-    return text.getvalue()

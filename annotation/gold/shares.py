@@ -6,17 +6,26 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 
 import orjson
+from django.db.models import TextField
+from django.db.models.functions import Cast
 from django.utils.safestring import SafeString
 from django.utils.translation import gettext as _
 
 from annotation.answers import MISSING_SENSE, OTHER_POS
-from annotation.gold.concordance import ANSWERS, TEXT_FACTS, Filters, field_reader, gold_rows
+from annotation.gold.concordance import (
+    TEXT_FACTS,
+    Filters,
+    decided_items,
+    field_reader,
+    matching_rows,
+)
 from annotation.models import Membership
 from annotation.reports.charts import share_chart
 from annotation.reports.findings import sense_name
 from annotation.reports.names import SenseName, sense_names
 from core import limits
 from core.text import fold
+from corpora.models import Occurrence
 
 
 @dataclass(frozen=True)
@@ -59,9 +68,11 @@ def sense_shares(member: Membership, filters: Filters, field: str) -> Shares:
 
 
 def _counted(member: Membership, filters: Filters, field: str) -> Iterator[tuple[str, str, int]]:
-    columns = TEXT_FACTS if field else ("occurrence__corpus__name",)
-    read = field_reader(field)
-    for (*facts, stored), items in Counter(gold_rows(member, filters, *columns, ANSWERS)).items():
+    columns = TEXT_FACTS if field else ("corpus__name",)
+    occurrences = Occurrence.objects.filter(items__in=decided_items(member, filters))
+    answers, read = Cast("items__decision__answers", TextField()), field_reader(field)
+    rows = matching_rows(occurrences, filters, answers, *columns)
+    for (stored, *facts), items in Counter(row[: 1 + len(columns)] for row in rows).items():
         yield read(*facts) if field else facts[0], stored, items
 
 

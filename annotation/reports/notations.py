@@ -47,6 +47,12 @@ def as_csv(sheet: Sheet) -> str:
     return text.getvalue()
 
 
+def csv_text(rows: Iterable[Iterable[str]]) -> str:
+    text = io.StringIO()
+    csv.writer(text).writerows(map(guard_cell, row) for row in rows)
+    return text.getvalue()
+
+
 def _csv_statistics(statistics: list[Any]) -> list[str]:
     values = (statistic[part] for statistic in statistics for part in _PARTS)
     cells = ["" if value is None else f"{value:z.6f}" for value in values]

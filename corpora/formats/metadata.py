@@ -9,6 +9,8 @@ from core import limits
 from core.text import composed, fold
 
 DOCUMENT = "document"
+# Those that `all_fields` may add.
+DERIVED_FIELDS = (DOCUMENT, "year", "decade")
 
 _FRENCH_NAMES = {
     "annee": "year",

@@ -53,11 +53,11 @@ def concordance(request: HttpRequest, member: Membership) -> HttpResponseBase:
 @never_cache
 @campaign_page(Role.ADJUDICATOR)
 def item_page(request: HttpRequest, member: Membership, pk: int) -> HttpResponseBase:
-    lemma = visible_items(member).select_related("lemma").get(pk=pk).lemma
-    context, status = _carry_out(request, member, lemma)
+    item = visible_items(member).select_related("lemma").get(pk=pk)
+    context, status = _carry_out(request, member, item.lemma)
     if status == 302:
         return redirect(request.get_full_path())
-    [gold] = gold_lines(member, [pk])
+    [gold] = gold_lines(member, [item.occurrence_id])
     sentence = gold.item.occurrence.sentence
     votes = votes_on(member.campaign, [gold.item])[pk]
     given = answers_in_words(label_act(vote.label, "", None) for vote in votes)
@@ -77,7 +77,7 @@ def table(request: HttpRequest, member: Membership) -> HttpResponseBase:
     ids = gold_ids(member, _checked(member, request).filters(), request.GET.get("order", ""))
     name = f"{member.campaign.name}-concordance.csv"
     return StreamingHttpResponse(
-        concordance_csv(member, list(ids)),
+        concordance_csv(member, ids),
         content_type="text/csv; charset=utf-8",
         headers={"Content-Disposition": content_disposition_header(True, name)},
     )

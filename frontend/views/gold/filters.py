@@ -14,6 +14,7 @@ from annotation.models import CampaignLemma, Decision, Membership
 from annotation.reports.names import sense_names
 from core import limits
 from core.lemmas import lemma_key
+from core.pos import VERB
 from core.text import fold
 from corpora.describing import field_names
 from frontend.fields import WordsField
@@ -49,7 +50,9 @@ class FilterForm(forms.Form):
     by = forms.ChoiceField(label=_("Shares by"), required=False)
 
     def __init__(self, member: Membership, query: Any) -> None:
-        self.lemmas = list(member.campaign.lemmas.filter(dropped=False).defer("guidelines"))
+        self.lemmas = list(
+            member.campaign.lemmas.filter(dropped=False).values_list("name", flat=True)
+        )
         self.chosen = self._named(query.get("lemma", "").strip(), member)
         answers, data = _answers(member, self.chosen), query.copy()
         if data.get("sense") not in answers:
@@ -79,14 +82,16 @@ class FilterForm(forms.Form):
         return Filters(**{name: value for name, value in self.cleaned_data.items() if name != "by"})
 
     def _named(self, typed: str, member: Membership) -> CampaignLemma | None:
-        language = member.campaign.inventory.language
+        """As it is spelt, or else without its case, accents or pronoun."""
+        campaign = member.campaign
 
-        def is_alike(lemma: CampaignLemma) -> bool:
-            one, other = (fold(lemma_key(t, lemma.pos, language)) for t in (typed, lemma.lemma))
-            return one == other
+        def key(name: str) -> str:
+            return fold(lemma_key(name, VERB, campaign.inventory.language))
 
-        exact = next((lemma for lemma in self.lemmas if lemma.name == typed), None)
-        return exact or next(filter(is_alike, self.lemmas if typed else ()), None)
+        if typed and typed not in self.lemmas:
+            wanted = key(typed)
+            typed = next((name for name in self.lemmas if key(name) == wanted), "")
+        return campaign.lemmas.get(name=typed) if typed else None
 
 
 class VerdictForm(forms.Form):

@@ -87,7 +87,9 @@ def _gold_page(request: HttpRequest, member: Membership, **refused: Any) -> Temp
     hidden = open_lemmas(member).count()
     latest = visible_items(member).filter(status=Item.Status.DECIDED).order_by("-decision_id")
     context = {
-        "lines": gold_lines(member, list(latest.values_list("pk", flat=True)[:_LATEST_LINES])),
+        "lines": gold_lines(
+            member, list(latest.values_list("occurrence", flat=True)[:_LATEST_LINES])
+        ),
         "statuses": dict(visible_items(member).values_list("status").annotate(Count("pk"))),
         "hidden_lemmas": hidden,
         "releases": [] if hidden else readable_releases(member).defer("card").reverse(),
