@@ -81,13 +81,7 @@ class Staged(models.Model):
     @classmethod
     def check_new_name(cls, name: str, *, of: Self | None = None) -> str:
         """Return the name as it will be stored, or say why it cannot be used. `of` may have it."""
-        name = _tidy(name)
-        usable = name.strip(".") and name.isprintable() and not {"/", "\\"} & set(name)
-        if not usable or len(name) > limits.NAME_CHARACTERS:
-            raise PolysemeError(
-                _("A name has 1 to %(most)d characters, and no slash.")
-                % {"most": limits.NAME_CHARACTERS}
-            )
+        name = checked_name(name)
         if (owner := cls.called(name)) in (None, of):
             return name
         if owner and owner.name != name:
@@ -169,6 +163,16 @@ def _reveal(collection: Staged) -> None:
             collection.save(force_update=True)
     except IntegrityError as error:
         raise _name_taken(collection.name) from error
+
+
+def checked_name(name: str) -> str:
+    """Return the name as it will be stored, if it can stand in an address."""
+    name = _tidy(name)
+    usable = name.strip(".") and name.isprintable() and not {"/", "\\"} & set(name)
+    if not usable or len(name) > limits.NAME_CHARACTERS:
+        message = _("A name has 1 to %(most)d characters, and no slash.")
+        raise PolysemeError(message % {"most": limits.NAME_CHARACTERS})
+    return name
 
 
 def _tidy(name: str) -> str:

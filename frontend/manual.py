@@ -77,6 +77,11 @@ _PARTS = {
     "status": "operation.md#the-status-page",
     "suggestions": "suggestions.md",
     "suggestions-anchoring": "suggestions.md#anchoring",
+    "systems": "systems.md#the-scoreboard",
+    "systems-ask": "systems.md#asking-a-language-model",
+    "systems-challenged": "systems.md#when-systems-agree-against-the-gold",
+    "systems-delete": "systems.md#adding-a-system",
+    "systems-import": "systems.md#adding-a-system",
     "top-up": "managers.md#sampling",
 }
 

@@ -41,6 +41,7 @@ WORK: list[Link] = [
     Link("agreement", _("Agreement"), Role.ADJUDICATOR, in_audits=False),
     Link("lab", _("Sense lab"), Role.ADJUDICATOR, in_audits=False),
     Link("gold", _("Gold"), Role.ADJUDICATOR, in_audits=False),
+    Link("systems", _("Systems"), Role.ADJUDICATOR, in_audits=False),
     Link("precision", _("Precision"), Role.ADJUDICATOR, in_audits=True),
 ]
 

@@ -42,6 +42,8 @@ _VIEWS = (
     "site.manual",
     "site.status",
     "suggestions",
+    "systems.managing",
+    "systems.scores",
 )
 
 urlpatterns = [path("", include(f"frontend.views.{name}")) for name in _VIEWS]

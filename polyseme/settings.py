@@ -22,6 +22,7 @@ WIKTIONARY_API = os.environ.get("POLYSEME_WIKTIONARY_API") or "https://fr.wiktio
 WIKTIONARY_CONTACT = os.environ.get("POLYSEME_CONTACT") or PUBLIC_URL
 PIPELINES = Path(os.environ.get("POLYSEME_PIPELINES") or HOME / "pipelines").expanduser()
 SPACY_MIRROR = os.environ.get("POLYSEME_SPACY_MIRROR", "").rstrip("/")
+LANGUAGE_MODELS = os.environ.get("POLYSEME_LANGUAGE_MODELS", "")
 
 DEBUG = False
 SECRET_KEY = os.environ.get("POLYSEME_SECRET_KEY", "")

@@ -19,6 +19,7 @@ from annotation.api import (
     releases,
     setting_aside,
     suggestions,
+    systems,
     training,
 )
 
@@ -39,6 +40,7 @@ urlpatterns = [
     *own_work.urlpatterns,
     *passages.urlpatterns,
     *setting_aside.urlpatterns,
+    *systems.urlpatterns,
     *training.urlpatterns,
     *suggestions.urlpatterns,
     *library.urlpatterns,

@@ -12,7 +12,7 @@ from annotation.importing.table import import_labels, labels_file
 from annotation.importing.webanno import import_webanno
 from annotation.jobs.running import made_earlier, progress_of
 from annotation.jobs.uploads import upload_paths
-from annotation.models import Campaign, Job, Role
+from annotation.models import Campaign, Job, Membership, Role
 from annotation.rules.policies import memberships_of, require_role, visible_units
 from core.errors import ForbiddenError
 from core.headers import Choices
@@ -41,12 +41,18 @@ def run_webanno(job: Job) -> dict[str, Any]:
     )
 
 
-def run_labels(job: Job) -> dict[str, Any]:
+def manager_behind(job: Job) -> Membership:
+    """Whoever asked for a campaign's job, if they still manage it."""
     assert job.requested_by
     member = memberships_of(job.requested_by).filter(campaign=job.campaign).first()
     if member is None:
         raise ForbiddenError(_("You are no longer a member of this campaign."))
     require_role(member, Role.MANAGER)
+    return member
+
+
+def run_labels(job: Job) -> dict[str, Any]:
+    member = manager_behind(job)
     if "senses_version" in job.parameters:
         require_same_senses(member.campaign, job.parameters["senses_version"])
     path, units = labels_file(_paths(job)), visible_units(member)

@@ -30,6 +30,8 @@ KINDS: dict[str, Kind] = {
         Queue.MODELS,
     ),
     "sense_lab": Kind(_("Sense lab"), "annotation.lab.computing.run_computation", Queue.MODELS),
+    "import_predictions": Kind(_("Import of predictions"), "annotation.systems.jobs.run_import"),
+    "ask_model": Kind(_("Asking a language model"), "annotation.systems.jobs.run_asking"),
     "export": Kind(_("Export"), "annotation.gold.jobs.run_export"),
     "freeze": Kind(_("New release"), "annotation.gold.jobs.run_freeze"),
     "fetch_inventory": Kind(

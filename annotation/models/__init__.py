@@ -14,6 +14,7 @@ from annotation.models.releases import Release
 from annotation.models.revisions import Revision, SenseGroup, WithdrawnDecision, WithdrawnLabel
 from annotation.models.rulings import Exercise, Ruling
 from annotation.models.suggestions import FoldClassifier, Preparation, Vector, VectorSet
+from annotation.models.systems import Prediction, System
 from annotation.models.uploads import Upload
 
 __all__ = [
@@ -40,6 +41,7 @@ __all__ = [
     "LabelImport",
     "LoginAttempt",
     "Membership",
+    "Prediction",
     "Preparation",
     "Queue",
     "Release",
@@ -48,6 +50,7 @@ __all__ = [
     "Ruling",
     "SenseGroup",
     "SentForm",
+    "System",
     "Unit",
     "Upload",
     "Vector",

@@ -48,6 +48,9 @@ class Campaign(Staged):
     control_share = models.FloatField(default=0.2)
     # A hub name or a folder; blank for the site's default.
     encoder = models.TextField(blank=True)
+    # A system whose answers are one more cue of the suggestions or, `system_alone`, all of them.
+    system = models.ForeignKey("System", models.SET_NULL, null=True, related_name="+")
+    system_alone = models.BooleanField(default=False)
     # The spaCy name or folder that parses the sentences that came with no parse.
     pipeline = models.CharField(max_length=limits.KEY_CHARACTERS, blank=True)
     idle_minutes = models.PositiveIntegerField(default=30)

@@ -42,10 +42,10 @@ def sense_names(
         senses[lemma, pos].append((key, number, gloss))
     for group in SenseGroup.objects.filter(lemma__in=chosen) if coarse else ():
         groups[group.lemma_id].append(group)
-    return {one.name: _named(senses[one.lemma, one.pos], groups[one.pk]) for one in chosen}
+    return {one.name: named_senses(senses[one.lemma, one.pos], groups[one.pk]) for one in chosen}
 
 
-def _named(
+def named_senses(
     senses: Iterable[tuple[str, str, str]], groups: Iterable[SenseGroup]
 ) -> dict[str, SenseName]:
     group_of = {key: group for group in groups for key in group.senses}

@@ -14,10 +14,11 @@ from django.db.models.functions import Coalesce
 from django.utils.translation import gettext as _
 
 from annotation.agreement import Agreement, LabelTable, Statistic
+from annotation.agreement.wilson import share
 from annotation.models import Assignment, Campaign, CampaignLemma, Claim, Label
 from annotation.reports.slots import measured_slots, time_spent
 from annotation.reports.wording import TITLES
-from annotation.suggestions.estimates import difference, middle, share
+from annotation.suggestions.estimates import difference, middle
 
 # An interval that keeps this close to zero, on both sides, shows that suggestions matter little.
 _SLIGHT = 0.05

@@ -1,31 +1,17 @@
-"""Shares, medians and differences, each with a 95% interval or a reason."""
+"""Medians and differences, each with a 95% interval or a reason."""
 
 import math
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 from statistics import median
 
 from django.utils.translation import gettext as _
 from scipy.special import bdtr
 
 from annotation.agreement import Statistic
-from annotation.agreement.wilson import proportion, undefined
+from annotation.agreement.wilson import undefined
 
 # With fewer values, even the least and the greatest do not make a 95% interval for the median.
 _FEWEST_FOR_A_MEDIAN = 6
-
-
-def share(clusters: Collection[Sequence[float]], reason_if_empty: str) -> Statistic:
-    """Return hits over tries, from (hits, tries) pairs that are independent of each other.
-
-    Wilson's interval, on the number of independent tries that would vary as much (Kish, 1965).
-    """
-    tries = sum(tried for _hits, tried in clusters)
-    if not tries:
-        return undefined(reason_if_empty)
-    value = sum(hits for hits, _tried in clusters) / tries
-    variance = sum((hits - value * tried) ** 2 for hits, tried in clusters) / tries**2
-    size = min(tries, value * (1 - value) / variance) if variance > 1e-12 else len(clusters)
-    return proportion(value, size)
 
 
 def middle(values: Collection[float]) -> Statistic:

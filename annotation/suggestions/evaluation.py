@@ -11,8 +11,8 @@ from django.utils.safestring import SafeString
 from django.utils.translation import gettext as _
 
 from annotation.agreement import Statistic
+from annotation.agreement.wilson import share
 from annotation.reports.charts import trend_chart
-from annotation.suggestions.estimates import share
 from annotation.suggestions.gold import Gold
 from annotation.suggestions.vectors import VectorWriter
 from core.errors import PolysemeError

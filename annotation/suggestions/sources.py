@@ -6,7 +6,8 @@ from typing import Protocol
 
 from django.conf import settings
 
-from annotation.models import Campaign, CampaignLemma
+from annotation.models import Campaign, CampaignLemma, System
+from annotation.suggestions.advice import SystemAdviser
 from annotation.suggestions.dossiers import Dossier
 from annotation.suggestions.vectors import VectorWriter
 from senses.wsd import DEFAULT_READING, Classifier, Lemma, Ranking, Reading, Usage
@@ -28,7 +29,7 @@ class Model(Protocol):
 
 
 class Adviser(Protocol):
-    """Answers that were made elsewhere, and rest on no label of the campaign."""
+    """Answers that were made elsewhere, and rest on no label of the lemma."""
 
     @property
     def name(self) -> str: ...
@@ -70,4 +71,8 @@ def encoder_of(campaign: Campaign) -> str:
 
 
 def source_of(campaign: Campaign) -> Source:
-    return Source(encoder_of(campaign))
+    system = System.objects.filter(pk=campaign.system_id).first() if campaign.system_id else None
+    if system is None:
+        return Source(encoder_of(campaign))
+    state = system.pk, system.updated_at, campaign.senses_version, campaign.system_alone
+    return Source(encoder_of(campaign), SystemAdviser(system.name, *state), campaign.system_alone)

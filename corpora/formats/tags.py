@@ -90,7 +90,7 @@ def _table_tags(path: Path, progress: Progress) -> dict[str, TagRecord]:
 
     def keep(row: Row) -> None:
         progress(row.line, 0)
-        confidence = _confidence(row["confidence"], path.name, row.line)
+        confidence = read_confidence(row["confidence"], path.name, row.line)
         for column in filter(row.get, _TAG_COLUMNS):
             sense = sys.intern(composed(row[column]))
             by_column[column][composed(row["occurrence"])] = TagRecord(
@@ -105,7 +105,10 @@ def _table_tags(path: Path, progress: Progress) -> dict[str, TagRecord]:
 
 
 def _with_misc_tags(sentence: SentenceRecord, notes: Counter[str]) -> TaggedSentence:
-    tags = dict(_misc_tags(sentence, notes)) if "sense=" in sentence.source.lower() else {}
+    tags: dict[int | None, TagRecord] = {
+        index: TagRecord(_first(senses, notes), confidence, sentence.file, line)
+        for index, senses, confidence, line in misc_senses(sentence)
+    }
     words = find_occurrences(sentence, UD_TAGS) if tags else ()
     found = [(word, tags[word.token]) for word in words if word.token in tags]
     if lost := len(tags) - len(found):
@@ -114,16 +117,19 @@ def _with_misc_tags(sentence: SentenceRecord, notes: Counter[str]) -> TaggedSent
     return TaggedSentence(check_sentence(replace(sentence, occurrences=targets)), found)
 
 
-def _misc_tags(
-    sentence: SentenceRecord, notes: Counter[str]
-) -> Iterator[tuple[int | None, TagRecord]]:
+def misc_senses(
+    sentence: SentenceRecord,
+) -> Iterator[tuple[int, tuple[str, ...], float | None, int]]:
+    """Yield each tagged word's index, senses, confidence and line."""
+    if "sense=" not in sentence.source.lower():
+        return
     for line, text in enumerate(sentence.source.split("\n"), sentence.line or 1):
         number, misc = text.partition("\t")[0], _attributes(text.rpartition("\t")[2])
         if number.isdecimal() and misc.get("sense", "_") not in ("", "_"):
-            sense = _first(tuple(map(unquote, misc["sense"].split(","))), notes)
+            senses = tuple(map(unquote, misc["sense"].split(",")))
             # A decimal comma is no list here, so the value is read whole.
-            confidence = _confidence(misc.get("confidence", ""), sentence.file, line)
-            yield int(number) - 1, TagRecord(sense, confidence, sentence.file, line)
+            confidence = read_confidence(misc.get("confidence", ""), sentence.file, line)
+            yield int(number) - 1, senses, confidence, line
 
 
 def _attributes(misc: str) -> Mapping[str, str]:
@@ -137,7 +143,7 @@ def _first(senses: tuple[str, ...], notes: Counter[str]) -> str:
     return sys.intern(senses[0])
 
 
-def _confidence(text: str, file: str, line: int) -> float | None:
+def read_confidence(text: str, file: str, line: int) -> float | None:
     if not text:
         return None
     try:

@@ -17,6 +17,7 @@ from annotation.revisions.applying import apply_revision
 from annotation.revisions.drafting import draft_retirement
 from annotation.rules.event_log import log_event
 from tests.annotation.audits.builders import make_audit
+from tests.annotation.systems.acts import predict
 from tests.builders import claim, key, label, make_inventory, make_text_campaign, member
 
 _BODIES = {
@@ -49,6 +50,8 @@ class World:
             label(ann, own, 1)
             label(bea, other, 1 if number else 2)
         flag_item(annotator=ann, assignment_id=self.own_slots[0].pk, reason="idiom")
+        for name in ("tagger", "model"):
+            predict(campaign, name, [2, 2, 1], lemma="aboutir")
         freeze(campaign, "v1", actor=boss)
         self.newcomer, link = team.invite(manager, "newcomer", Role.ANNOTATOR)
         item = self.own_slots[0].item
@@ -64,6 +67,8 @@ class World:
             "upload_id": save_upload(boss, [table]).pk,
             "job_id": job.pk,
             "release": "v1",
+            "system": "tagger",
+            "system_id": campaign.systems.first().pk,
             "number": 1,
             "username": "bea",
             "kind": "lemmas",

@@ -47,6 +47,8 @@ _ROUTES = [
         agreement agreement-lemma agreement-sentences agreement-report agreement-archive
         agreement-chart agreement-confusions api:agreement
         precision precision-report precision-csv precision-xlsx api:precision
+        systems systems-chart systems-challenged systems-one systems-download systems-lemma
+        api:systems api:predictions api:scoreboard
         lab lab-lemma lab-map lab-compute lab-compute-all lab-refer
         gold-items gold-item gold-items-csv gold-items-svg gold-items-pdf
         gold gold-export gold-download gold-comparison gold-release gold-release-export""",
@@ -61,6 +63,7 @@ _ROUTES = [
         senses senses-history senses-undo senses-inbox senses-move senses-align senses-lemma
         senses-add senses-groups senses-merge senses-proposals senses-refer senses-retire
         senses-reword senses-split
+        systems-import systems-import-preview systems-ask systems-suggest systems-delete api:system
         suggestions suggestions-evaluate suggestions-curve suggestions-anchoring
         suggestions-anchoring-chart suggestions-disambiguate suggestions-tags""",
     ),

@@ -40,6 +40,7 @@ _ACCEPTED_BY = {
     "api:campaigns": {"name": "new", "inventory": "verbs", "corpora": ["verbs"]},
     "api:status": {"status": "paused"},
     "api:member": {"roles": ["annotator"]},
+    "api:system": {"predictions": [{"occurrence": "d000.s000.t017", "label": key("aboutir", 2)}]},
     "api:releases": {"name": "v2"},
 }
 _FILES = {"a.data.xml": b"<corpus><text/></corpus>", "a.key.csv": b"lemma,text\njuger,Il juge.\n"}

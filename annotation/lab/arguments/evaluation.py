@@ -6,12 +6,12 @@ from typing import Any
 
 from django.utils.translation import gettext as _
 
+from annotation.agreement.wilson import share
 from annotation.lab.arguments.embeddings import embed_heads
 from annotation.lab.arguments.parses import SENTENCES_A_STEP, run_pipeline
 from annotation.lab.arguments.study import BASELINE, KINDS, Sample, Study
 from annotation.lab.arguments.vectors import Structure
 from annotation.suggestions.dossiers import Mention
-from annotation.suggestions.estimates import share
 from annotation.suggestions.gold import Gold
 from annotation.suggestions.vectors import VectorWriter
 from core import limits

@@ -87,9 +87,9 @@ def webanno_preview(request: HttpRequest, upload_id: UUID) -> HttpResponse:
 def labels_upload(request: HttpRequest, member: Membership) -> HttpResponse:
     template = "frontend/imports/labels_upload.html"
     earlier = imports_of(member.campaign).select_related("event__actor").defer("labels", "marked")
-    return upload_step(
-        request, template, "import-labels-preview", member.campaign.name, imports=earlier
-    )
+    of_a_system = request.POST.get("whose") == "system"
+    then = "systems-import-preview" if of_a_system else "import-labels-preview"
+    return upload_step(request, template, then, member.campaign.name, imports=earlier)
 
 
 @campaign_page(Role.MANAGER)

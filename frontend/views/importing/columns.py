@@ -19,6 +19,7 @@ _ROWS_SHOWN = 4
 _NONE = "none"
 _LABELS = {
     "annotator": _("Annotator"),
+    "confidence": _("Confidence"),
     "document": _("Document"),
     "end": _("Target's end"),
     "example": _("Example"),
@@ -31,6 +32,8 @@ _LABELS = {
     "number": _("Sense's number"),
     "occurrence": _("Occurrence's id"),
     "pos": _("Part of speech"),
+    "predicted_sense": _("Predicted sense"),
+    "prediction": _("Prediction"),
     "pronominal": _("Pronominal"),
     "right": _("Right context"),
     "sense": _("Sense's key"),
@@ -76,8 +79,8 @@ class ColumnsForm(forms.Form):
             self.fields[name] = forms.ChoiceField(
                 label=_LABELS.get(name, name), choices=options, required=False
             )
-        if "pos" not in self._names:
-            del self.fields["every_pos"]
+        for name in {"lemma", "pos"} - {*self._names}:
+            del self.fields[f"every_{name}"]
 
     @classmethod
     def of_upload(

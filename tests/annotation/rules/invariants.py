@@ -1,15 +1,20 @@
 """What must hold of a campaign at every moment, said without the rules' own queries."""
 
+import io
 from collections import defaultdict
 
 from django.db import transaction
 
 from annotation.adjudication.queue import Pile, pile_items
 from annotation.adjudication.votes import votes_on
+from annotation.exports import Options
+from annotation.gold.exporting import Export, export_to_archive
 from annotation.labelling.claims import claim_assignments
-from annotation.models import Assignment, Claim, Decision, Flag, Item, Label, Ruling
+from annotation.models import Assignment, Claim, Decision, Flag, Item, Label, Prediction, Ruling
+from annotation.reports.study import campaign_study
 from annotation.rules.policies import visible_items, visible_lemmas
 from annotation.suggestions.dossiers import lemma_dossier
+from core.errors import PolysemeError
 
 
 def snapshot(campaign):
@@ -18,10 +23,28 @@ def snapshot(campaign):
         campaign.items,
         campaign.assignments,
         campaign.revisions,
+        campaign.systems,
+        Prediction.objects.filter(system__campaign=campaign),
         Claim.objects.filter(assignment__campaign=campaign),
         *(m.objects.filter(item__campaign=campaign) for m in (Label, Decision, Ruling, Flag)),
     ]
     return [list(table.order_by("pk").values_list()) for table in tables]
+
+
+def products(campaign, formats=("jsonl",)):
+    """The gold, the agreement and the exports' bytes: all that a system must leave alone."""
+    units, exports = campaign.units.all(), []
+    for name in formats:
+        export, file = Export(campaign, units, None, Options(name, with_labels=True)), io.BytesIO()
+        try:
+            export_to_archive(export, file)
+        except PolysemeError as no_gold:
+            file.write(str(no_gold).encode())
+        exports.append(file.getvalue())
+    work = [
+        list(rows.order_by("pk").values_list()) for rows in (campaign.items, campaign.assignments)
+    ]
+    return work, campaign_study(campaign, units).report(), exports
 
 
 class Inspector:

@@ -20,8 +20,9 @@ from hypothesis.stateful import (
 )
 
 from annotation.labelling.labels import Receipt
+from annotation.rules.items import mark_for_review
 from annotation.suggestions.dossiers import _newest_decisions
-from tests.annotation.rules.invariants import Inspector, snapshot
+from tests.annotation.rules.invariants import Inspector, products, snapshot
 from tests.annotation.rules.world import ANNOTATORS, OPERATIONS, REFUSALS, TextWorld, World
 
 pytestmark = pytest.mark.django_db
@@ -83,6 +84,7 @@ class Team(RuleBasedStateMachine):
 
     def send(self, write):
         before, stale = snapshot(self.world.campaign), write.saw() != write.seen
+        made = write.aloof and products(self.world.campaign)
         try:
             result = write.send()
         except REFUSALS as refusal:
@@ -91,6 +93,7 @@ class Team(RuleBasedStateMachine):
             return
         note(f"stored: {write.name}")
         assert not stale or snapshot(self.world.campaign) == before, "a stale write landed"
+        assert not made or products(self.world.campaign) == made, "a system has voted"
         if isinstance(result, Receipt):
             votes = result.label.item.assignments.kept().exclude(label=None)
             assert result.counted == votes.filter(annotator=result.member.user).exists()
@@ -122,12 +125,17 @@ def _all_gold(lemma_id, **shape):
     return _newest_decisions(lemma_id, **shape | {"all_gold": True})
 
 
+def _review_all(system):
+    mark_for_review(system.campaign.items.values_list("pk", flat=True))
+
+
 @pytest.mark.parametrize(
     ("rule_removed", "fault", "caught_as"),
     [
         ("annotation.adjudication.decisions.require_version", lambda *_: None, "stale write"),
         ("annotation.adjudication.queue.stranded", lambda _: Q(pk=0), "is stuck"),
         ("annotation.suggestions.dossiers._newest_decisions", _all_gold, "lone label teaches"),
+        ("annotation.systems.storing.predictions_changed", _review_all, "a system has voted"),
     ],
 )
 def test_it_finds_a_fault_that_is_put_back(tmp_path, monkeypatch, rule_removed, fault, caught_as):

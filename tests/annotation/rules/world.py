@@ -28,8 +28,10 @@ from annotation.revisions import drafting, moving, undoing
 from annotation.revisions.applying import apply_revision
 from annotation.rules.policies import member_of
 from annotation.rules.versions import item_version
+from annotation.systems import storing
 from core.errors import PolysemeError
 from core.lookups import NotFoundError
+from corpora.formats.predictions import PredictionRecord
 from tests.annotation.revisions.acts import newer_dump
 from tests.builders import make_corpus, make_inventory, make_text
 
@@ -43,6 +45,7 @@ OPERATIONS = (
     *("undo_revision", "take_back", "resolve_flag", "move_work", "change_role"),
     *("undo_import", "drop_lemma", "drop_draw", "bring_back_item", "change_rules", "switch_off"),
     *("retract", "unflag"),
+    *("predict", "delete_system"),
 )
 ANNOTATORS = "ann", "bea", "cleo"
 _ROLES = {
@@ -56,11 +59,15 @@ _numbers = count(1)
 
 @dataclass
 class Write:
-    """`saw` reads the state that the write names. A `numbered` one may come again at any time."""
+    """`saw` reads the state that the write names. A `numbered` one may come again at any time.
+
+    One that is `aloof` may change no gold, no figure of agreement and no export.
+    """
 
     send: Callable
     saw: Callable = lambda: None
     numbered: bool = False
+    aloof: bool = False
 
     def __post_init__(self):
         self.seen = self.saw()
@@ -187,6 +194,23 @@ class World:
         path.write_text("occurrence,lemma,annotator,label\n" + "".join(rows))
         lemmas = campaign.lemmas.all()
         return Write(lambda: import_labels(campaign, path, lemmas, actor=None), self._version)
+
+    def predict(self, item, name):
+        """Add a system, add to it, or replace its answers."""
+        campaign, records = self.campaign, [PredictionRecord(item.key, (self._key(item),))]
+        how = {"actor": None, "add": self.pick([False, True])}
+        system = self.pick(["tagger", "model"])
+        return Write(
+            lambda: storing.store_predictions(campaign, system, records, **how),
+            self._version,
+            aloof=True,
+        )
+
+    def delete_system(self, item, name):
+        if not self._row.systems.exists():
+            self.predict(item, name).send()
+        system = self.pick(list(self._row.systems.all()))
+        return Write(lambda: storing.delete_system(system, actor=None), aloof=True)
 
     def top_up(self, item, name):
         campaign, sampling = self.campaign, self._more(item)

@@ -3,13 +3,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.stats import binomtest
 
+from annotation.agreement.wilson import share
 from annotation.campaigns.members import add_member
 from annotation.campaigns.rules import change_rules
 from annotation.models import Claim, Role
 from annotation.revisions.applying import apply_revision
 from annotation.revisions.drafting import draft_merge
 from annotation.suggestions.anchoring import Anchoring, Comparison, measure_anchoring
-from annotation.suggestions.estimates import difference, middle, share
+from annotation.suggestions.estimates import difference, middle
 from tests.builders import claim, client_for, key, label, make_campaign, member
 
 PAGE = "/campaigns/verbs/suggestions/anchoring/"

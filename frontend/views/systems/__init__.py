@@ -1,0 +1,1 @@
+"""Pages about systems: bringing them in, and reading their scores."""
