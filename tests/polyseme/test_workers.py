@@ -2,12 +2,16 @@ import errno
 import sys
 from pathlib import Path
 from queue import Empty
+from types import SimpleNamespace
 
 import psutil
 import pytest
+from celery.platforms import check_privileges
+from django.core.management import call_command
 from kombu import Connection
 
 from polyseme import supervisor
+from polyseme.management.commands import worker
 from tests.services import wait_for
 
 
@@ -64,3 +68,15 @@ def test_serve_starts_quietly_and_brings_a_killed_worker_back(site, capfd):
     site.stop()
     assert "has stopped (status -9), and starts again in 1 s" in capfd.readouterr().err
     assert not successor.is_running()
+
+
+def test_a_worker_started_as_root_prints_no_warning(monkeypatch, recwarn):
+    monkeypatch.setattr("os.getuid", lambda: 0, raising=False)
+    monkeypatch.setenv("CELERY_SKIP_CHECKS", "")
+    started = SimpleNamespace(start=lambda: check_privileges(["json"]))
+    monkeypatch.setattr(worker, "app", SimpleNamespace(Worker=lambda **_: started))
+    started.start()
+    assert recwarn.pop()
+    recwarn.clear()
+    call_command(worker.Command())
+    assert not recwarn.list
