@@ -179,5 +179,11 @@ def _tidy(name: str) -> str:
     return composed(" ".join(name.split()))
 
 
+def require_still_named(seen: str, name: str) -> None:
+    """Of two people who rename the same thing at once, the second is told of the first."""
+    if name != seen:
+        raise ConflictError(_("Someone has just renamed it “%s”.") % name)
+
+
 def _name_taken(name: str) -> PolysemeError:
     return PolysemeError(_("The name “%(name)s” is taken. Choose another.") % {"name": name})

@@ -15,6 +15,7 @@ from django.utils.translation import gettext as _
 from annotation.models import ApiToken, FormerName, Identity
 from core.errors import ConflictError, PolysemeError
 from core.prepared import Prepared
+from core.staging import require_still_named
 
 _LOOK_ALIKE_ALPHABETS = {"LATIN", "GREEK", "CYRILLIC"}
 
@@ -57,8 +58,9 @@ def create_account(username: str) -> User:
 @transaction.atomic
 def rename_account(user: User, username: str, *, forget: Collection[str] = ()) -> str:
     """Return the name as it is stored. Former names go on working, except those in `forget`."""
-    user = User.objects.select_for_update(no_key=True).get(pk=user.pk)
+    before, user = user.username, User.objects.select_for_update(no_key=True).get(pk=user.pk)
     require_active(user)
+    require_still_named(before, user.username)
     username = checked_name(username)
     if find_accounts([username]).get(username, user) != user:
         raise PolysemeError(_("Another account has the name “%s”, or had it.") % username)

@@ -9,7 +9,7 @@ from annotation.models import Campaign
 from annotation.rules.event_log import log_event
 from annotation.rules.locks import lock_campaign, locked
 from core.lookups import find
-from core.staging import Staged
+from core.staging import Staged, require_still_named
 from corpora.models import Corpus
 
 
@@ -18,8 +18,8 @@ def rename(subject: Staged, name: str, *, actor: User | None, forget: Collection
     """Return the name as it is stored. Former names go on working, except those in `forget`."""
     # Campaigns first, as when items are added.
     users = _locked_users(subject) if isinstance(subject, Corpus) else []
-    subject = find(locked(type(subject).objects.all()), pk=subject.pk)
-    before = subject.name
+    before, subject = subject.name, find(locked(type(subject).objects.all()), pk=subject.pk)
+    require_still_named(before, subject.name)
     subject.rename(name, forget=forget)
     if isinstance(subject, Campaign) and subject.name != before:
         log_event(subject, actor, "campaign_renamed", before=before, after=subject.name)

@@ -54,7 +54,9 @@ def apply_rules(campaign: Campaign, items: QuerySet[Item], rules: Collection[str
             wanted = {pk: campaign.overlap if chosen else 1 for pk, chosen in batch}
             resize(campaign.pk, wanted, never_held())
     if "control_share" in rules:
-        controls = _drawn(fresh, lambda n, r: share_of(n, campaign.control_share, r), "control")
+        # A suggestion that was sent, or withheld, is on someone's screen already.
+        unsent = fresh.exclude(assignments__claims__prediction__gt="")
+        controls = _drawn(unsent, lambda n, r: share_of(n, campaign.control_share, r), "control")
         for batch in batched(controls.items()):
             for control in (True, False):
                 ids = [pk for pk, chosen in batch if chosen == control]

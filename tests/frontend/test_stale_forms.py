@@ -186,3 +186,19 @@ def test_a_text_is_cut_as_previewed(manager):
     assert "You changed “A line break”" in preview.press("Import", line_breaks="end").text
     assert not Job.objects.exists()
     assert preview.press("Import", pipeline=PIPELINE).address.startswith("/jobs/")
+
+
+def test_the_delay_does_not_undo_a_colleagues(manager, colleague):
+    mine, theirs = (Tab(client, "/campaigns/verbs/rules/") for client in (manager, colleague))
+    theirs.press("Save", idle_minutes=90)
+    assert "changed since you saw it" in mine.press("Save", idle_minutes=10).text
+    mine.press("Change the rules", overlap=3)
+    assert Campaign.objects.values_list("idle_minutes", "overlap").get() == (90, 3)
+
+
+def test_a_deletion_never_takes_another_of_the_same_name(manager, more):
+    page = Tab(manager, f"/corpora/{more.name}/delete/")
+    more.delete()
+    make_corpus([("juger", "On [juge].")], more.name)
+    assert "changed since you saw it" in page.press("Delete", confirmed="on").text
+    assert not Job.objects.filter(kind="delete").exists()

@@ -6,9 +6,11 @@ from django.template.response import TemplateResponse
 from django.urls import path, reverse
 
 from annotation.campaigns.deleting import Deletable, obstacle, own_sources, request_deletion
+from annotation.importing.undoing import imports_of
 from annotation.models import Campaign, Membership, Role
 from corpora.models import Corpus
 from frontend.access import campaign_page, library_page, visitor
+from frontend.seen import overtaken, warn
 from senses.models import Inventory
 
 
@@ -30,7 +32,11 @@ def delete_inventory(request: HttpRequest, name: str) -> HttpResponse:
 def _confirmation(request: HttpRequest, subject: Deletable, own_page: str) -> HttpResponse:
     back = reverse(own_page, args=[subject.name])
     sources = own_sources(subject) if isinstance(subject, Campaign) else []
-    if request.method == "POST" and "confirmed" in request.POST:
+    # The name may since have passed to another, and an import may have added to what would go.
+    imports = imports_of(subject).count() if isinstance(subject, Campaign) else 0
+    if overtaken(request, {"subject": (subject, subject.created_at, imports)}):
+        warn(request)
+    elif request.method == "POST" and "confirmed" in request.POST:
         subjects = [subject, *(sources if "sources" in request.POST else ())]
         return redirect("job", request_deletion(subjects, actor=visitor(request), back=back).pk)
     context = {

@@ -17,11 +17,12 @@ from annotation.rules.offers import begun
 from annotation.rules.policies import visible_items
 from core.errors import PolysemeError
 from frontend.access import campaign_page
-from frontend.seen import overtaken, warn
+from frontend.seen import in_turn, overtaken, warn
 from frontend.views.campaigns.forms import IdleForm, RulesForm
 
 
 @campaign_page(Role.MANAGER)
+@in_turn
 def settings(request: HttpRequest, member: Membership) -> HttpResponse:
     campaign = member.campaign
     present = {name: getattr(campaign, name) for name in RULES}
@@ -29,7 +30,8 @@ def settings(request: HttpRequest, member: Membership) -> HttpResponse:
     rules = _rules_form(campaign, request.POST if for_rules else None, present)
     idle_minutes = {"idle_minutes": campaign.idle_minutes}
     idle = IdleForm(None if for_rules else request.POST or None, initial=idle_minutes)
-    if overtaken(request, present) and for_rules:
+    changed = overtaken(request, {"rules": present, "idle": idle_minutes})
+    if ("rules" if for_rules else "idle") in changed:
         warn(request, _("The form now shows what is set."))
         return redirect(request.path)
     if rules.is_valid():

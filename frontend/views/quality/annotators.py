@@ -18,11 +18,12 @@ from annotation.quality.training import excuse_from_training
 from annotation.rules.policies import open_lemmas, visible_units
 from core.errors import PolysemeError
 from frontend.access import campaign_page
-from frontend.seen import overtaken, warn
+from frontend.seen import in_turn, overtaken, warn
 from frontend.views.quality.exercises import ChecksForm, TrainingForm
 
 
 @campaign_page(Role.MANAGER)
+@in_turn
 def quality(request: HttpRequest, member: Membership) -> HttpResponse:
     campaign = member.campaign
     draws = TrainingForm(member, request), ChecksForm(member, request)

@@ -72,3 +72,11 @@ def test_an_archived_campaign_rests_and_comes_back_as_it_was(campaign, ann, boss
     page.press("Bring back")
     assert Campaign.objects.get().status == "open"
     assert len(claim(campaign, ann)) == 1
+
+
+def test_an_item_sent_with_a_suggestion_never_becomes_a_control(campaign, ann):
+    change_rules(campaign, {"control_share": 0}, actor=None)
+    [held] = claim(campaign, ann)
+    held.claims.update(prediction="a sense")
+    change_rules(campaign, {"control_share": 1}, actor=None)
+    assert list(campaign.items.filter(control=False)) == [held.item]

@@ -7,10 +7,21 @@ from django.db import transaction
 
 from annotation.adjudication.queue import Pile, pile_items
 from annotation.adjudication.votes import votes_on
+from annotation.campaigns.lifecycle import set_archived
 from annotation.exports import Options
 from annotation.gold.exporting import Export, export_to_archive
 from annotation.labelling.claims import claim_assignments
-from annotation.models import Assignment, Claim, Decision, Flag, Item, Label, Prediction, Ruling
+from annotation.models import (
+    Assignment,
+    Campaign,
+    Claim,
+    Decision,
+    Flag,
+    Item,
+    Label,
+    Prediction,
+    Ruling,
+)
 from annotation.reports.study import campaign_study
 from annotation.rules.policies import visible_items, visible_lemmas
 from annotation.suggestions.dossiers import lemma_dossier
@@ -20,6 +31,7 @@ from core.errors import PolysemeError
 def snapshot(campaign):
     """All that a refused or repeated write must leave alone."""
     tables = [
+        Campaign.objects.filter(pk=campaign.pk),
         campaign.items,
         campaign.assignments,
         campaign.revisions,
@@ -176,6 +188,9 @@ class Inspector:
         left = {item.pk for item in self._items if item.status in ("open", "disputed")}
         for member in (member for member in self._members if member.is_annotator):
             with transaction.atomic():
+                if self._campaign.archived_from:
+                    set_archived(self._campaign, archived=False, actor=None)
+                    member.refresh_from_db()
                 left -= self._within_reach(member) if left else set()
                 transaction.set_rollback(True)
         judge = next(member for member in self._members if member.is_adjudicator)

@@ -16,6 +16,7 @@ from django.utils import timezone
 from annotation.adjudication.decisions import Verdict, decide
 from annotation.campaigns import dropping, lifecycle
 from annotation.campaigns.members import finish_units, give_up_work, set_roles
+from annotation.campaigns.renaming import rename
 from annotation.campaigns.rules import change_rules
 from annotation.campaigns.sampling import Sampling
 from annotation.importing import import_labels
@@ -44,7 +45,7 @@ OPERATIONS = (
     *MAIN_OPERATIONS,
     *("undo_revision", "take_back", "resolve_flag", "move_work", "change_role"),
     *("undo_import", "drop_lemma", "drop_draw", "bring_back_item", "change_rules", "switch_off"),
-    *("retract", "unflag"),
+    *("retract", "unflag", "archive", "rename"),
     *("predict", "delete_system"),
 )
 ANNOTATORS = "ann", "bea", "cleo"
@@ -256,6 +257,15 @@ class World:
     def change_rules(self, item, name):
         rules = {"overlap": self.pick([1, 2, 3]), "suggestions": self.pick(["shown", "after"])}
         return Write(partial(change_rules, self.campaign, rules, actor=None))
+
+    def archive(self, item, name):
+        archived = self._drops(bool(self.campaign.archived_from))
+        return Write(partial(lifecycle.set_archived, self.campaign, archived=archived, actor=None))
+
+    def rename(self, item, name):
+        """Everyone goes on using the first name."""
+        send = partial(rename, self.campaign, f"name {next(_numbers)}", actor=None)
+        return Write(send, lambda: self.campaign.name)
 
     def switch_off(self, item, name):
         """And on again."""
