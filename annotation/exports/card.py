@@ -26,6 +26,9 @@ _FILES = {
     NOTICE: "What the inventory's makers say of its licence and of how to cite it",
     "labels/labels.csv": "Each annotator's current and blind labels, under a pseudonym",
     "labels/occurrences.csv": "The occurrences that those labels are on",
+    "work/items.csv": "The items that people worked on, and which of them were controls",
+    "work/labels.csv": "Every answer, with its comment, time and suggestion: may name people",
+    "work/decisions.csv": "Every act of an adjudicator, with its reason: may name people",
 }
 
 
@@ -39,7 +42,7 @@ def dataset_card(dataset: Dataset, options: Options, summary: Summary, files: Se
         *agreement_section(dataset, options),
         *statistics_section(dataset, summary),
         "## Files",
-        " ".join(_choices(options)),
+        " ".join([*_choices(options), *_pairing(options, summary)]),
         table(("File", "Content"), [(name, _content(name, options)) for name in files]),
         "`sha256sum -c SHA256SUMS` checks them.",
     ]
@@ -148,6 +151,14 @@ def _choices(options: Options) -> Iterator[str]:
         yield "They share no sentence."
     if not options.with_text:
         yield "The text is withheld: `text_sha256` is the SHA-256 of the sentence in UTF-8."
+
+
+def _pairing(options: Options, summary: Summary) -> Iterator[str]:
+    if summary.pairs is not None:
+        yield (
+            f"The items counted above gave {summary.pairs:,} pairs (seed {options.seed}), half of "
+            "each lemma's with the same sense. An item is in one pair of each kind at most."
+        )
 
 
 def _content(name: str, options: Options) -> str:

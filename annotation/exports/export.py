@@ -8,13 +8,14 @@ from pathlib import Path
 from annotation.exports.archive import file_names, sha256
 from annotation.exports.card import NOTICE, dataset_card
 from annotation.exports.coarse import by_synset, coarsen
+from annotation.exports.draws import letters
 from annotation.exports.formats import FORMATS
 from annotation.exports.inventory import example_sentences, write_senses
 from annotation.exports.layouts import EXAMPLES
 from annotation.exports.options import Options
 from annotation.exports.reasons import explain_left_out
 from annotation.exports.records import Dataset, GoldSentence, Sentences
-from annotation.exports.selection import kept_items, letters, select
+from annotation.exports.selection import kept_items, select
 from annotation.exports.splits import plan_splits
 from annotation.exports.summary import Summary
 from annotation.exports.tables import (
@@ -25,6 +26,7 @@ from annotation.exports.tables import (
     spans_cell,
 )
 from annotation.exports.target import Target, Write, create_text
+from annotation.exports.work import open_work
 from core.errors import ConflictError
 from core.translation import gettext as _
 
@@ -35,17 +37,23 @@ _LABEL_COLUMNS = ("occurrence", "lemma", "annotator", "label", "blind_label")
 
 def write_export(folder: Path, dataset: Dataset, sentences: Sentences, options: Options) -> Summary:
     """Fill an empty folder. The same gold and options always give the same bytes."""
+    if options.with_work and dataset.version == 1:
+        message = _(
+            "Polyseme 0.1.0 froze this release without comments or times. Freeze a new one."
+        )
+        raise ConflictError(message)
     if options.level == "coarse":
         dataset, sentences = coarsen(dataset, sentences)
     elif options.level == "synset":
         dataset, sentences = by_synset(dataset, sentences)
     about = dataset.name, dataset.language, dataset.glosses()
-    target = Target(folder, *about, options.with_text, dataset.keeps_faults)
-    summary = Summary()
+    target = Target(folder, *about, options.with_text, dataset.keeps_faults, seed=options.seed)
+    summary = Summary(with_work=options.with_work)
     examples = list(example_sentences(dataset.entries))
     # A sense made during the campaign takes examples from the corpus; they must not train a model.
     unseen = set(map(letters, examples))
     _write_gold(target, _crossing_off(select(sentences, options), unseen), options, summary)
+    summary.pairs = target.written.get("pairs")
     if not summary.gold.items:
         message = _("There is no gold to export yet, so nothing was written.")
         raise ConflictError(" ".join([message, *explain_left_out(summary.left_out)]))
@@ -107,17 +115,20 @@ def _open_details(target: Target, options: Options, summary: Summary) -> Iterato
         columns = "occurrence", "lemma", "reason"
         path = target.folder / "details" / "left-out.csv"
         add_left_out = files.enter_context(open_csv(path, columns))
-        write_labels = None
+        writers = []
         if options.with_labels:
-            write_labels = files.enter_context(_open_labels(target, options, summary))
+            writers.append(files.enter_context(_open_labels(target, options, summary)))
+        if options.with_work:
+            work = open_work(target.folder / "work", with_text=options.with_text)
+            writers.append(files.enter_context(work))
 
         def write(sentence: GoldSentence) -> None:
             for item in sentence.items:
                 if item.left_out:
                     summary.left_out[str(item.left_out)] += 1
                     add_left_out((item.key, item.lemma, item.left_out))
-            if write_labels:
-                write_labels(sentence)
+            for write_more in writers:
+                write_more(sentence)
 
         yield write
 

@@ -5,7 +5,7 @@ from contextlib import AbstractContextManager
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
-from annotation.exports import conllu, cupt, fse, layouts, tables, webanno
+from annotation.exports import conllu, cupt, fse, layouts, tables, webanno, wic
 from annotation.exports.target import Target, Write
 
 
@@ -28,4 +28,5 @@ FORMATS = {
     "csv": Format("CSV", tables.open_csv_writer, is_table=True),
     "xlsx": Format("Excel", tables.open_xlsx_writer, is_table=True),
     "webanno": Format("WebAnno TSV 3.3", webanno.open_writer),
+    "wic": Format("WiC", wic.open_writer),
 }

@@ -30,10 +30,15 @@ class Options:
     seed: int = 0
     with_labels: bool = False
     with_text: bool = True
+    with_work: bool = False
 
     def __post_init__(self) -> None:
         if (self.split or self.split_by == "lemma") and not _are_shares(self.split):
             raise _bad_split()
+        if self.with_work and self.level != "fine":
+            raise PolysemeError(
+                _("Comments and suggestions are about the senses shown. Export at the fine level.")
+            )
         if not self.with_text and not FORMATS[self.format].is_table:
             raise PolysemeError(
                 _("%(format)s is made of the text. For offsets alone, choose JSONL, CSV or Excel.")

@@ -57,7 +57,10 @@ class GoldItem(NamedTuple):
 
 
 class GoldSentence(NamedTuple):
-    """A sentence with its items in reading order. `position` is its rank in its corpus."""
+    """A sentence with its items in reading order. `position` is its rank in its corpus.
+
+    `work` has the fields of a `work.ItemWork` for each item that people worked on, if asked for.
+    """
 
     text: str
     items: tuple[GoldItem, ...] = ()
@@ -67,6 +70,7 @@ class GoldSentence(NamedTuple):
     document: str = ""
     source_format: str = ""
     source: str = ""
+    work: tuple[Any, ...] = ()
 
 
 # A lemma, its part of speech and a sense key: a key alone may be just a number.

@@ -1,10 +1,10 @@
 """Which items an export keeps. An item that it drops stays in the stream, with the reason."""
 
-import hashlib
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 
 from annotation.answers import MISSING_SENSE, OTHER_POS
+from annotation.exports.draws import draw
 from annotation.exports.options import Options
 from annotation.exports.records import (
     GoldItem,
@@ -24,16 +24,6 @@ def stratum(item: GoldItem) -> SenseName:
 
 def kept_items(sentence: GoldSentence) -> tuple[GoldItem, ...]:
     return tuple(item for item in sentence.items if not item.left_out)
-
-
-def letters(sentence: GoldSentence) -> str:
-    """Return what copies of a sentence share, whatever their spacing, case and apostrophes."""
-    return "".join(sentence.text.replace("’", "'").split()).casefold()
-
-
-def draw(seed: int, text: str) -> int:
-    """Return 64 random bits that no version of Python will ever draw otherwise."""
-    return int.from_bytes(hashlib.blake2b(f"{seed} {text}".encode(), digest_size=8).digest())
 
 
 def _leave_out(

@@ -48,6 +48,8 @@ def read_sentences(file: IO[bytes]) -> Iterator[GoldSentence]:
         packed.readline()
         for line in packed:
             text, items, *details = json.loads(line)
+            # Few exports want the work, so its records are left as lists.
+            details = [tuple(each) if isinstance(each, list) else each for each in details]
             yield GoldSentence(text, tuple(map(_frozen_item, items)), *details)
 
 

@@ -3,9 +3,10 @@
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
 
+from annotation.exports.draws import draw, letters
 from annotation.exports.options import Options
 from annotation.exports.records import GoldSentence, Reason, SenseName, Sentences
-from annotation.exports.selection import draw, kept_items, leave_out_of, letters, stratum
+from annotation.exports.selection import kept_items, leave_out_of, stratum
 
 # The strata of the items on each distinct sentence, under the sentence's random number.
 _Texts = dict[int, tuple[SenseName, ...]]

@@ -19,17 +19,23 @@ class Summary:
     decisions: Counter[str] = field(default_factory=Counter)
     left_out: Counter[str] = field(default_factory=Counter)
     labels: int | None = None
+    pairs: int | None = None
+    with_work: bool = False
     checksums: dict[str, str] = field(default_factory=dict)
 
     def warnings(self) -> list[str]:
+        private = _("Comments and reasons may name people. Read work/ before you pass it on.")
+        return [*self.shortfalls(), *[private] * self.with_work]
+
+    def shortfalls(self) -> list[str]:
         """What the user asked for and did not get."""
         message = _(
             "The %(split)s set is empty: there are too few lemmas or sentences to share out. "
             "Split by sense, or give it a larger share."
         )
-        return [
-            message % {"split": name} for name, count in self.splits.items() if name and not count
-        ]
+        empty = [name for name, count in self.splits.items() if name and not count]
+        unpaired = _("There is no pair: a lemma needs two items of a sense, and one of another.")
+        return [*(message % {"split": name} for name in empty), *[unpaired] * (self.pairs == 0)]
 
     def as_json(self) -> dict[str, Any]:
         return {
@@ -40,5 +46,6 @@ class Summary:
             "warnings": self.warnings(),
             "examples": self.examples.items,
             "labels": self.labels,
+            "pairs": self.pairs,
             "files": self.checksums,
         }

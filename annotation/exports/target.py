@@ -1,6 +1,7 @@
 """Where a writer puts its files, and what it must know beyond the sentences."""
 
 import re
+from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -16,7 +17,10 @@ _SPACE = re.compile(r"\s")
 
 @dataclass(frozen=True, slots=True)
 class Target:
-    """`pos_names` is shared by an export's files, so that all spell a part of speech alike."""
+    """`pos_names` is shared by an export's files, so that all spell a part of speech alike.
+
+    So is `written`, where a writer counts what is not an item.
+    """
 
     folder: Path
     name: str
@@ -25,6 +29,8 @@ class Target:
     with_text: bool = True
     keeps_faults: bool = False
     pos_names: dict[str, str] = field(default_factory=dict)
+    seed: int = 0
+    written: Counter[str] = field(default_factory=Counter)
 
     def path(self, suffix: str) -> Path:
         return self.folder / f"{self.name}{suffix}"

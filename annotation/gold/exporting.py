@@ -60,4 +60,5 @@ def _open(export: Export) -> AbstractContextManager[tuple[Dataset, Sentences]]:
         export.selection,
         with_labels=options.with_labels,
         whole_corpus=options.whole_corpus,
+        with_work=options.with_work,
     )

@@ -53,7 +53,7 @@ class ItemSpool:
         self, file: IO[bytes], campaign: Campaign, selection: Selection, *, with_labels: bool
     ) -> None:
         self._file = file
-        self._pseudonym = cache(lambda user_id: _pseudonym(campaign, user_id))
+        self._pseudonym = cache(lambda user_id: pseudonym(campaign, user_id))
         self._answers = cache(lambda text: tuple(json.loads(text or "[]")))
         self._sizes: list[int] = []
         items = Item.objects.regular().filter(campaign=campaign)
@@ -97,7 +97,9 @@ class ItemSpool:
         )
 
 
-def _pseudonym(campaign: Campaign, user_id: int) -> str:
+def pseudonym(campaign: Campaign, user_id: int, role: str = "annotator") -> str:
     """The same in all of a campaign's exports, and no clue to a name or to another campaign."""
-    digest = salted_hmac("polyseme.pseudonym", f"{campaign.pk} {user_id}", algorithm="sha256")
-    return f"annotator-{digest.hexdigest()[:10]}"
+    # One for each role: an adjudicator's acts are signed on the site, and would give theirs away.
+    salt = "polyseme.pseudonym" + ("" if role == "annotator" else f".{role}")
+    digest = salted_hmac(salt, f"{campaign.pk} {user_id}", algorithm="sha256")
+    return f"{role}-{digest.hexdigest()[:10]}"

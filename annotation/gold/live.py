@@ -13,6 +13,7 @@ from annotation.campaigns.lifecycle import refuse_audit
 from annotation.exports import Dataset, GoldSentence, Sentences
 from annotation.gold.description import describe
 from annotation.gold.items import ItemSpool, Placed
+from annotation.gold.work import add_work
 from annotation.models import Campaign
 from annotation.models.selections import Selection
 from core import limits
@@ -32,6 +33,7 @@ def live_gold(
     *,
     with_labels: bool,
     whole_corpus: bool,
+    with_work: bool = False,
 ) -> Iterator[tuple[Dataset, Sentences]]:
     """Other items than these are withheld. `whole_corpus` adds sentences with no item."""
     refuse_audit(campaign)
@@ -41,7 +43,12 @@ def live_gold(
         items = ItemSpool(file, campaign, selection, with_labels=with_labels)
         if Campaign.objects.get(pk=campaign.pk).senses_version != campaign.senses_version:
             raise ConflictError(_("The senses changed while the gold was being read. Try again."))
-        yield dataset, lambda: _sentences(items, whole_corpus=whole_corpus)
+
+        def sentences() -> Iterator[GoldSentence]:
+            plain = _sentences(items, whole_corpus=whole_corpus)
+            return add_work(campaign, plain) if with_work else plain
+
+        yield dataset, sentences
 
 
 def watched(sentences: Sentences, total: int, progress: Progress) -> Sentences:
@@ -69,7 +76,7 @@ def _sentences(items: Iterable[Placed], *, whole_corpus: bool) -> Iterator[GoldS
                 .values_list("text", "position", "key", "document", "source_format", "source")
             )
             for (_corpus, _position, gold), (text, *details) in zip(batch, rows, strict=True):
-                yield GoldSentence._make((text, gold, corpus.name, *details))
+                yield GoldSentence._make((text, gold, corpus.name, *details, ()))
 
 
 def _whole_treebank(corpus: Corpus) -> Iterable[Placed]:

@@ -116,7 +116,9 @@ def compare_releases(old: Release, new: Release) -> Comparison:
 
 def _write_file(release: Release, file: IO[bytes], progress: Progress) -> None:
     campaign = release.campaign
-    gold = live_gold(campaign, campaign.units.all(), with_labels=True, whole_corpus=True)
+    gold = live_gold(
+        campaign, campaign.units.all(), with_labels=True, whole_corpus=True, with_work=True
+    )
     with gold as (dataset, sentences):
         frozen = replace(
             dataset,

@@ -28,8 +28,9 @@ class Command(PolysemeCommand):
         add("--balance", action="store_true", help="sample a lemma's senses down to equal size")
         add("--split", default="", metavar="80,10,10", help="percentages of train, dev and test")
         add("--split-by", choices=SPLIT_UNITS, default="sense", help="stratify, or keep apart")
-        add("--seed", type=int, default=0, help="for balancing and splits (default: 0)")
+        add("--seed", type=int, default=0, help="for balancing, splits and pairs (default: 0)")
         add("--labels", dest="with_labels", action="store_true", help="add annotators' labels")
+        add("--work", dest="with_work", action="store_true", help="add comments, times, reasons")
         add("--no-text", dest="with_text", action="store_false", help="give offsets alone")
 
     def run(self, **options: Any) -> Result:
@@ -47,6 +48,8 @@ class Command(PolysemeCommand):
     def describe(self, result: Result) -> str:
         lines = [f"Items exported to {result['out']}: {result['exported']}."]
         lines += [f"  {split}: {count}." for split, count in result["splits"].items()]
+        if result["pairs"] is not None:
+            lines.append(f"  Pairs made of them: {result['pairs']}.")
         lines.append(f"Left out: {result['left_out']}.")
         lines += [f"  {line}" for line in explain_left_out(result["left_out_reasons"])]
         lines += [f"Warning: {warning}" for warning in result["warnings"]]

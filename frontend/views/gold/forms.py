@@ -35,6 +35,10 @@ class ExportForm(forms.Form):
     keep_missing_sense = _box(_("Keep MISSING_SENSE items"))
     keep_other_pos = _box(_("Keep OTHER_POS items"))
     with_labels = _box(_("Add every annotator's label"), _("Each person has a pseudonym."))
+    with_work = _box(
+        _("Add comments, reasons, times and suggestions"),
+        _("Comments and reasons may name people. Read work/ before you pass it on."),
+    )
     without_text = _box(
         _("Offsets without the text"), _("For a corpus that you may not pass on. Tables only.")
     )

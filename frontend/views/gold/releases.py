@@ -119,7 +119,7 @@ def _download_or_job(member: Membership, wanted: Export) -> HttpResponseBase:
             file = unless_sent.enter_context(TemporaryFile())
             name, summary = export_to_archive(wanted, file)
             # A download cannot show a warning, and a job's page can.
-            if not summary.warnings():
+            if not summary.shortfalls():
                 unless_sent.pop_all()
                 file.seek(0)
                 return FileResponse(file, as_attachment=True, filename=name)
