@@ -3,7 +3,7 @@
 import json
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import asdict
+from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
@@ -21,7 +21,7 @@ from senses.attribution import credited, date_in_names
 from senses.formats import Selection, read_inventory
 from senses.formats.mediawiki import Wiki, fetch_entries
 from senses.formats.reading import checked, read_together
-from senses.formats.records import EntryRecord, SenseRecord
+from senses.formats.records import EntryRecord, ExampleRecord, SenseRecord
 from senses.formats.selection import EVERYTHING
 from senses.models import Entry, Inventory, Sense
 
@@ -29,6 +29,8 @@ _SENSE_COLUMNS = (
     *("inventory_id", "entry_id", "position", "key", "number", "gloss", "pronominal", "parent"),
     *("synset", "tags", "examples", "synonyms", "hypernyms", "notes"),
 )
+# Several times faster than `asdict`.
+_EXAMPLE = [field.name for field in fields(ExampleRecord)]
 _to_json = json.JSONEncoder(ensure_ascii=False).encode
 
 
@@ -143,7 +145,7 @@ def _store_batch(inventory: Inventory, records: list[EntryRecord]) -> None:
 
 
 def _sense_cells(sense: SenseRecord) -> tuple[Any, ...]:
-    examples = [asdict(example) for example in sense.examples]
+    examples = [{name: getattr(each, name) for name in _EXAMPLE} for each in sense.examples]
     lists = (sense.tags, examples, sense.synonyms, sense.hypernyms, sense.notes)
     cells = (_to_json(values) if values else "[]" for values in lists)
     plain = sense.key, sense.number, sense.gloss, sense.pronominal, sense.parent, sense.synset

@@ -116,6 +116,9 @@ def only_pronominal(tags: Iterable[str]) -> bool:
 
 def tidy(text: str) -> str:
     """Compose accents and collapse runs of blanks; no-break spaces stay."""
+    # A wordnet has two million words and glosses, nearly all of them tidy.
+    if text.isascii() and text.isprintable() and "  " not in text:
+        return text.strip()
     return _BLANKS.sub(" ", _storable(text)).strip()
 
 
@@ -127,8 +130,8 @@ def _moved(text: str, offset: int) -> int:
     return len(_storable(text[: max(offset, 0)]).lstrip())
 
 
-def _distinct(words: Iterable[str]) -> tuple[str, ...]:
-    return tuple(dict.fromkeys(filter(None, map(tidy, words))))
+def _distinct(words: Sequence[str]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(filter(None, map(tidy, words)))) if words else ()
 
 
 def _letters(position: int) -> str:

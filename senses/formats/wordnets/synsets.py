@@ -76,4 +76,4 @@ class Wordnet(NamedTuple):
 
 
 def _is_same(word: str, other: str) -> bool:
-    return normalise_lemma(word).lower() == other.lower()
+    return word.replace("’", "'").lower() == other.lower()
