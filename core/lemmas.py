@@ -5,13 +5,18 @@ Lemmas are stored as their files spell them, and meet through a `LemmaIndex`.
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from core.languages import FRENCH, language_code, takes_french_rules
 from core.pos import VERB
 from core.text import fold, normalise_lemma
+
+T = TypeVar("T")
+
+# The lemma of a tagset, whose senses are those of every lemma of its part of speech.
+EVERY_LEMMA = "*"
 
 # Each gives the bare verb. One word must stand with the pronoun: `se rendre compte` is a phrase.
 _PRONOMINAL = {
@@ -34,6 +39,21 @@ _RESPELT = re.compile("ʼ|rse$")
 class Word(NamedTuple):
     lemma: str
     pos: str
+
+
+class ByWord(dict[tuple[str, str], list[T]]):
+    """An inventory's rows by lemma and part of speech. A word with none has its tagset's."""
+
+    @classmethod
+    def of(cls, rows: Iterable[Sequence[Any]]) -> "ByWord[Any]":
+        """Each row is a lemma, its part of speech, and the values to keep."""
+        found: ByWord[Any] = ByWord()
+        for lemma, pos, *values in rows:
+            found.setdefault((lemma, pos), []).append(values)
+        return found
+
+    def __missing__(self, word: tuple[str, str]) -> list[T]:
+        return self.get((EVERY_LEMMA, word[1]), [])
 
 
 def base_lemma(headword: str, pos: str, language: str) -> str:

@@ -40,6 +40,7 @@ SENTENCE_CHARACTERS = 20_000
 # Identifiers and lemmas are indexed, and PostgreSQL bounds the size of an index entry.
 KEY_CHARACTERS = 300
 LEMMA_CHARACTERS = 200
+NUMBER_CHARACTERS = 20
 NAME_CHARACTERS = 100
 COMMENT_CHARACTERS = 5_000
 GUIDELINES_CHARACTERS = 100_000
@@ -61,6 +62,8 @@ MATRIX_ANNOTATORS = 12
 MATRIX_ANSWERS = 40
 # Up to here, a CoNLL-U export and a release also hold the sentences that have no item.
 WHOLE_CORPUS_SENTENCES = 100_000
+# A revision of more items than this is left to a worker.
+REVISED_AT_ONCE = 5_000
 DISPUTE_COUNT = 200
 SEARCH_WILDCARDS = 3
 # A search of a corpus's text stops at this many lines.

@@ -53,7 +53,7 @@ def fresh_keys(lemma: str, model: str, letter: str, taken: Callable[[str], bool]
     for tag in (f"{letter}{n}" for n in count(1)):
         key = f"__ws_{tag}_{wiktionary[1]}" if wiktionary else ""
         if not 0 < len(key) <= limits.KEY_CHARACTERS:
-            key = f"{'_'.join(lemma.split())}.{tag}"
+            key = f"{'_'.join(lemma.split())[: limits.LEMMA_CHARACTERS]}.{tag}"
         if not taken(key):
             yield key
 
@@ -161,6 +161,8 @@ def _inserted(senses: Senses, new: ListedSense) -> Senses:
         return sense.entry, re.sub(r"[0-9]+", lambda digits: digits[0].zfill(20), sense.number)
 
     at = max((i + 1 for i, sense in enumerate(senses) if order(sense) < order(new)), default=0)
+    # A tagset's labels have names for numbers, and keep their keys on the keyboard.
+    at = at if any(sense.number[:1].isdigit() for sense in senses) else len(senses)
     return [*senses[:at], new, *senses[at:]]
 
 

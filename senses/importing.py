@@ -14,6 +14,7 @@ from django.utils.translation import gettext as _
 
 from core.bulk import batched, insert_rows
 from core.errors import FileError, PolysemeError
+from core.lemmas import EVERY_LEMMA
 from core.progress import Progress, ignore_progress, part_of
 from core.staging import staging
 from core.text import fold
@@ -23,7 +24,7 @@ from senses.formats.mediawiki import Wiki, fetch_entries
 from senses.formats.reading import checked, read_together
 from senses.formats.records import EntryRecord, ExampleRecord, SenseRecord
 from senses.formats.selection import EVERYTHING
-from senses.models import Entry, Inventory, Sense
+from senses.models import Entry, Inventory, Sense, tagsets_of
 
 _SENSE_COLUMNS = (
     *("inventory_id", "entry_id", "position", "key", "number", "gloss", "pronominal", "parent"),
@@ -81,7 +82,7 @@ def fetch_inventory(
 def store_inventory(inventory: Inventory, records: Iterable[EntryRecord]) -> Inventory:
     """Save a new inventory with all of its entries, or nothing."""
     with staging(inventory):
-        for batch in batched(records, 500):
+        for batch in batched(_one_kind_a_part(records), 500):
             _check_keys(inventory, batch)
             _store_batch(inventory, batch)
             inventory.language = inventory.language or batch[0].language
@@ -95,6 +96,7 @@ def inventory_report(
 ) -> dict[str, Any]:
     """What an import brought. `missing` lists the lemmas that were asked for and not found."""
     lemmas = inventory.entries.values_list("lemma", flat=True).distinct()
+    tagsets = sorted(tagsets_of(inventory.pk))
     return {
         "name": inventory.name,
         "language": inventory.language,
@@ -105,9 +107,25 @@ def inventory_report(
         "licence": inventory.licence,
         "ordered_by": inventory.ordered_by,
         "dump_date": inventory.dump_date.isoformat() if inventory.dump_date else None,
-        "missing": selection.absent_from(lemmas),
+        "tagsets": tagsets,
+        "missing": [] if tagsets else selection.absent_from(lemmas),
         "left_out": dict(left_out.most_common()),
     }
+
+
+def _one_kind_a_part(records: Iterable[EntryRecord]) -> Iterator[EntryRecord]:
+    """So that each lemma offers one list of senses, which is revised and measured as one."""
+    firsts: dict[str, str] = {}
+    for record in records:
+        first = firsts.setdefault(record.pos, record.lemma)
+        if (first == EVERY_LEMMA) != (record.lemma == EVERY_LEMMA):
+            cause = _(
+                "the lemma * gives every %(pos)s the same senses, so “%(lemma)s” cannot have its "
+                "own; put them in two inventories"
+            )
+            lemma = record.lemma if first == EVERY_LEMMA else first
+            raise FileError(record.file, cause % {"pos": record.pos, "lemma": lemma}, record.line)
+        yield record
 
 
 def _check_keys(inventory: Inventory, records: list[EntryRecord]) -> None:

@@ -1,10 +1,15 @@
 """Inventories, their entries and their senses."""
 
+from collections.abc import Iterable
+from itertools import chain
+from typing import Any
+
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
 from core import limits
-from core.bulk import delete_in_batches
+from core.bulk import batched, delete_in_batches
+from core.lemmas import EVERY_LEMMA, ByWord
 from core.staging import Staged
 
 
@@ -49,12 +54,32 @@ class Entry(models.Model):
         indexes = [models.Index(fields=["inventory", "lemma", "pos"])]
 
 
+def tagsets_of(inventory_id: int) -> set[str]:
+    """The parts of speech whose lemmas all offer one list of senses."""
+    entries = Entry.objects.filter(inventory=inventory_id, lemma=EVERY_LEMMA)
+    return set(entries.values_list("pos", flat=True))
+
+
 class SenseQuerySet(models.QuerySet["Sense"]):
     def offered(self, inventory_id: int | models.OuterRef) -> "SenseQuerySet":
         """The senses that annotators choose among, in the dictionary's order."""
         # Filtering through the entry lets a lookup by lemma use the entries' index.
         senses = self.filter(entry__inventory_id=inventory_id, retired=False)
         return senses.order_by("entry_id", "position")
+
+    def of_word(self, lemma: str, pos: str) -> "SenseQuerySet":
+        """The word's own senses or its tagset's: a part of speech never has both."""
+        return self.filter(entry__lemma__in=[lemma, EVERY_LEMMA], entry__pos=pos)
+
+    def by_word(self, lemmas: Iterable[str], *columns: str) -> ByWord[list[Any]]:
+        """The same for many lemmas, as these columns of each sense."""
+        batches = batched({*lemmas, EVERY_LEMMA})
+        return ByWord.of(chain.from_iterable(self.listed(each, *columns) for each in batches))
+
+    def listed(self, lemmas: Iterable[str], *columns: str) -> models.QuerySet["Sense", Any]:
+        """The rows of a `ByWord`, under these very lemmas."""
+        senses = self.filter(entry__lemma__in=lemmas)
+        return senses.values_list("entry__lemma", "entry__pos", *columns)
 
 
 class Sense(models.Model):

@@ -67,19 +67,19 @@ def answers_in_words(acts: Iterable[Act]) -> list[list[str]]:
     """Each act's answers as number and gloss, read in the inventory of its own time."""
     acts = list(acts)
     items = Item.objects.filter(pk__in={act.item_id for act in acts if act.answers})
-    lemmas = dict(items.values_list("pk", "lemma__lemma"))
+    words = {row[0]: row[1:] for row in items.values_list("pk", "lemma__lemma", "lemma__pos")}
     senses = Sense.objects.filter(
-        entry__lemma__in=set(lemmas.values()),
         inventory__in={act.inventory_id for act in acts if act.inventory_id},
         key__in={answer for act in acts for answer in act.answers},
     )
-    rows = senses.values_list("inventory", "entry__lemma", "key", "number", "gloss")
-    words = {row[:3]: "{}. {}".format(*row[3:]) for row in rows}
+    lemmas = (lemma for lemma, _pos in words.values())
+    rows = senses.by_word(lemmas, "inventory", "key", "number", "gloss")
     special = {MISSING_SENSE: _("Missing sense"), OTHER_POS: _("Other part of speech")}
     special |= {CORRECT: _("Correct"), INCORRECT: _("Incorrect")}
 
     def in_words(act: Act, key: str) -> str:
-        name = act.inventory_id or 0, lemmas.get(act.item_id or 0, ""), key
-        return special.get(key) or words.get(name, key)
+        known = rows[words.get(act.item_id or 0, ("", ""))]
+        found = ("{}. {}".format(*row[2:]) for row in known if row[:2] == [act.inventory_id, key])
+        return special.get(key) or next(found, key)
 
     return [[in_words(act, key) for key in act.answers] for act in acts]

@@ -64,6 +64,17 @@ class LabelTable:
             annotators=annotator_names,
         )
 
+    def merging(self, names: Mapping[str, str]) -> Self:
+        """Return the table in which lemmas that get the same name are one: they share answers."""
+        lemmas = [names.get(lemma, lemma) for lemma in self.lemmas]
+        columns = (
+            self.item_occurrence[self.item],
+            map(lemmas.__getitem__, self.item_lemma[self.item].tolist()),
+            map(self.annotators.__getitem__, self.annotator.tolist()),
+            map(self.category_labels.__getitem__, self.category.tolist()),
+        )
+        return self.from_rows(zip(*columns, strict=True))
+
     def labels_per_item(self) -> Integers:
         return np.bincount(self.item, minlength=len(self.item_lemma))
 

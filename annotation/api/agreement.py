@@ -58,6 +58,10 @@ class LemmaFiguresSerializer(TeamFiguresSerializer):
     confusions = ConfusionSerializer(many=True)
 
 
+class TagsetFiguresSerializer(LemmaFiguresSerializer):
+    lemmas = serializers.ListField(child=serializers.CharField())
+
+
 class AgreementSummarySerializer(serializers.Serializer):
     overall = TeamFiguresSerializer()
     pooled = TeamFiguresSerializer()
@@ -67,6 +71,9 @@ class AgreementSummarySerializer(serializers.Serializer):
 
 class AgreementReportSerializer(AgreementSummarySerializer):
     lemmas = serializers.DictField(child=LemmaFiguresSerializer())
+    tagsets = serializers.DictField(
+        child=TagsetFiguresSerializer(), help_text="The lemmas that share a tagset, as one."
+    )
     without_special_answers = AgreementSummarySerializer()
     control = TeamFiguresSerializer(
         allow_null=True, help_text="`overall` on the control group, if suggestions were shown."

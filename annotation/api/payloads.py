@@ -4,7 +4,6 @@ The serializers describe them for the schema. The functions build them, because 
 is too slow for the hundreds of senses in one claim.
 """
 
-from collections import defaultdict
 from collections.abc import Iterable
 from functools import cache
 from typing import Any
@@ -16,6 +15,7 @@ from rest_framework.exceptions import ParseError
 from rest_framework.request import Request
 
 from annotation.models import Campaign, CampaignLemma, Item, Label
+from core.lemmas import EVERY_LEMMA, ByWord
 from core.prepared import Prepared
 from senses.models import Sense
 
@@ -67,6 +67,9 @@ class SenseSerializer(serializers.Serializer):
     parent = serializers.CharField(help_text="The key of the sense that it refines.")  # type: ignore[assignment]
     headword = serializers.CharField()
     entry = serializers.IntegerField(help_text="Equal for the senses of one entry.")
+    tagset = serializers.CharField(
+        allow_blank=True, help_text="Equal for the senses of one tagset; empty for any other."
+    )
     examples = ExampleSerializer(many=True)
     synonyms = serializers.ListField(
         child=serializers.CharField(), help_text="In a wordnet, the synset's other members."
@@ -157,19 +160,19 @@ def label_payload(label: Label) -> Payload:
 
 def sense_payloads(campaign: Campaign, lemmas: Iterable[CampaignLemma]) -> dict[int, list[Payload]]:
     """The senses of each lemma, by its id, in one query."""
-    ids = {(lemma.lemma, lemma.pos): lemma.pk for lemma in lemmas}
-    payloads: dict[int, list[Payload]] = defaultdict(list)
-    for lemma, pos, *row in _senses(campaign.inventory_id, {lemma for lemma, _pos in ids}):
-        if lemma_id := ids.get((lemma, pos)):
-            sense = dict(zip(_SENSE_COLUMNS, row, strict=True), version=campaign.senses_version)
-            payloads[lemma_id].append(sense)
-    return payloads
+    words = {lemma.pk: (lemma.lemma, lemma.pos) for lemma in lemmas}
+    rows = _senses(campaign.inventory_id, {EVERY_LEMMA, *(lemma for lemma, _pos in words.values())})
+    senses: ByWord[Payload] = ByWord()
+    for lemma, pos, *row in rows:
+        sense = dict(zip(_SENSE_COLUMNS, row, strict=True), version=campaign.senses_version)
+        sense["tagset"] = f"{campaign.pk} {pos}" if lemma == EVERY_LEMMA else ""
+        senses.setdefault((lemma, pos), []).append(sense)
+    return {pk: senses[word] for pk, word in words.items()}
 
 
 @Prepared
 def _senses(inventory_id: int, lemmas: set[str]) -> QuerySet[Sense, tuple[Any, ...]]:
-    senses = Sense.objects.offered(inventory_id).filter(entry__lemma__in=lemmas)
-    return senses.values_list("entry__lemma", "entry__pos", *_SENSE_COLUMNS.values())
+    return Sense.objects.offered(inventory_id).listed(lemmas, *_SENSE_COLUMNS.values())
 
 
 @cache

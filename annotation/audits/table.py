@@ -23,7 +23,6 @@ _OCCURRENCE = (
     *("key", "lemma__lemma", "lemma__pos"),
     *("occurrence__sentence__text", "occurrence__start", "occurrence__end"),
 )
-_SENSE = ("entry__lemma", "entry__pos", "key", "gloss")
 _DECISION = ("decision__answers", "decision__kind", "decision__reason")
 
 
@@ -32,13 +31,13 @@ def write_judged_tags(campaign: Campaign, lemmas: QuerySet[CampaignLemma], path:
     origin = f"model-labelled by {audit_of(campaign).tagger}"
     items = Item.objects.filter(lemma__in=lemmas).order_by("rank")
     senses = Sense.objects.filter(inventory=campaign.inventory_id, key__in=items.values("tag"))
-    glosses = {row[:3]: row[3] for row in senses.values_list(*_SENSE)}
+    glosses = senses.by_word(lemmas.values_list("lemma", flat=True), "key", "gloss")
     rows = items.values_list(*_OCCURRENCE, "tag", "tag_confidence", "status", *_DECISION)
     with _WRITERS[path.suffix.lower()](path, _COLUMNS) as write:
         for *occurrence, tag, confidence, status, answers, kind, reason in rows.iterator():
             outcome = outcome_of(status, answers)
             # An adjudicator may download this, and has yet to judge such a tag.
             withheld = confidence is None or outcome in UNSETTLED
-            gloss = glosses[occurrence[1], occurrence[2], tag]
+            gloss = dict(glosses[occurrence[1], occurrence[2]])[tag]
             said = tag, gloss, "" if withheld else str(confidence), origin
             write((*occurrence, *said, outcome.value, kind or "", reason or ""))

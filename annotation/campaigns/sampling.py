@@ -12,7 +12,7 @@ from django.utils.translation import gettext as _
 from annotation.models import Campaign
 from core.bulk import batched
 from core.errors import PolysemeError
-from core.lemmas import LemmaIndex, Word
+from core.lemmas import EVERY_LEMMA, LemmaIndex, Word
 from core.pos import AUX, VERB
 from core.text import fold
 from corpora.describing import check_strata
@@ -147,7 +147,8 @@ def draw_sample(
     draw = Draw()
     spellings = _asked_for(spellings_by_word(corpora, index, offered_as), index, sampling, draw)
     for word in sorted(spellings, key=lambda word: (-spellings[word].total(), word)):
-        senses, frequency = sense_counts.get(word, 0), spellings[word].total()
+        senses = sense_counts.get(word) or sense_counts.get((EVERY_LEMMA, word.pos), 0)
+        frequency = spellings[word].total()
         _tell_spellings(word, spellings, index, draw)
         if not senses:
             draw.not_in_inventory.append(word.lemma)

@@ -8,6 +8,7 @@ from annotation.exports.options import Options
 from annotation.exports.records import Dataset, Reason
 from annotation.exports.statistics import Tally, inventory_senses
 from annotation.exports.summary import Summary
+from core.lemmas import EVERY_LEMMA
 
 _REASONS: dict[str, str] = {
     Reason.UNFINISHED: "Still waiting for labels",
@@ -54,6 +55,8 @@ def agreement_section(dataset: Dataset, options: Options) -> Iterator[str]:
         return
     scopes = dataset.agreement["coarse" if options.level == "coarse" else "fine"]
     figures = {title: scopes[name] for name, title in _SCOPES.items() if name in scopes}
+    if any(entry.lemma == EVERY_LEMMA for entry in dataset.entries) and not dataset.keeps_faults:
+        yield "The lemmas that share a tagset count here as one lemma."
     yield (
         "Measured on the annotators' independent labels for the whole campaign, before any "
         "decision, with 95% intervals. *Overall* takes chance agreement within each lemma. "
@@ -106,7 +109,7 @@ def _describe(tally: Tally, dataset: Dataset, training: Tally) -> dict[str, obje
     inventories = {
         "senses attested in this set": tally.attested_senses(),
         "senses attested in the examples (trainSI)": training.attested_senses(),
-        "the full inventory (fullSI)": inventory_senses(dataset.entries),
+        "the full inventory (fullSI)": inventory_senses(dataset.entries, tally.types),
     }
     for name, senses in inventories.items():
         by_type, by_token = tally.ambiguity(senses) or _NO_SENSES

@@ -3,7 +3,15 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
-from annotation.exports.records import Dataset, GoldItem, GoldSentence, Group, SenseName, Sentences
+from annotation.exports.records import (
+    Dataset,
+    GoldItem,
+    GoldSentence,
+    Group,
+    SenseName,
+    Sentences,
+    of_sense,
+)
 from core.errors import PolysemeError
 from core.translation import gettext as _
 from senses.formats.records import EntryRecord, SenseRecord
@@ -48,7 +56,7 @@ def _renamed(sentences: Sentences, keys: Mapping[SenseName, str]) -> Sentences:
 
 def _item(item: GoldItem, keys: Mapping[SenseName, str]) -> GoldItem:
     def coarse(answer: str) -> str:
-        return keys.get((item.lemma, item.pos, answer), answer)
+        return of_sense(keys, item, answer) or answer
 
     return item._replace(
         answers=tuple(dict.fromkeys(map(coarse, item.answers))),

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from annotation.exports.records import Dataset, GoldItem, GoldSentence, SenseName
+from annotation.exports.records import Dataset, GoldItem, GoldSentence, SenseName, of_sense
 from core.spans import Spans
 
 
@@ -75,7 +75,7 @@ def _gold(sentences: Iterable[GoldSentence]) -> Iterator[tuple[str, GoldItem]]:
 
 
 def _glosses(item: GoldItem, glosses: dict[SenseName, str]) -> tuple[str, ...]:
-    return tuple(filter(None, (glosses.get((item.lemma, item.pos, key)) for key in item.answers)))
+    return tuple(filter(None, (of_sense(glosses, item, key) for key in item.answers)))
 
 
 def _sense_changes(before: dict[SenseName, str], after: dict[SenseName, str]) -> list[SenseChange]:

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from annotation.exports.records import Dataset, GoldItem, GoldSentence
 from annotation.exports.tables import open_csv
+from core.lemmas import EVERY_LEMMA
 from senses.formats.records import EntryRecord, ExampleRecord, SenseRecord
 
 _COLUMNS = (
@@ -52,8 +53,11 @@ def example_sentences(entries: Iterable[EntryRecord]) -> Iterator[GoldSentence]:
                 if example.start is None or example.end is None:
                     continue
                 key, span = f"examples.s{position:03d}.t000", (example.start, example.end)
+                # A tagset's example shows any word, of which only the form is known.
+                is_any = entry.lemma == EVERY_LEMMA
+                lemma = example.text[example.start : example.end].lower() if is_any else entry.lemma
                 item = GoldItem(
-                    key, entry.lemma, entry.pos, *span, answers=(sense.key,), decision="example"
+                    key, lemma, entry.pos, *span, answers=(sense.key,), decision="example"
                 )
                 yield GoldSentence(
                     example.text, (item,), "examples", position, document=example.source

@@ -1,11 +1,12 @@
 """What every export is made from. Offsets are code points, end exclusive."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any, NamedTuple
 
+from core.lemmas import EVERY_LEMMA
 from core.spans import Spans
 from senses.formats.records import EntryRecord
 
@@ -77,6 +78,12 @@ class GoldSentence(NamedTuple):
 SenseName = tuple[str, str, str]
 # Each call starts a fresh pass over the same sentences, in the same order.
 Sentences = Callable[[], Iterator[GoldSentence]]
+
+
+def of_sense(by_sense: Mapping[SenseName, str], item: GoldItem, key: str) -> str:
+    """What the mapping has for one of the item's answers, which may be a tagset's; or ""."""
+    own = by_sense.get((item.lemma, item.pos, key))
+    return own or by_sense.get((EVERY_LEMMA, item.pos, key), "")
 
 
 @dataclass(frozen=True, slots=True)

@@ -7,6 +7,7 @@ from statistics import fmean
 
 from annotation.answers import SPECIAL_ANSWERS
 from annotation.exports.records import GoldItem
+from core.lemmas import ByWord
 from senses.formats.records import EntryRecord
 
 # A lemma with its part of speech.
@@ -53,5 +54,6 @@ class Tally:
         return fmean(counts), fmean(counts, weights=[self.types[key] for key in types])
 
 
-def inventory_senses(entries: Iterable[EntryRecord]) -> Counter[_Type]:
-    return Counter((entry.lemma, entry.pos) for entry in entries for _sense in entry.senses)
+def inventory_senses(entries: Iterable[EntryRecord], types: Iterable[_Type]) -> dict[_Type, int]:
+    senses = ByWord.of((entry.lemma, entry.pos) for entry in entries for _sense in entry.senses)
+    return {word: len(senses[word]) for word in types}

@@ -8,7 +8,7 @@ from json.encoder import encode_basestring
 from pathlib import Path
 from typing import TypeGuard
 
-from annotation.exports.records import GoldItem, GoldSentence
+from annotation.exports.records import GoldItem, GoldSentence, of_sense
 from annotation.exports.target import Target, Write, create_text
 from annotation.exports.xlsx import open_sheet
 from core.spreadsheets import guard_cell
@@ -82,9 +82,7 @@ def _open_writer(table: _Table, suffix: str, target: Target) -> Iterator[Write]:
             place = sentence.corpus, sentence.document, sentence.key, sentence.position
             for item in sentence.items:
                 occurrence = occurrence_row(sentence, item, with_text=target.with_text)
-                gloss = " | ".join(
-                    target.glosses.get((item.lemma, item.pos, key), "") for key in item.answers
-                )
+                gloss = " | ".join(of_sense(target.glosses, item, key) for key in item.answers)
                 row = (*occurrence, target.label(item), gloss, item.decision, *place)
                 add_row(row if target.keeps_faults else (*row, spans_cell(item)))
 

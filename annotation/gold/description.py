@@ -10,8 +10,10 @@ from django.db.models import Count, Exists, OuterRef, Q, QuerySet
 from django.db.models.functions import Coalesce
 
 from annotation.exports import Dataset, Group, Source
-from annotation.models import Assignment, Campaign, CampaignLemma, Item, Label, SenseGroup
+from annotation.models import Assignment, Campaign, CampaignLemma, Item, Label
 from annotation.models.selections import Selection, among, lemmas_of
+from annotation.revisions.groups import groups_by_word
+from core.lemmas import EVERY_LEMMA
 from senses.formats.records import EntryRecord, SenseRecord
 from senses.models import Sense
 
@@ -25,6 +27,7 @@ def describe(campaign: Campaign, selection: Selection) -> Dataset:
     languages = [inventory.language, *(corpus.language for corpus in corpora)]
     dump = f"dump of {inventory.dump_date}" if inventory.dump_date else ""
     origin = inventory.source, inventory.url, dump
+    entries = _entries(campaign, lemmas)
     return Dataset(
         campaign=campaign.name,
         language=next(filter(None, languages), ""),
@@ -32,20 +35,23 @@ def describe(campaign: Campaign, selection: Selection) -> Dataset:
             inventory.name, ", ".join(filter(None, origin)), inventory.licence, inventory.notice
         ),
         corpora=tuple(Source(corpus.name, corpus.source, corpus.licence) for corpus in corpora),
-        entries=_entries(inventory.pk, lemmas),
-        groups=tuple(_groups(lemmas)),
+        entries=entries,
+        groups=tuple(_groups(campaign, entries)),
         protocol=_protocol(campaign, selection),
     )
 
 
-def _groups(lemmas: QuerySet[CampaignLemma]) -> Iterator[Group]:
-    for group in SenseGroup.objects.filter(lemma__in=lemmas).select_related("lemma"):
-        yield Group(group.lemma.lemma, group.lemma.pos, group.key, group.gloss, tuple(group.senses))
+def _groups(campaign: Campaign, entries: tuple[EntryRecord, ...]) -> Iterator[Group]:
+    words = {(entry.lemma, entry.pos) for entry in entries}
+    for word, groups in groups_by_word(campaign).items():
+        for group in groups if word in words else ():
+            yield Group(*word, group.key, group.gloss, tuple(group.senses))
 
 
-def _entries(inventory_id: int, lemmas: QuerySet[CampaignLemma]) -> tuple[EntryRecord, ...]:
+def _entries(campaign: Campaign, lemmas: QuerySet[CampaignLemma]) -> tuple[EntryRecord, ...]:
     is_labelled = Exists(lemmas.filter(lemma=OuterRef("entry__lemma"), pos=OuterRef("entry__pos")))
-    senses = Sense.objects.offered(inventory_id).filter(is_labelled)
+    is_shared = Q(entry__lemma=EVERY_LEMMA, entry__pos__in=lemmas.values("pos"))
+    senses = Sense.objects.offered(campaign.inventory_id).filter(is_shared | is_labelled)
     rows = senses.values_list("entry_id", *_ENTRY, *_SENSE).iterator()
     return tuple(
         EntryRecord(lemma, pos, tuple(_sense(row[6:]) for row in own), headword, "", url, revision)

@@ -15,7 +15,7 @@ from core import limits
 from core.bulk import batched
 from core.cells import as_number
 from core.errors import FileError, PolysemeError
-from core.lemmas import LemmaIndex, Word, lemma_key
+from core.lemmas import EVERY_LEMMA, LemmaIndex, Word, lemma_key
 from core.pos import AUX, VERB, universal_pos
 from core.text import fold
 from senses.formats.keys import only_counts
@@ -41,10 +41,10 @@ class SenseIndex:
         self._inventory = inventory
         self._senses: dict[Word, dict[str, Meaning]] = defaultdict(dict)
         self._synsets: dict[tuple[Word, str], Meaning] = {}
-        self._load(set(lemmas))
+        self._load({*lemmas, EVERY_LEMMA})
 
     def __contains__(self, word: Word) -> bool:
-        return word in self._senses
+        return bool(self._senses_of(word))
 
     def word(self, written: Word, particle: str = "") -> Word:
         """Return the inventory's word for a file's, or the file's own if it has none."""
@@ -52,7 +52,8 @@ class SenseIndex:
             return written
         found = self._words.find(*written, particle)
         if not found and written.pos == AUX:
-            found = self._words.find(written.lemma, VERB, particle)
+            verb = Word(written.lemma, VERB)
+            found = self._words.find(*verb, particle) or (verb if verb in self else None)
         if found and found not in self:
             self._load({found.lemma})
         return found or self._words.filed(*written, particle)
@@ -66,7 +67,7 @@ class SenseIndex:
         """
         if answer in SPECIAL_ANSWERS:
             return Meaning(answer, None)
-        senses = self._senses.get(word, {})
+        senses = self._senses_of(word)
         if (
             found := senses.get(answer)
             or senses.get(unquote(answer))
@@ -89,14 +90,16 @@ class SenseIndex:
             "keys": ", ".join(keys[:4]) + ", …" * (len(keys) > 4) or _("none"),
         }
 
+    def _senses_of(self, word: Word) -> dict[str, Meaning]:
+        return self._senses.get(word) or self._senses.get(Word(EVERY_LEMMA, word.pos), {})
+
     @cached_property
     def _words(self) -> LemmaIndex:
         return lemma_index(self._inventory)
 
     def _load(self, lemmas: set[str]) -> None:
         for batch in batched(lemmas):
-            senses = Sense.objects.offered(self._inventory.pk).filter(entry__lemma__in=batch)
-            rows = senses.values_list("entry__lemma", "entry__pos", "key", "synset", "pk")
+            rows = Sense.objects.offered(self._inventory.pk).listed(batch, "key", "synset", "pk")
             for lemma, pos, key, synset, pk in rows:
                 self._senses[Word(lemma, pos)][key] = Meaning(key, pk)
                 if synset:

@@ -16,7 +16,7 @@ from annotation.models import Campaign
 from core import limits
 from core.bulk import batched
 from core.faults import check_each
-from core.lemmas import Word
+from core.lemmas import EVERY_LEMMA, Word
 from core.pos import VERB
 from core.progress import Progress, ignore_progress
 from core.spans import Span, joined
@@ -133,16 +133,18 @@ def _word(
     mark: Mark, text: str, words: dict[str, set[Word]], default: Word, notes: Counter[str]
 ) -> Word:
     """Ask the inventory, then the project's own layers, then the keys; else take the form."""
-    answers = [*mark.decision, *mark.labels.values()]
-    for answer in answers:
-        # A synset's key has several words, and a mere `1` may be meant for another lemma.
-        if len(known := words.get(answer, set())) == 1 and not (
-            mark.lemma and counter_stem(answer) is not None
-        ):
-            return next(iter(known))
+    answers, pos = [*mark.decision, *mark.labels.values()], mark.pos
+    # A synset's key has several words, and a tagset's tells only a part of speech.
+    for answer in (each for each in answers if len(words.get(each, ())) == 1):
+        (known,) = words[answer]
+        if known.lemma == EVERY_LEMMA:
+            pos = known.pos
+        # A mere `1` may be meant for another lemma.
+        elif not mark.lemma or counter_stem(answer) is None:
+            return known
     spelt = next(filter(None, map(word_in_key, answers)), Word("", ""))
     lemma = mark.lemma or spelt.lemma or default.lemma
     if not lemma:
         notes[_("Spans without a lemma, filed under their own words")] += 1
         lemma = text[mark.start : mark.end].lower()[: limits.LEMMA_CHARACTERS]
-    return Word(normalise_lemma(lemma), mark.pos or spelt.pos or default.pos)
+    return Word(normalise_lemma(lemma), pos or spelt.pos or default.pos)

@@ -10,6 +10,7 @@ from annotation.adjudication.decisions import Verdict, decide, standing_rulings,
 from annotation.answers import MISSING_SENSE
 from annotation.models import CampaignLemma, Item, Membership, Revision, Ruling
 from annotation.revisions.applying import apply_revision, preview_revision
+from annotation.rules.carrying.lineage import revisions_of
 from annotation.rules.items import mark_for_review
 from annotation.rules.policies import decidable_items, visible_items
 
@@ -31,7 +32,7 @@ def apply_with_gold(member: Membership, draft: Revision, reason: str) -> Revisio
 
 def adopted_items(lemma: CampaignLemma) -> set[int]:
     """The items for which a sense has been added."""
-    additions = lemma.revisions.filter(kind=Revision.Kind.ADD, undone_by=None)
+    additions = revisions_of(lemma).filter(kind=Revision.Kind.ADD, undone_by=None)
     return {pk for ids in additions.values_list("only_items", flat=True) for pk in ids or ()}
 
 

@@ -11,7 +11,7 @@ from senses.lab import Method
 
 def hardest_first(campaign: Campaign, lemmas: QuerySet[CampaignLemma]) -> list[CampaignLemma]:
     """By kappa; then, for those that have none, by how little of their gold a model finds."""
-    figures = campaign_study(campaign, lemmas).agreement.lemmas
+    figures = campaign_study(campaign, lemmas).by_lemma().agreement.lemmas
     results = LabResult.objects.filter(lemma__in=lemmas, **Method()._asdict())
     separability = dict(results.values_list("lemma", "separability"))
 

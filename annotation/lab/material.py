@@ -64,7 +64,7 @@ class Material:
     @cached_property
     def study(self) -> Study:
         campaign = self.lemma.campaign
-        return campaign_study(campaign, campaign.lemmas.filter(pk=self.lemma.pk))
+        return campaign_study(campaign, campaign.lemmas.filter(pk=self.lemma.pk)).by_lemma()
 
     @property
     def agreement(self) -> Agreement:

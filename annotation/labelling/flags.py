@@ -115,7 +115,7 @@ def _check_correction(item: Item, lemma: str, start: int, end: int) -> None:
     if (lemma, start, end) == (item.lemma.lemma, old.start, old.end):
         raise PolysemeError(_("Nothing is changed: choose another lemma or other words."))
     senses = Sense.objects.offered(item.campaign.inventory_id)
-    if not senses.filter(entry__lemma=lemma, entry__pos=item.lemma.pos).exists():
+    if not senses.of_word(lemma, item.lemma.pos).exists():
         raise PolysemeError(
             _("The inventory has no entry for “%s”. Drop the item instead.") % lemma
         )

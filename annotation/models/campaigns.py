@@ -1,6 +1,7 @@
 """Campaigns, with their lemmas, their units of work, their members and their activity log."""
 
 from datetime import timedelta
+from functools import cached_property
 
 from django.contrib.auth.models import User
 from django.db import models
@@ -10,10 +11,11 @@ from django.utils.translation import gettext_lazy as _
 from annotation.answers import JUDGEMENTS, SPECIAL_ANSWERS
 from core import limits
 from core.bulk import delete_in_batches
+from core.lemmas import EVERY_LEMMA, Word
 from core.prepared import Prepared
 from core.staging import Staged
 from corpora.models import Corpus, Sentence
-from senses.models import Inventory, Sense, SenseQuerySet
+from senses.models import Inventory, Sense, SenseQuerySet, tagsets_of
 
 
 class Campaign(Staged):
@@ -86,9 +88,27 @@ class Campaign(Staged):
         """Their numbers, which start at 1."""
         return [number for number, draw in enumerate(self.draws, 1) if draw.get("dropped")]
 
+    @cached_property
+    def tagsets(self) -> set[str]:
+        """The parts of speech that have one. No revision changes that for the campaign's own."""
+        return tagsets_of(self.inventory_id)
+
+    def listed_as(self, lemma: str, pos: str) -> Word:
+        """The word under which the inventory has the lemma's senses."""
+        return Word(EVERY_LEMMA if pos in self.tagsets else lemma, pos)
+
+    def tagset_names(self) -> dict[str, str]:
+        """By the name of each lemma that has a tagset, the name that figures give that tagset."""
+        lemmas = self.lemmas.filter(pos__in=self.tagsets).values_list("name", "pos")
+        return {name: tagset_name(pos) for name, pos in lemmas}
+
     def discard(self) -> None:
         delete_in_batches(self.items.all())
         super().discard()
+
+
+def tagset_name(pos: str) -> str:
+    return f"{EVERY_LEMMA} ({pos})"
 
 
 class CampaignLemma(models.Model):
@@ -113,8 +133,25 @@ class CampaignLemma(models.Model):
         return self.name
 
     def senses(self) -> SenseQuerySet:
-        offered = Sense.objects.offered(self.campaign.inventory_id)
-        return offered.filter(entry__lemma=self.lemma, entry__pos=self.pos)
+        return Sense.objects.offered(self.campaign.inventory_id).of_word(self.lemma, self.pos)
+
+    @property
+    def has_tagset(self) -> bool:
+        return self.pos in self.campaign.tagsets
+
+    @property
+    def listed_as(self) -> Word:
+        return self.campaign.listed_as(self.lemma, self.pos)
+
+    @property
+    def list_name(self) -> str:
+        """What to call its list of senses."""
+        return tagset_name(self.pos) if self.has_tagset else self.name
+
+    def peers(self) -> models.QuerySet["CampaignLemma"]:
+        """The lemmas that offer the very same senses, this one included."""
+        lemmas = self.campaign.lemmas
+        return lemmas.filter(pos=self.pos) if self.has_tagset else lemmas.filter(pk=self.pk)
 
     def sense_on_offer(self, key: str) -> Sense | None:
         found = _sense_on_offer(self.campaign.inventory_id, key, self.lemma, self.pos)
@@ -124,7 +161,7 @@ class CampaignLemma(models.Model):
 @Prepared
 def _sense_on_offer(inventory_id: int, key: str, lemma: str, pos: str) -> SenseQuerySet:
     senses = Sense.objects.filter(inventory=inventory_id, key=key, retired=False)
-    return senses.filter(entry__lemma=lemma, entry__pos=pos).only("key")
+    return senses.of_word(lemma, pos).only("key")
 
 
 class Unit(models.Model):

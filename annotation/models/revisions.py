@@ -13,7 +13,7 @@ from senses.models import Inventory
 
 
 class SenseGroup(models.Model):
-    """Senses of one lemma that count as one at the coarse level."""
+    """Senses of one lemma, or of its tagset, that count as one at the coarse level."""
 
     lemma = models.ForeignKey(CampaignLemma, models.CASCADE, related_name="groups")
     key = models.CharField(max_length=limits.KEY_CHARACTERS)
@@ -42,7 +42,7 @@ class Revision(models.Model):
     # The campaign's `senses_version` from this revision on.
     number = models.PositiveIntegerField()
     kind = models.CharField(max_length=10, choices=Kind)
-    # None where every lemma is concerned.
+    # Its peers are concerned too. None where every lemma is.
     lemma = models.ForeignKey(CampaignLemma, models.CASCADE, null=True, related_name="revisions")
     undoes = models.OneToOneField("self", models.CASCADE, null=True, related_name="undone_by")
     # What becomes of an answer: another one, or None to ask again. Others stay as they are.

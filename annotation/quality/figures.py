@@ -97,7 +97,7 @@ def annotator_figures(campaign: Campaign, selection: Selection) -> list[Annotato
     training, attempts = _training(items)
     checks = _shares((label.annotator_id, right) for label, right in marked(_check_labels(items)))
     annotators = set(campaign.members.filter(is_annotator=True).values_list("user", flat=True))
-    estimates = estimate_on(sample).accuracies
+    estimates = estimate_on(sample, campaign.tagset_names()).accuracies
     return [
         AnnotatorFigures(
             user=user,

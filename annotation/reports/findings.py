@@ -72,6 +72,18 @@ def ranked_lemmas(agreement: Agreement, coefficient: str) -> list[RankedLemma]:
     )
 
 
+def disputed_lemmas(agreement: Agreement) -> list[tuple[str, int, int]]:
+    """Each lemma's items whose labels differ, and its shared items; the most disputed first."""
+    table = agreement.table
+    answers = np.bincount(np.unique(np.stack([table.item, table.category]), axis=1)[0])
+    differing, shared = (
+        np.bincount(table.item_lemma[np.flatnonzero(count > 1)], minlength=len(table.lemmas))
+        for count in (answers, table.labels_per_item())
+    )
+    rows = zip(table.lemmas, differing.tolist(), shared.tolist(), strict=True)
+    return sorted((row for row in rows if row[1]), key=lambda row: (-row[1], row[2]))
+
+
 def sense_name(names: Mapping[str, SenseName], answer: str) -> SenseName:
     return names.get(answer) or SenseName(answer, "", -1)
 

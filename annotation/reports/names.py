@@ -1,7 +1,6 @@
 """What to call an answer in a table or a chart."""
 
-from collections import defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
 
 from django.utils.text import Truncator
@@ -9,6 +8,9 @@ from django.utils.translation import gettext as _
 
 from annotation.answers import MISSING_SENSE, OTHER_POS
 from annotation.models import Campaign, SenseGroup
+from annotation.models.campaigns import tagset_name
+from annotation.revisions.groups import groups_by_word
+from core.lemmas import EVERY_LEMMA, Word
 from senses.models import Sense
 
 _TITLE_CHARACTERS = 48
@@ -22,6 +24,11 @@ class SenseName(NamedTuple):
     place: int
 
     @property
+    def is_word(self) -> bool:
+        """Whether it has a name for a number, as a tagset's labels do."""
+        return self.number[:2].isalpha() and self.number not in (OTHER_POS, MISSING_SENSE)
+
+    @property
     def titled(self) -> str:
         """The number and the start of the gloss, to fit in a cell."""
         title = f"{self.number}. {self.gloss}"
@@ -31,22 +38,18 @@ class SenseName(NamedTuple):
 def sense_names(
     campaign: Campaign, lemmas: Collection[str], *, coarse: bool
 ) -> dict[str, dict[str, SenseName]]:
-    """Name the answers that these lemmas can take, by lemma and key: lemmas may share keys."""
-    chosen = campaign.lemmas.filter(name__in=lemmas)
+    """Name the answers of these lemmas or tagsets, by name and key: lemmas may share keys."""
+    chosen = campaign.lemmas.filter(name__in=lemmas).values_list("name", "lemma", "pos")
+    words = {name: campaign.listed_as(lemma, pos) for name, lemma, pos in chosen}
+    words |= {tagset_name(pos): Word(EVERY_LEMMA, pos) for pos in campaign.tagsets}
     offered = Sense.objects.offered(campaign.inventory_id)
-    rows = offered.filter(entry__lemma__in=chosen.values("lemma")).values_list(
-        "entry__lemma", "entry__pos", "key", "number", "gloss"
-    )
-    senses, groups = defaultdict(list), defaultdict(list)
-    for lemma, pos, key, number, gloss in rows:
-        senses[lemma, pos].append((key, number, gloss))
-    for group in SenseGroup.objects.filter(lemma__in=chosen) if coarse else ():
-        groups[group.lemma_id].append(group)
-    return {one.name: named_senses(senses[one.lemma, one.pos], groups[one.pk]) for one in chosen}
+    senses = offered.by_word((word.lemma for word in words.values()), "key", "number", "gloss")
+    groups = groups_by_word(campaign) if coarse else {}
+    return {name: named_senses(senses[word], groups.get(word, ())) for name, word in words.items()}
 
 
 def named_senses(
-    senses: Iterable[tuple[str, str, str]], groups: Iterable[SenseGroup]
+    senses: Iterable[Sequence[str]], groups: Iterable[SenseGroup]
 ) -> dict[str, SenseName]:
     group_of = {key: group for group in groups for key in group.senses}
     names: dict[str, SenseName] = {}

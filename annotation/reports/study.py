@@ -1,5 +1,6 @@
 """A set of labels with all that a page or a report says about their agreement."""
 
+from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from datetime import datetime
@@ -36,7 +37,8 @@ class Study:
     """Labels from a campaign or, with a name and an agreement alone, from a file.
 
     `control_items` is None unless someone was shown a suggestion. `last_labels` maps an item
-    to the id of its newest label.
+    to the id of its newest label. In `agreement`, the lemmas that share a tagset are one, under
+    the name that `tagsets` gives each; in `apart`, they are not.
     """
 
     name: str
@@ -46,12 +48,26 @@ class Study:
     coarse: bool = False
     control_items: Collection[int] | None = None
     last_labels: Mapping[int, int] = field(default_factory=dict)
+    tagsets: Mapping[str, str] = field(default_factory=dict)
+    apart: Agreement | None = None
 
     def report(self) -> dict[str, Any]:
-        return self.agreement.report() | {"control": self.control and self.control.overall}
+        report = self.agreement.report() | {"control": self.control and self.control.overall}
+        own = self.apart.report() if self.apart else report
+        members = defaultdict(list)
+        for lemma in filter(self.tagsets.get, own["lemmas"]):
+            members[self.tagsets[lemma]].append(lemma)
+        report["tagsets"] = {n: report["lemmas"][n] | {"lemmas": members[n]} for n in members}
+        report["lemmas"] = own["lemmas"]
+        report["without_special_answers"]["lemmas"] = own["without_special_answers"]["lemmas"]
+        return report
 
     def without_special_answers(self) -> "Study":
-        return replace(self, agreement=self.agreement.without_special_answers)
+        apart = self.apart and self.apart.without_special_answers
+        return replace(self, agreement=self.agreement.without_special_answers, apart=apart)
+
+    def by_lemma(self) -> "Study":
+        return replace(self, agreement=self.apart, tagsets={}, apart=None) if self.apart else self
 
     @property
     def lemmas(self) -> QuerySet[CampaignLemma] | None:
@@ -143,9 +159,16 @@ def campaign_study(campaign: Campaign, selection: Selection, *, coarse: bool = F
                 keys[lemma].get(answer, answer) if lemma in keys else answer,
             )
 
-    agreement = Agreement(LabelTable.from_rows(rows()))
+    table = LabelTable.from_rows(rows())
     control = control_items if suggested else None
-    return Study(campaign.name, agreement, campaign, selection, coarse, control, last_labels)
+    study = Study(
+        campaign.name, Agreement(table), campaign, selection, coarse, control, last_labels
+    )
+    # An audit's answers judge tags, whichever list those come from.
+    if campaign.is_audit or not (tagsets := campaign.tagset_names()):
+        return study
+    merged = Agreement(table.merging(tagsets))
+    return replace(study, agreement=merged, tagsets=tagsets, apart=study.agreement)
 
 
 def _blind_labels(selection: Selection) -> Iterator[tuple[Any, ...]]:

@@ -28,6 +28,7 @@ from annotation.rules.carrying.scope import Scope
 from annotation.rules.event_log import log_event
 from annotation.rules.locks import halt_work
 from annotation.rules.policies import require_may_move_answers, require_role, visible_lemmas
+from core import limits
 from core.bulk import batched
 from core.progress import Progress, ignore_progress
 from senses.editing import ListedSense
@@ -38,6 +39,12 @@ from senses.revising import copy_inventory, read_senses, write_senses
 def may_see_effect(member: Membership, revision: Revision) -> bool:
     """A revision's figures tell of colleagues' labels on each lemma that it concerns."""
     return not _lemmas(revision).exclude(pk__in=visible_lemmas(member)).exists()
+
+
+def is_long(draft: Revision) -> bool:
+    """Whether it rewrites too many labels for a request."""
+    items = Item.objects.filter(lemma__in=_lemmas(draft))
+    return draft.lemma_id is None or items.count() > limits.REVISED_AT_ONCE
 
 
 def require_may_apply(member: Membership, draft: Revision) -> None:
@@ -116,7 +123,7 @@ def _apply(member: Membership, draft: Revision, reason: str) -> None:
     follow_senses(campaign, Item.objects.filter(lemma__in=_lemmas(draft)))
     draft.effect, draft.reason, draft.actor = dict(effect), reason, member.user
     draft.save()
-    where = {"lemma": draft.lemma.name} if draft.lemma else {}
+    where = {"lemma": draft.lemma.list_name} if draft.lemma else {}
     log_event(
         campaign, member.user, "senses_revised", number=draft.number, kind=draft.kind, **where
     )
@@ -132,8 +139,7 @@ def _check(member: Membership, draft: Revision, current: Campaign) -> None:
 
 
 def _lemmas(revision: Revision) -> QuerySet[CampaignLemma]:
-    lemmas = revision.campaign.lemmas.all()
-    return lemmas.filter(pk=revision.lemma_id) if revision.lemma_id else lemmas
+    return revision.lemma.peers() if revision.lemma else revision.campaign.lemmas.all()
 
 
 def _target(draft: Revision) -> int:
@@ -191,7 +197,7 @@ def _write_senses(draft: Revision) -> None:
     inventory_id = draft.campaign.inventory_id
     if draft.lemma and draft.before["senses"] != draft.after["senses"]:
         senses = [ListedSense.from_json(sense) for sense in draft.after["senses"]]
-        write_senses(inventory_id, (draft.lemma.lemma, draft.lemma.pos), senses)
+        write_senses(inventory_id, draft.lemma.listed_as, senses)
     for kept in draft.after.get("kept", ()):
         word = kept["lemma"], kept["pos"]
         own = map(ListedSense.from_json, (*kept.get("amended", ()), *kept["senses"]))

@@ -7,9 +7,9 @@ from typing import Any
 
 from django.utils.translation import gettext as _
 
-from annotation.answers import MISSING_SENSE
+from annotation.answers import MISSING_SENSE, SPECIAL_ANSWERS
 from annotation.models import CampaignLemma, Revision, SenseGroup
-from annotation.revisions.groups import GroupRecord, group_records, regrouped
+from annotation.revisions.groups import GroupRecord, group_records, groups_of, regrouped
 from core.errors import PolysemeError
 from senses import editing
 from senses.editing import Senses, Wording
@@ -19,7 +19,7 @@ from senses.revising import read_senses
 
 
 def senses_of(lemma: CampaignLemma) -> Senses:
-    word = lemma.lemma, lemma.pos
+    word = lemma.listed_as
     return read_senses(lemma.campaign.inventory_id, [word])[word]
 
 
@@ -38,7 +38,8 @@ def draft_addition(
     With `ask_again` instead, every item with such an answer returns for labelling.
     """
     senses = senses_of(lemma)
-    key = next(new_keys(lemma, [s for s in senses if s.entry == entry] or senses))
+    key = _label_named(lemma, wording.number)
+    key = key or next(new_keys(lemma, [s for s in senses if s.entry == entry] or senses))
     draft = _draft(lemma, Revision.Kind.ADD, senses, editing.added(senses, key, wording, entry))
     draft.predecessors = {key: MISSING_SENSE}
     if from_items:
@@ -116,7 +117,15 @@ def new_keys(
     def taken(key: str) -> bool:
         return senses.filter(key=key).exists() or groups.filter(key=key).exists()
 
-    return editing.fresh_keys(lemma.lemma, models[0].key if models else "", letter, taken)
+    model = models[0].key if models else ""
+    return editing.fresh_keys(model if lemma.has_tagset else lemma.lemma, model, letter, taken)
+
+
+def _label_named(lemma: CampaignLemma, name: str) -> str:
+    """A tagset's new label has its name as its key, if no other ever had it."""
+    usable = lemma.has_tagset and name[:1].isalpha() and name not in SPECIAL_ANSWERS
+    senses = Sense.objects.filter(inventory=lemma.campaign.inventory_id, key=name)
+    return name if usable and not senses.exists() else ""
 
 
 def as_json(senses: Senses) -> list[dict[str, Any]]:
@@ -131,7 +140,7 @@ def _draft(
     after: Senses,
     links: Sequence[tuple[str, str]] = (),
 ) -> Revision:
-    groups = group_records(lemma.groups.all())
+    groups = group_records(groups_of(lemma))
     kept = [(sense.key, sense.key) for sense in after if sense.key in {s.key for s in before}]
     return Revision(
         campaign=lemma.campaign,

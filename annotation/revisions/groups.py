@@ -6,7 +6,8 @@ from typing import Any
 
 from django.db.models import QuerySet
 
-from annotation.models import Campaign, SenseGroup
+from annotation.models import Campaign, CampaignLemma, SenseGroup
+from core.lemmas import Word
 
 # A group as a revision records it: `lemma_id`, `key`, `gloss` and `senses`.
 GroupRecord = dict[str, Any]
@@ -14,11 +15,26 @@ GroupRecord = dict[str, Any]
 
 def coarse_keys(campaign: Campaign) -> dict[str, dict[str, str]]:
     """By lemma's name, each grouped sense's group. Any other answer is its own coarse key."""
-    groups = SenseGroup.objects.filter(lemma__campaign=campaign)
-    keys: dict[str, dict[str, str]] = {}
-    for lemma, key, senses in groups.values_list("lemma__name", "key", "senses"):
-        keys.setdefault(lemma, {}).update(dict.fromkeys(senses, key))
-    return keys
+    keys = {
+        word: {sense: group.key for group in groups for sense in group.senses}
+        for word, groups in groups_by_word(campaign).items()
+    }
+    lemmas = campaign.lemmas.values_list("name", "lemma", "pos") if keys else ()
+    listed = ((name, campaign.listed_as(lemma, pos)) for name, lemma, pos in lemmas)
+    return {name: keys[word] for name, word in listed if word in keys}
+
+
+def groups_of(lemma: CampaignLemma) -> QuerySet[SenseGroup]:
+    """A tagset's groups are stored under any one of its lemmas."""
+    return SenseGroup.objects.filter(lemma__in=lemma.peers())
+
+
+def groups_by_word(campaign: Campaign) -> dict[Word, list[SenseGroup]]:
+    """By the word under which their senses are listed."""
+    groups = defaultdict(list)
+    for group in SenseGroup.objects.filter(lemma__campaign=campaign).select_related("lemma"):
+        groups[campaign.listed_as(group.lemma.lemma, group.lemma.pos)].append(group)
+    return groups
 
 
 def group_records(groups: QuerySet[SenseGroup]) -> list[GroupRecord]:

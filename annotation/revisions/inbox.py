@@ -54,7 +54,7 @@ def stranded_items(member: Membership, lemma: CampaignLemma) -> list[int]:
     returned = visible_items(member).filter(
         Exists(WithdrawnLabel.objects.filter(item=OuterRef("pk"), label__isnull=False))
         | Exists(WithdrawnDecision.objects.filter(decision__item=OuterRef("pk"))),
-        lemma=lemma,
+        lemma__in=lemma.peers(),
     )
     return list(returned.filter(stranded(member.campaign)).values_list("pk", flat=True))
 

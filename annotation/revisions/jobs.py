@@ -1,4 +1,4 @@
-"""A revision of every lemma rewrites every label, so pages leave it to a worker."""
+"""A revision of many lemmas rewrites many labels, so pages leave it to a worker."""
 
 from typing import Any
 
@@ -7,7 +7,10 @@ from annotation.jobs.running import progress_of
 from annotation.models import Job, Membership, Revision
 from annotation.revisions.applying import apply_revision
 
-_DRAFTED = "number", "kind", "undoes_id", "successors", "predecessors", "before", "after"
+_DRAFTED = (
+    *("number", "kind", "lemma_id", "undoes_id", "only_items"),
+    *("successors", "predecessors", "before", "after"),
+)
 
 
 def request_revision(member: Membership, draft: Revision, reason: str, *, back: str) -> Job:
@@ -20,7 +23,7 @@ def run_revision(job: Job) -> dict[str, Any]:
     member = Membership.objects.get(pk=given["member"])
     draft = Revision(campaign=member.campaign, **given["draft"])
     # An earlier try, or the first of two clicks, may have put it in force.
-    if given["draft"] not in map(_drafted, member.campaign.revisions.filter(number=draft.number)):
+    if _drafted(draft) not in map(_drafted, member.campaign.revisions.filter(number=draft.number)):
         apply_revision(member, draft, given["reason"], progress_of(job))
     return {"number": draft.number}
 

@@ -11,10 +11,11 @@ from annotation.models import Campaign, CampaignLemma, Revision, SenseGroup
 from annotation.revisions.drafting import as_json, new_keys
 from annotation.revisions.groups import GroupRecord, group_records, regrouped
 from core.errors import PolysemeError
+from core.lemmas import Word
 from senses import editing
 from senses.alignment import Match, Verdict, align_senses
 from senses.editing import Senses
-from senses.models import Inventory
+from senses.models import Inventory, tagsets_of
 from senses.revising import read_senses
 
 # What a manager may choose for an old sense, besides a new one's key. No key has a space.
@@ -52,7 +53,11 @@ class LemmaAlignment:
 def align_campaign(campaign: Campaign, target: Inventory) -> list[LemmaAlignment]:
     if target.pk == campaign.inventory_id:
         raise PolysemeError(_("The campaign already uses this inventory."))
-    lemmas = {(lemma.lemma, lemma.pos): lemma for lemma in campaign.lemmas.all()}
+    # One lemma stands for all those of a tagset.
+    lemmas = {lemma.listed_as: lemma for lemma in campaign.lemmas.all()}
+    if unlike := {word.pos for word in lemmas} & (campaign.tagsets ^ tagsets_of(target.pk)):
+        message = _("Only one of the two inventories has a tagset for %s. Start a new campaign.")
+        raise PolysemeError(message % min(unlike))
     old, new = read_senses(campaign.inventory_id, lemmas), read_senses(target.pk, lemmas)
     if not any(new.values()):
         raise PolysemeError(_("“%s” has none of the campaign's lemmas.") % target.name)
@@ -79,16 +84,17 @@ def draft_move(campaign: Campaign, target: Inventory, choices: Mapping[str, str]
     kept: list[dict[str, Any]] = []
     regroups: list[GroupRecord] = []
     groups = group_records(SenseGroup.objects.filter(lemma__campaign=campaign))
+    words = {lemma.pk: lemma.listed_as for lemma in campaign.lemmas.all()}
     added = _added_examples(campaign)
     alignments = align_campaign(campaign, target)
     for alignment in alignments:
-        chosen = _choices_for(alignment, choices)
+        word, chosen = alignment.lemma.listed_as, _choices_for(alignment, choices)
         copies = _kept_senses(alignment, target, [key for key in chosen if chosen[key] == KEEP])
-        kept += _kept_record(alignment, list(copies.values()), chosen, added[alignment.lemma.pk])
+        kept += _kept_record(alignment, list(copies.values()), chosen, added[word])
         chosen |= {key: sense.key for key, sense in copies.items()}
         links = _link_all(successors, sources, chosen, (*alignment.new, *copies.values()))
         # Lemma by lemma, since lemmas that share a key may group it differently.
-        regroups += regrouped([g for g in groups if g["lemma_id"] == alignment.lemma.pk], links)
+        regroups += regrouped([g for g in groups if words[g["lemma_id"]] == word], links)
     return Revision(
         campaign=campaign,
         number=campaign.senses_version + 1,
@@ -99,7 +105,7 @@ def draft_move(campaign: Campaign, target: Inventory, choices: Mapping[str, str]
         after={
             "inventory": target.name,
             "inventory_id": target.pk,
-            "lemma_ids": [alignment.lemma.pk for alignment in alignments],
+            "lemma_ids": list(words),
             "kept": kept,
             "groups": regroups,
         },
@@ -138,7 +144,7 @@ def _choices_for(alignment: LemmaAlignment, choices: Mapping[str, str]) -> dict[
         if not choice:
             raise PolysemeError(
                 _("Say what becomes of sense %(number)s of %(lemma)s.")
-                % {"number": match.old.number, "lemma": alignment.lemma}
+                % {"number": match.old.number, "lemma": alignment.lemma.list_name}
             )
         if choice not in (KEEP, DROP):
             editing.find(alignment.new, choice)
@@ -167,16 +173,17 @@ def _kept_senses(
     }
 
 
-def _added_examples(campaign: Campaign) -> dict[int, set[str]]:
-    """By lemma's id, the texts of the examples that managers have written."""
-    added: dict[int, set[str]] = defaultdict(set)
+def _added_examples(campaign: Campaign) -> dict[Word, set[str]]:
+    """By word, the texts of the examples that managers have written."""
+    added: dict[Word, set[str]] = defaultdict(set)
     written = campaign.revisions.filter(kind__in=[Revision.Kind.ADD, Revision.Kind.REWORD])
-    for lemma_id, *sides in written.values_list("lemma", "before", "after").iterator():
+    rows = written.values_list("lemma__lemma", "lemma__pos", "before", "after")
+    for lemma, pos, *sides in rows.iterator():
         before, after = (
             {(s["key"], example["text"]) for s in side["senses"] for example in s["examples"]}
             for side in sides
         )
-        added[lemma_id] |= {text for _key, text in after - before}
+        added[campaign.listed_as(lemma, pos)] |= {text for _key, text in after - before}
     return added
 
 
@@ -195,6 +202,6 @@ def _kept_record(
         if more := {e.text: e for e in inherited if e.text in added and e.text not in known}:
             amended.append(replace(new, examples=(*new.examples, *more.values())))
             texts += more
-    word = {"lemma": alignment.lemma.lemma, "pos": alignment.lemma.pos}
+    word = alignment.lemma.listed_as._asdict()
     record = {**word, "senses": as_json(copies), "amended": as_json(amended), "examples": texts}
     return [record] if copies or amended else []

@@ -1,4 +1,4 @@
-"""Taking a revision back. On each lemma, the latest one goes first."""
+"""Taking a revision back. On each lemma or tagset, the latest one goes first."""
 
 from django.db.models import Q, QuerySet
 from django.utils.translation import gettext as _
@@ -11,12 +11,13 @@ def undoable(campaign: Campaign) -> set[int]:
     """The numbers of the revisions that nothing later stands on."""
     numbers: set[int] = set()
     covered = set()
-    for number, lemma_id in _standing(campaign).reverse().values_list("number", "lemma"):
-        if lemma_id is None:
+    rows = _standing(campaign).reverse().values_list("number", "lemma__lemma", "lemma__pos")
+    for number, lemma, pos in rows:
+        if lemma is None:
             return numbers or {number}
-        if lemma_id not in covered:
+        if (word := campaign.listed_as(lemma, pos)) not in covered:
             numbers.add(number)
-            covered.add(lemma_id)
+            covered.add(word)
     return numbers
 
 

@@ -3,13 +3,14 @@
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from django.db.models import F, OuterRef, QuerySet, Subquery
 
 from annotation.models import Assignment, Campaign, CampaignLemma, Item, Label
 from annotation.models.items import ItemQuerySet
+from core.lemmas import EVERY_LEMMA
 from core.prepared import Prepared
 from core.text import sentence_fingerprint
 from senses.models import Inventory, Sense
@@ -122,8 +123,10 @@ def usages(mentions: Iterable[Mention], vectors: Mapping[Target, Vectors]) -> li
 
 
 def entry_dossier(inventory: Inventory, lemma: str, pos: str) -> Dossier:
-    dossier = Dossier(lemma, pos, inventory.ordered_by == Inventory.Order.FREQUENCY)
-    dossier.add_senses(_senses(inventory.pk, lemma, pos))
+    senses = _senses(inventory.pk, lemma, pos)
+    shared = any(sense.listed_as == EVERY_LEMMA for sense in senses)
+    dossier = Dossier(lemma, pos, inventory.ordered_by == Inventory.Order.FREQUENCY, shared)
+    dossier.add_senses(senses)
     return dossier
 
 
@@ -170,9 +173,9 @@ def with_decisions(
     return replace(dossier, labels=[Mention(*pair) for pair in reversed(newest.items())])
 
 
-def own_labels(lemma: CampaignLemma, annotator_id: int, sense_ids: list[int]) -> list[Mention]:
-    """The annotator's current labels that name one of these senses, oldest first."""
-    rows = _own_labels(annotator_id, lemma.pk, sense_ids)
+def own_labels(lemma: CampaignLemma, annotator_id: int, dossier: Dossier) -> list[Mention]:
+    """The annotator's current labels that name one of the dossier's senses, oldest first."""
+    rows = _own_labels(annotator_id, lemma.pk, dossier.sense_ids, shared=dossier.shared)
     return [Mention(Target(*span), answer) for answer, *span in reversed(rows)]
 
 
@@ -181,9 +184,9 @@ def item_targets(items: QuerySet[Item]) -> Iterator[Target]:
 
 
 @Prepared
-def _senses(inventory_id: int, lemma: str, pos: str) -> QuerySet[Sense]:
-    senses = Sense.objects.offered(inventory_id).filter(entry__lemma=lemma, entry__pos=pos)
-    return senses.defer("number", "position", "parent")
+def _senses(inventory_id: int, lemma: str, pos: str) -> QuerySet[Any]:
+    senses = Sense.objects.offered(inventory_id).of_word(lemma, pos)
+    return senses.annotate(listed_as=F("entry__lemma")).defer("number", "position", "parent")
 
 
 @Prepared
@@ -206,13 +209,17 @@ def _newest_decisions(lemma_id: int, *, limit: int, all_gold: bool) -> QuerySet:
 
 
 @Prepared
-def _own_labels(annotator_id: int, lemma_id: int, sense_ids: list[int]) -> QuerySet:
-    # Through the senses' index. Given a join or a bare column, PostgreSQL would start from
-    # every slot or from all the lemma's items.
+def _own_labels(
+    annotator_id: int, lemma_id: int, sense_ids: list[int], *, shared: bool
+) -> QuerySet:
+    # Through the senses' index, unless all lemmas share them. Given a join or a bare column,
+    # PostgreSQL would choose, and might start from every slot.
+    lemma, sense = F("item__lemma"), F("sense")
+    keys = {"lemma": lemma, "meant": sense + 0} if shared else {"lemma": lemma + 0, "meant": sense}
     slot = Subquery(Assignment.objects.filter(label=OuterRef("pk")).values("pk"))
     current = (
-        Label.objects.filter(sense__in=sense_ids, annotator=annotator_id)
-        .alias(slot=slot, lemma=F("item__lemma") + 0)
+        Label.objects.alias(slot=slot, **keys)
+        .filter(meant__in=sense_ids, annotator=annotator_id)
         .filter(slot__isnull=False, lemma=lemma_id, item__purpose=Item.Purpose.REGULAR)
         .exclude(item__status=Item.Status.DROPPED)
         .order_by("-pk")

@@ -1,7 +1,8 @@
 """Choosing the lemmas that a campaign's classifiers learn from, and learning them."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 from django.db.models import Exists, OuterRef, Q
 from django.utils import timezone
@@ -13,11 +14,29 @@ from annotation.suggestions.sources import Model, source_of
 from senses.wsd import Lemma, Target, Vectors
 from senses.wsd.evidence import fold_of, held_out
 
-# These bound the time of learning. More are read than used, so that what a fold must set aside
-# has no say in what it keeps.
-_LEMMAS_READ, _LEMMAS_USED = 100, 70
-_LABELS_READ, _LABELS_USED = 70, 50
 _FIRST_LEMMAS = 40
+
+
+class Bounds(NamedTuple):
+    """On the time of learning.
+
+    More are read than used, so that what a fold must set aside has no say in what it keeps.
+    """
+
+    lemmas_read: int = 100
+    lemmas_used: int = 70
+    labels_read: int = 70
+    labels_used: int = 50
+
+    def chosen(self, decided: Sequence[Lemma], first: Sequence[Lemma] = ()) -> list[Lemma]:
+        by_name: dict[str, Lemma] = {}
+        for lemma in [*[one for one in decided if one.labels][: self.lemmas_used], *first]:
+            by_name.setdefault(lemma.name, replace(lemma, labels=lemma.labels[-self.labels_used :]))
+        return [one for one in by_name.values() if one.occurrences or one.examples or one.labels]
+
+
+# A tagset's labels are learned from many lemmas, each of which has few items.
+TAGSET_BOUNDS = Bounds(lemmas_read=800, lemmas_used=500, labels_read=15, labels_used=10)
 
 
 class Teachers:
@@ -26,8 +45,11 @@ class Teachers:
     def __init__(self, campaign: Campaign, *, all_gold: bool = False) -> None:
         self._source = source_of(campaign)
         self._first = [unlabelled_dossier(lemma) for lemma in campaign.lemmas.all()[:_FIRST_LEMMAS]]
-        lemmas = _decided_lemmas(campaign, teaching_items(all_gold=all_gold))
-        self._decided = [lemma_dossier(lemma, _LABELS_READ, all_gold=all_gold) for lemma in lemmas]
+        self._bounds = bounds = TAGSET_BOUNDS if campaign.tagsets else Bounds()
+        lemmas = _decided_lemmas(campaign, teaching_items(all_gold=all_gold), bounds.lemmas_read)
+        self._decided = [
+            lemma_dossier(one, bounds.labels_read, all_gold=all_gold) for one in lemmas
+        ]
         if not all_gold:
             # The sentences that a tagger will meet have no adviser.
             self._decided = list(map(self._source.advised, self._decided, lemmas))
@@ -44,10 +66,7 @@ class Teachers:
             held_out([dossier.encoded(vectors) for dossier in dossiers], fold, sentences)
             for dossiers in (self._decided, self._first)
         )
-        by_name: dict[str, Lemma] = {}
-        for lemma in [lemma for lemma in decided if lemma.labels][:_LEMMAS_USED] + first:
-            by_name.setdefault(lemma.name, replace(lemma, labels=lemma.labels[-_LABELS_USED:]))
-        lemmas = [one for one in by_name.values() if one.occurrences or one.examples or one.labels]
+        lemmas = self._bounds.chosen(decided, first)
         return self._source.learn(lemmas) if lemmas else None
 
 
@@ -71,7 +90,7 @@ def folds_of(campaign: Campaign) -> list[int]:
     return list(dict.fromkeys(map(fold_of, campaign.lemmas.values_list("lemma", flat=True))))
 
 
-def _decided_lemmas(campaign: Campaign, gold: ItemQuerySet) -> list[CampaignLemma]:
+def _decided_lemmas(campaign: Campaign, gold: ItemQuerySet, most: int) -> list[CampaignLemma]:
     simulated = Label.objects.filter(item__campaign=OuterRef("pk"), origin=Label.Origin.SIMULATED)
     others = Campaign.objects.filter(~Exists(simulated), is_audit=False)
     if language := campaign.inventory.language:
@@ -81,4 +100,4 @@ def _decided_lemmas(campaign: Campaign, gold: ItemQuerySet) -> list[CampaignLemm
         Q(campaign=campaign) | Q(campaign__in=list(others.values_list("pk", flat=True))),
     )
     ordered = lemmas.alias(own=Q(campaign=campaign)).order_by("-own", "-campaign_id", "pk")
-    return list(ordered.select_related("campaign")[:_LEMMAS_READ])
+    return list(ordered.select_related("campaign__inventory")[:most])

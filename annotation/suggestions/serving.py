@@ -118,7 +118,7 @@ def _suggest_from(
         return
     version = campaign.inventory_id, campaign.senses_version, preparation.learned_at
     dossier = with_decisions(_unlabelled_dossier(lemma, version), lemma)
-    own = own_labels(lemma, member.user_id, dossier.sense_ids)
+    own = own_labels(lemma, member.user_id, dossier)
     decided = {label.target for label in dossier.labels}
     dossier.labels += [label for label in own if label.target not in decided]
     asked = [Mention(_target(slot.item), key=str(slot.pk)) for slot in served]

@@ -9,6 +9,7 @@ from pathlib import Path
 from core import limits
 from core.errors import FileError, PolysemeError
 from core.files import peek, plain_suffix
+from core.lemmas import EVERY_LEMMA
 from core.progress import Progress, ignore_progress
 from core.translation import gettext as _
 from senses.formats.dbnary import read_dbnary
@@ -28,7 +29,6 @@ READERS: dict[str, Callable[[Path, Selection, Counter[str], Progress], Iterator[
     _WORDNET: lambda path, *rest: read_wordnet([path], *rest),
 }
 _LANGUAGE_CHARACTERS = 35
-_NUMBER_CHARACTERS = 20
 _SIGNS = {
     "wiktextract": rb'\A\s*(\[\s*)?\{\s*"',
     "dbnary": rb"(?m)^(@prefix|PREFIX)\s+[\w-]*:\s*<",
@@ -89,6 +89,9 @@ def read_inventory(
     else:
         entries = READERS[name](path, selection, notes, progress)
     for entry in checked(entries):
+        if entry.lemma == EVERY_LEMMA and name != "table":
+            notes[_("entries for the sign *, which stands for every lemma in a tagset")] += 1
+            continue
         found = True
         yield entry
     if not found:
@@ -113,7 +116,7 @@ def _check_lengths(entry: EntryRecord) -> None:
         raise FileError(entry.file, _("an entry has no headword"), entry.line)
     texts = [(entry.lemma, limits.LEMMA_CHARACTERS), (entry.language, _LANGUAGE_CHARACTERS)]
     for sense in entry.senses:
-        texts += [(sense.key, limits.KEY_CHARACTERS), (sense.number, _NUMBER_CHARACTERS)]
+        texts += [(sense.key, limits.KEY_CHARACTERS), (sense.number, limits.NUMBER_CHARACTERS)]
         texts += [(sense.gloss, limits.SENTENCE_CHARACTERS), (sense.synset, limits.KEY_CHARACTERS)]
         texts += [(text, limits.SENTENCE_CHARACTERS) for _title, text in sense.notes]
     for text, limit in texts:

@@ -7,7 +7,7 @@ from functools import cached_property
 
 from core.headers import NO_CHOICES, Choices
 from core.languages import language_code
-from core.lemmas import lemma_key
+from core.lemmas import EVERY_LEMMA, lemma_key
 from core.pos import VERB, universal_pos
 from core.translation import gettext as _
 
@@ -36,7 +36,7 @@ class Selection:
             notes[_("entries with no usable part of speech, such as affixes and proverbs")] += 1
         elif self.pos and pos not in self._tags:
             notes[_("entries of another part of speech")] += 1
-        elif self.lemmas and self._key(headword) not in self._lemmas:
+        elif self.lemmas and headword != EVERY_LEMMA and self._key(headword) not in self._lemmas:
             notes[_("entries of other lemmas")] += 1
         else:
             return True

@@ -12,7 +12,7 @@ from core.errors import FileError
 from core.faults import RowsError, check_each
 from core.headers import Layout
 from core.languages import language_code
-from core.lemmas import Word, base_lemma
+from core.lemmas import EVERY_LEMMA, Word, base_lemma
 from core.pos import written_pos
 from core.progress import Progress
 from core.table_words import having_pos, only_pos, row_word
@@ -72,7 +72,10 @@ def read_sense_table(
             return
         row.require("sense")
         word = row_word(row, default_pos)
-        draft = _draft(row, entries.setdefault(word, _Entry(row.line)))
+        entry = entries.setdefault(word, _Entry(row.line))
+        if word.lemma == EVERY_LEMMA and tidy(row["sense"]) not in entry.drafts:
+            _name_label(row)
+        draft = _draft(row, entry)
         _describe(draft, row)
         finder = TargetFinder(base_lemma(*word, language), language)
         mark = _MARKED.search(row["example"])
@@ -118,6 +121,17 @@ def _pos_of_uses(path: Path) -> str:
                 {written_pos(row["pos"]) or "" for _n, row in read_table(uses, ["pos"])}
             )
     return ""
+
+
+def _name_label(row: Row) -> None:
+    """A tagset's labels are known by their keys, which pages show for no other sense."""
+    key = tidy(row["sense"])
+    if not row["gloss"] or row["gloss"] == key:
+        row["gloss"] = key
+    elif not row["number"] and len(key) <= limits.NUMBER_CHARACTERS:
+        row["number"] = key
+    elif row["number"] != key and key not in row["tags"]:
+        row["tags"] = f"{key},{row['tags']}"
 
 
 def _draft(row: Row, entry: _Entry) -> Draft:

@@ -76,13 +76,15 @@ class Command(PolysemeCommand):
             totals["control group"] = result["control"]
         if (senses := result["without_special_answers"]["overall"]) != result["overall"]:
             totals["without special answers"] = senses
-        rows = [*totals.items(), *result["lemmas"].items()]
+        merged = {lemma for tagset in result["tagsets"].values() for lemma in tagset["lemmas"]}
+        lemmas = result["tagsets"] | {n: f for n, f in result["lemmas"].items() if n not in merged}
+        rows = [*totals.items(), *lemmas.items()]
         table = [["", "items", "left out", *COEFFICIENTS]]
         table += [[name, *_cells(figures)] for name, figures in rows]
         lines = aligned(table)
         lines.insert(1 + len(totals), "")
         lines += ["", "In brackets: the 95% interval."]
-        if caveat := small_lemmas_note(result["lemmas"]):
+        if caveat := small_lemmas_note(lemmas):
             lines.append(caveat)
         for name, figures in rows:
             reasons = dict.fromkeys(figures[each]["reason"] for each in COEFFICIENTS)

@@ -68,6 +68,8 @@ class Command(PolysemeCommand):
 
     def describe(self, result: Result) -> str:
         lines = ["Imported “{name}”. Lemmas: {lemmas:,}. Senses: {senses:,}.".format(**result)]
+        if result["tagsets"]:
+            lines.append(f"Tagsets, for every lemma: {', '.join(result['tagsets'])}")
         if result["missing"]:
             lines.append(f"Not found: {', '.join(result['missing'])}")
         lines += [f"Left out: {reason} ({count:,})" for reason, count in result["left_out"].items()]

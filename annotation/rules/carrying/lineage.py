@@ -11,7 +11,8 @@ from annotation.models import CampaignLemma, Decision, Label, Revision
 
 def revisions_of(lemma: CampaignLemma) -> QuerySet[Revision]:
     """The revisions that concern the lemma, oldest first."""
-    revisions = Revision.objects.filter(Q(lemma=lemma) | Q(lemma=None), campaign=lemma.campaign_id)
+    concerned = Q(lemma__in=lemma.peers()) | Q(lemma=None)
+    revisions = Revision.objects.filter(concerned, campaign=lemma.campaign_id)
     return revisions.defer("before", "after")
 
 

@@ -9,6 +9,7 @@ from django.db.models import QuerySet
 from annotation.models import Campaign, CampaignLemma, Item, Revision
 from annotation.rules.carrying.lineage import Lineage
 from annotation.rules.policies import rights
+from core.lemmas import Word
 from senses.models import Sense
 
 
@@ -31,30 +32,28 @@ class Scope:
         able = rights().filter(unit__in=set(self._unit_of.values()))
         for unit, user_id in able.values_list("unit", "user"):
             self._able[unit].add(user_id)
-        concerning = defaultdict(list)
+        revised = {revision.lemma_id for revision in revisions}
+        lemmas = CampaignLemma.objects.filter(pk__in={*self._lemma_ids, *revised})
+        rows = lemmas.values_list("pk", "lemma", "pos")
+        self._words = {pk: campaign.listed_as(lemma, pos) for pk, lemma, pos in rows}
+        concerning: dict[Word, list[Revision]] = {word: [] for word in self._words.values()}
         for revision in revisions:
-            for lemma_id in [revision.lemma_id] if revision.lemma_id else self._lemma_ids:
-                concerning[lemma_id].append(revision)
-        self._lineages = {pk: Lineage(concerning[pk]) for pk in self._lemma_ids}
+            for word in [self._words[revision.lemma_id]] if revision.lemma_id else concerning:
+                concerning[word].append(revision)
+        self._lineages = {word: Lineage(concerning[word]) for word in concerning}
 
     def lineage(self, item_id: int) -> Lineage:
-        return self._lineages[self._lemma_of[item_id]]
+        return self._lineages[self._words[self._lemma_of[item_id]]]
 
     def able(self, item_id: int) -> set[int]:
         return self._able[self._unit_of[item_id]]
 
     def sense_id(self, item_id: int, key: str) -> int | None:
-        return self._sense_ids.get((self._lemma_of[item_id], key))
+        return self._sense_ids[self._words[self._lemma_of[item_id]]].get(key)
 
     @cached_property
-    def _sense_ids(self) -> dict[tuple[int, str], int]:
-        """By lemma as well as by key, since lemmas may share keys."""
-        lemmas = CampaignLemma.objects.filter(pk__in=self._lemma_ids)
-        words = {(lemma, pos): pk for pk, lemma, pos in lemmas.values_list("pk", "lemma", "pos")}
+    def _sense_ids(self) -> dict[Word, dict[str, int]]:
+        """By word as well as by key, since lemmas may share keys."""
         senses = Sense.objects.offered(self.inventory_id)
-        rows = senses.filter(entry__lemma__in=lemmas.values("lemma")).values_list(
-            "entry__lemma", "entry__pos", "key", "pk"
-        )
-        return {
-            (words[lemma, pos], key): pk for lemma, pos, key, pk in rows if (lemma, pos) in words
-        }
+        rows = senses.by_word((word.lemma for word in self._lineages), "key", "pk")
+        return {word: dict(rows[word]) for word in self._lineages}

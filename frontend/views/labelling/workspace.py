@@ -86,13 +86,14 @@ def lemmas(request: HttpRequest, member: Membership) -> HttpResponse:
 @never_cache
 @campaign_page(Role.ANNOTATOR)
 def finishing(request: HttpRequest, member: Membership) -> HttpResponse:
-    """Say what finishing the chosen passages gives up, then do it."""
+    """Say what finishing the chosen passages or lemmas gives up, then do it."""
     chosen = set((request.POST or request.GET).getlist("passage"))
     every = request.method != "POST" and "all" in request.GET
-    passages = [p for p in open_units(member).filter(lemma=None) if every or str(p.pk) in chosen]
+    passages = [p for p in open_units(member) if every or str(p.pk) in chosen]
     if request.method == "POST":
         finish_units(member, passages)
-        messages.success(request, _("These passages are finished."))
+        said = _("These passages are finished."), _("These lemmas are finished.")
+        messages.success(request, said[not member.campaign.by_text])
         return redirect("label-lemmas", member.campaign.name)
     to_do = held_slots(member), eligible_slots(member).free()
     left = sum(s.filter(item__unit__in=passages).values("item").distinct().count() for s in to_do)

@@ -23,10 +23,10 @@ from annotation.reports.sheets import summary_rows
 from annotation.reports.study import Study
 from annotation.reports.wording import TITLES
 from annotation.revisions.groups import coarse_keys
-from annotation.rules.policies import decidable_items, met_lemmas, visible_items, visible_units
+from annotation.rules.policies import decidable_items, visible_items, visible_units
 from core.text import fold
 from frontend.access import campaign_page
-from frontend.views.reports.options import MeasureForm
+from frontend.views.reports.options import MeasureForm, Subject
 
 _LEMMAS_A_PAGE = 30
 _SENTENCES_A_PAGE = 50
@@ -59,21 +59,22 @@ def dashboard(request: HttpRequest, member: Membership) -> HttpResponse:
 
 @campaign_page(Role.ADJUDICATOR)
 def lemma_page(request: HttpRequest, member: Membership, pk: int) -> HttpResponse:
-    lemma = met_lemmas(member).get(pk=pk)
-    seen = visible_items(member).filter(lemma=lemma)
-    options = MeasureForm(request, member.campaign)
-    study = options.study(seen)
-    context = {"lemma": lemma, **_figures(study, options)}
+    subject, options = Subject.of(request, member, pk), MeasureForm(request, member.campaign)
+    study = subject.study(options)
+    context = {"lemma": subject.lemma, "subject": subject, **_figures(study, options)}
     if study.agreement.overall["items"]:
-        context |= _confusions(study, lemma.name, options.chosen_coefficient)
+        context |= _confusions(study, subject.name, options.chosen_coefficient)
+    if study.apart:
+        ids = dict(subject.lemma.peers().values_list("name", "pk"))
+        disputed = findings.disputed_lemmas(study.apart)[:_LEMMAS_A_PAGE]
+        context["disputed"] = [(ids[row[0]], *row) for row in disputed]
     return TemplateResponse(request, "frontend/agreement/lemma.html", context)
 
 
 @campaign_page(Role.ADJUDICATOR)
 def sentences(request: HttpRequest, member: Membership, pk: int) -> HttpResponse:
-    lemma = met_lemmas(member).get(pk=pk)
-    seen = visible_items(member).filter(lemma=lemma)
-    options = MeasureForm(request, member.campaign)
+    subject, options = Subject.of(request, member, pk), MeasureForm(request, member.campaign)
+    lemma, seen = subject.lemma, subject.items
     cell = [request.GET[side] for side in ("one", "other") if side in request.GET]
     keys = coarse_keys(member.campaign).get(lemma.name, {}) if options.coarse else {}
     answers = confused_items(seen, cell, keys, SPECIAL_ANSWERS if options.senses_only else ())
@@ -82,6 +83,7 @@ def sentences(request: HttpRequest, member: Membership, pk: int) -> HttpResponse
     items = visible_items(member).select_related("occurrence__sentence").in_bulk(list(page))
     context = {
         "lemma": lemma,
+        "subject": subject,
         "page": page,
         "cell": [findings.sense_name(names, answer) for answer in dict.fromkeys(cell)],
         "decidable": set(decidable_items(member).filter(pk__in=items).values_list("pk", flat=True)),
@@ -121,6 +123,8 @@ def _figures(study: Study, options: MeasureForm) -> dict[str, Any]:
 def _ranking(request: HttpRequest, study: Study, coefficient: str) -> dict[str, Any]:
     assert study.lemmas is not None
     ids = dict(study.lemmas.values_list("name", "pk"))
+    tagsets = {study.tagsets[name]: pk for name, pk in ids.items() if name in study.tagsets}
+    ids |= tagsets
     ranked = findings.ranked_lemmas(study.agreement, coefficient)
     wanted = fold(request.GET.get("lemma", ""))
     found = [row for row in ranked if wanted in fold(row.name)]
@@ -128,6 +132,7 @@ def _ranking(request: HttpRequest, study: Study, coefficient: str) -> dict[str, 
     return {
         "page": page,
         "ranked": [(row, ids[row.name]) for row in page],
+        "tagsets": tagsets,
         "floor": axis_floor(row.statistic for row in page),
         "searchable": len(ranked) > _LEMMAS_A_PAGE,
     }

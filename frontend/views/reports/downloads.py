@@ -10,10 +10,10 @@ from annotation.models import Membership, Role
 from annotation.reports import findings
 from annotation.reports.archive import write_report
 from annotation.reports.study import campaign_study
-from annotation.rules.policies import met_lemmas, visible_items, visible_units
+from annotation.rules.policies import visible_units
 from frontend.access import campaign_page
 from frontend.downloads import attachment
-from frontend.views.reports.options import MeasureForm
+from frontend.views.reports.options import MeasureForm, Subject
 
 
 @campaign_page(Role.ADJUDICATOR)
@@ -38,8 +38,8 @@ def chart(request: HttpRequest, member: Membership, kind: str) -> FileResponse:
 
 @campaign_page(Role.ADJUDICATOR)
 def confusion_chart(request: HttpRequest, member: Membership, pk: int) -> FileResponse:
-    name = met_lemmas(member).get(pk=pk).name
-    study = MeasureForm(request, member.campaign).study(visible_items(member).filter(lemma=pk))
+    subject = Subject.of(request, member, pk)
+    name, study = subject.name, subject.study(MeasureForm(request, member.campaign))
     if not study.agreement.overall["items"]:
         raise Http404
     matrix = findings.confusion_matrix(study.agreement, name, study.sense_names([name])[name])

@@ -1,17 +1,42 @@
 """What the agreement pages measure, as chosen in their query string."""
 
-from typing import Any
+from typing import Any, NamedTuple, Self
 
 from django import forms
 from django.http import HttpRequest
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
 
-from annotation.models import Campaign, SenseGroup
+from annotation.models import Campaign, CampaignLemma, Membership, SenseGroup
+from annotation.models.items import ItemQuerySet
 from annotation.models.selections import Selection
 from annotation.reports.sheets import HEADLINE
 from annotation.reports.study import Study, campaign_study
 from annotation.reports.wording import TITLES
+from annotation.rules.policies import met_lemmas, visible_items
+
+
+class Subject(NamedTuple):
+    """What a lemma's page is about: that lemma or, with `?tagset=yes`, all that share its list."""
+
+    lemma: CampaignLemma
+    items: ItemQuerySet
+    is_tagset: bool
+
+    @classmethod
+    def of(cls, request: HttpRequest, member: Membership, pk: int) -> Self:
+        lemma, visible = met_lemmas(member).get(pk=pk), visible_items(member)
+        if "tagset" in request.GET and lemma.has_tagset:
+            return cls(lemma, visible.filter(lemma__pos=lemma.pos), is_tagset=True)
+        return cls(lemma, visible.filter(lemma=lemma), is_tagset=False)
+
+    @property
+    def name(self) -> str:
+        return self.lemma.list_name if self.is_tagset else self.lemma.name
+
+    def study(self, options: "MeasureForm") -> Study:
+        study = options.study(self.items)
+        return study if self.is_tagset else study.by_lemma()
 
 
 class MeasureForm(forms.Form):

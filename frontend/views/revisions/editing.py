@@ -47,7 +47,7 @@ def adopt(request: HttpRequest, member: Membership, lemma_id: int) -> HttpRespon
     items = inbox.proposed_items(member)
     if named:
         items = visible_items(member).kept().filter(pk__in=named[: limits.MAPPED_POINTS])
-    items = items.filter(lemma=lemma).order_by("rank")
+    items = items.filter(lemma__in=lemma.peers()).order_by("rank")
     page = Paginator(items.select_related("occurrence__sentence"), _PROPOSALS_A_PAGE).get_page(
         request.GET.get("page")
     )

@@ -10,7 +10,7 @@ from django.utils.text import Truncator
 from django.utils.translation import gettext_lazy as _
 
 from annotation.models import CampaignLemma
-from annotation.revisions.groups import group_records
+from annotation.revisions.groups import group_records, groups_of
 from core import limits
 from core.text import fold
 from senses.editing import ListedSense, Senses, Wording
@@ -61,6 +61,8 @@ class WordingForm(forms.Form):
         super().__init__(data)
         self._lemma, self._sense = lemma, sense
         self.fields["number"].help_text = _("Leave it empty for the next one.")
+        if lemma.has_tagset:
+            self.fields["number"].label = _("Name or number")
         if sense:
             self.fields["number"].help_text = _("If another sense has it, the two swap numbers.")
             self.initial = {
@@ -98,7 +100,7 @@ class AdditionForm(WordingForm):
 
     def __init__(self, data: QueryDict | None, lemma: CampaignLemma) -> None:
         super().__init__(data, lemma)
-        entries = entries_of(lemma.campaign.inventory_id, (lemma.lemma, lemma.pos))
+        entries = entries_of(lemma.campaign.inventory_id, lemma.listed_as)
         field = self.fields["entry"]
         assert isinstance(field, forms.ChoiceField)
         field.choices = [(n, f"{n + 1}. {entry.headword}") for n, entry in enumerate(entries)]
@@ -172,7 +174,7 @@ class GroupsForm(forms.Form):
 
     def __init__(self, data: QueryDict | None, lemma: CampaignLemma, senses: Senses) -> None:
         super().__init__(data)
-        names = {key: g["gloss"] for g in group_records(lemma.groups.all()) for key in g["senses"]}
+        names = {key: g["gloss"] for g in group_records(groups_of(lemma)) for key in g["senses"]}
         self.names = list(dict.fromkeys(names.values()))
         for sense in senses:
             self.fields[f"group:{sense.key}"] = _Line(

@@ -32,7 +32,7 @@ class _LinksForm(forms.Form):
                 if match.verdict != Verdict.SAME:
                     self.fields[f"link:{match.old.key}"] = forms.ChoiceField(
                         label=_("Sense %(number)s of %(lemma)s becomes")
-                        % {"number": match.old.number, "lemma": alignment.lemma},
+                        % {"number": match.old.number, "lemma": alignment.lemma.list_name},
                         choices=choices,
                         initial=alignment.proposal(match),
                     )

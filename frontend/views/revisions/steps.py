@@ -14,7 +14,7 @@ from django.utils.translation import gettext_lazy
 
 from annotation.lab.adopting import apply_with_gold, preview_with_gold
 from annotation.models import Membership, Revision
-from annotation.revisions.applying import exercises_cut_off, require_may_apply
+from annotation.revisions.applying import exercises_cut_off, is_long, require_may_apply
 from annotation.revisions.jobs import request_revision
 from core import limits
 from core.errors import PolysemeError
@@ -108,7 +108,8 @@ def _obstacle(member: Membership, draft: Revision) -> str:
 def _put_in_force(
     request: HttpRequest, member: Membership, draft: Revision, reason: str, back: str
 ) -> HttpResponse:
-    if draft.lemma_id is None:
+    # The verdicts that come and go with a sense are given only here.
+    if is_long(draft) and "gold" not in draft.before | draft.after:
         return redirect("job", request_revision(member, draft, reason, back=back).pk)
     apply_with_gold(member, draft, reason)
     messages.success(request, _("Revision %(number)s is in force.") % {"number": draft.number})

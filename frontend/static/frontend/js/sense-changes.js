@@ -10,7 +10,7 @@ import { byId, element, say } from "./dom.js";
 import { Kept } from "./kept.js";
 import { senseKeys } from "./keys.js";
 
-/** By lemma. @type {Kept<Offer[]>} */
+/** By lemma or tagset. @type {Kept<Offer[]>} */
 const lastShown = new Kept("senses", sessionStorage);
 const dialog = byId("sense-changes", HTMLDialogElement);
 
@@ -54,12 +54,13 @@ function changeRows(before, now) {
  * @param {Sense[]} senses
  */
 export function noticeChanges(lemma, senses) {
-  const [before, now] = [lastShown.get(lemma), offers(senses)];
-  if (!before) return lastShown.set(lemma, now);
+  const list = senses[0]?.tagset || lemma;
+  const [before, now] = [lastShown.get(list), offers(senses)];
+  if (!before) return lastShown.set(list, now);
   const rows = changeRows(before, now);
   if (!rows.length) return;
   byId("sense-changes-list").replaceChildren(...rows);
-  dialog.onsubmit = () => lastShown.set(lemma, now);
+  dialog.onsubmit = () => lastShown.set(list, now);
   if (dialog.open) return;
   // A question that is open was asked about the old senses.
   for (const other of document.querySelectorAll("dialog")) other.close();

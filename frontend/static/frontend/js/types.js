@@ -20,6 +20,7 @@
  * @property {string} parent the key of the sense that it refines
  * @property {string} headword
  * @property {number} entry
+ * @property {string} [tagset] names the list, if other lemmas offer it too
  * @property {Passage[]} examples
  * @property {string[]} [synonyms] in a wordnet, the synset's other members
  * @property {string[]} [hypernyms]

@@ -35,12 +35,22 @@ export async function loadEntry({ id }, again = false) {
 }
 
 /**
- * An audit or a text changes lemma at every turn, so it is introduced only once.
- * @param {Lemma} lemma
+ * An audit or a text changes lemma at every turn, so it is introduced only once. So is a tagset.
+ * @param {Assignment} assignment
  */
-function readKey({ id }) {
+function readKey({ lemma, senses }) {
   if (campaign.byText) return `text.${campaign.name}`;
-  return campaign.isAudit ? `audit.${campaign.name}` : id;
+  return campaign.isAudit ? `audit.${campaign.name}` : senses[0]?.tagset || lemma.id;
+}
+
+/**
+ * A tagset's lemma that has guidelines of its own is read apart from the others.
+ * @param {Assignment} assignment
+ */
+function editionKey(assignment) {
+  const { lemma, senses } = assignment;
+  const isApart = readKey(assignment) === senses[0]?.tagset && entries.get(lemma.id)?.lemma_guidelines;
+  return isApart ? lemma.id : readKey(assignment);
 }
 
 /**
@@ -57,22 +67,23 @@ function edition({ id }) {
   return digest;
 }
 
-/** @param {Lemma} lemma */
-export function markRead(lemma) {
-  editionsRead.set(readKey(lemma), edition(lemma));
+/** @param {Assignment} assignment */
+export function markRead(assignment) {
+  if (!wasRead(assignment)) editionsRead.set(readKey(assignment), 0);
+  editionsRead.set(editionKey(assignment), edition(assignment.lemma));
 }
 
-/** @param {Lemma} lemma */
-export function wasRead(lemma) {
-  return editionsRead.get(readKey(lemma)) !== undefined;
+/** @param {Assignment} assignment */
+export function wasRead(assignment) {
+  return editionsRead.get(readKey(assignment)) !== undefined;
 }
 
 /**
  * Whether there are guidelines that differ from those last read.
- * @param {Lemma} lemma
+ * @param {Assignment} assignment
  */
-export function hasNewGuidelines(lemma) {
-  return ![0, editionsRead.get(readKey(lemma))].includes(edition(lemma));
+export function hasNewGuidelines(assignment) {
+  return ![0, editionsRead.get(editionKey(assignment))].includes(edition(assignment.lemma));
 }
 
 /**

@@ -47,17 +47,18 @@ let opening = campaign.byText && Number(new URLSearchParams(location.search).get
 
 /**
  * The demo's link goes straight to a sentence, past the first entry.
- * @param {Lemma} lemma
+ * @param {Assignment} assignment
  */
-function needsNoEntry(lemma) {
-  openedOn ??= lemma.id;
+function needsNoEntry(assignment) {
+  const { id } = assignment.lemma;
+  openedOn ??= id;
   if (campaign.byText && !campaign.hasGuidelines) return true;
-  return queue.revisited || wasRead(lemma) || (location.hash === "#start" && lemma.id === openedOn);
+  return queue.revisited || wasRead(assignment) || (location.hash === "#start" && id === openedOn);
 }
 
 function render() {
   const assignment = opening ? undefined : queue.current;
-  const reading = assignment && (wantsEntry || !needsNoEntry(assignment.lemma));
+  const reading = assignment && (wantsEntry || !needsNoEntry(assignment));
   const panel = reading ? "entry" : assignment ? "item" : "rest";
   showPanel(panel);
   if (assignment && campaign.byText && !reading) showPassage(assignment);
@@ -206,7 +207,7 @@ function flag(assignment) {
 /** What each button does to the current item. @type {Record<string, (item: Assignment) => void>} */
 const TOOLS = {
   start(item) {
-    markRead(item.lemma);
+    markRead(item);
     wantsEntry = false;
     render();
   },

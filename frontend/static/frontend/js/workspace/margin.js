@@ -23,7 +23,7 @@ export function renderHeading(assignment) {
   bar.value = progress?.done ?? 0;
   byId("progress").hidden = !progress;
   byId("progress-count").textContent = progress ? `${progress.done} / ${progress.total}` : "";
-  byId("new-guidelines").hidden = !lemma || !hasNewGuidelines(lemma);
+  byId("new-guidelines").hidden = !assignment || !hasNewGuidelines(assignment);
   if (lemma) byId("concordance", HTMLAnchorElement).href = `lemmas/${lemma.id}/`;
 }
 
