@@ -1,4 +1,4 @@
-"""Raw text, cut into sentences and parsed by a spaCy pipeline. The only import of spaCy."""
+"""Raw text, cut into sentences and parsed by a spaCy pipeline."""
 
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
@@ -16,9 +16,8 @@ from corpora.formats.checks import checked_sentences
 from corpora.formats.comments import opening_comments
 from corpora.formats.conllu import read_sources
 from corpora.formats.metadata import kept_metadata
+from corpora.formats.spacy_docs import MULTILINGUAL, token_rows
 from corpora.pipelines import pipeline_source
-
-_MULTILINGUAL = "xx"
 
 
 def parse_paragraphs(
@@ -31,10 +30,10 @@ def parse_paragraphs(
 ) -> Iterator[SentenceRecord]:
     """Yield the paragraphs' sentences, each with its parse as a CoNLL-U source."""
     nlp = _load(pipeline)
-    if language and nlp.lang not in (language, _MULTILINGUAL):
+    if language and nlp.lang not in (language, MULTILINGUAL):
         message = _("The pipeline “%(name)s” is for the language “%(its)s”, not “%(language)s”.")
         raise PolysemeError(message % {"name": pipeline, "its": nlp.lang, "language": language})
-    language = language or nlp.lang.replace(_MULTILINGUAL, "")
+    language = language or nlp.lang.replace(MULTILINGUAL, "")
     notes = Counter() if notes is None else notes
     # Pipelines learn from treebanks with straight apostrophes, and misread "s’est".
     texts = ((paragraph.text.replace("’", "'"), paragraph) for paragraph in paragraphs)
@@ -109,24 +108,5 @@ def _sources(docs: Iterable[tuple[Any, SentenceRecord]]) -> Iterator[tuple[Any, 
 
 
 def _conllu(sentence: Any, text: str) -> str:
-    rows = ("\t".join(_columns(token, sentence, text)) for token in sentence)
+    rows = map("\t".join, token_rows(sentence, text))
     return "\n".join([f"# text = {text[sentence.start_char : sentence.end_char]}", *rows])
-
-
-def _columns(token: Any, sentence: Any, text: str) -> Sequence[str]:
-    is_root = token.head == token
-    head = "0" if is_root else str(token.head.i - sentence.start + 1)
-    is_spaced = token.whitespace_ or token.i == len(token.doc) - 1
-    columns = (
-        str(token.i - sentence.start + 1),
-        text[token.idx : token.idx + len(token)],
-        token.lemma_,
-        token.pos_,
-        "" if token.tag_ == token.pos_ else token.tag_,
-        str(token.morph),
-        head if token.dep_ else "",
-        token.dep_.lower() if is_root else token.dep_,
-        "",
-        "" if is_spaced else "SpaceAfter=No",
-    )
-    return [column or "_" for column in columns]

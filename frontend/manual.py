@@ -82,6 +82,7 @@ _PARTS = {
     "systems-challenged": "systems.md#when-systems-agree-against-the-gold",
     "systems-delete": "systems.md#adding-a-system",
     "systems-import": "systems.md#adding-a-system",
+    "suggestions-tagger": "scripting.md#a-tagger-for-spacy",
     "top-up": "managers.md#sampling",
 }
 

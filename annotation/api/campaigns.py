@@ -71,6 +71,7 @@ class NewCampaignSerializer(fields.StrictSerializer):
     suggestions = serializers.ChoiceField(Campaign.Suggestions.values, required=False)
     control_share = serializers.FloatField(required=False, help_text="From 0 to 1.")
     encoder = serializers.CharField(max_length=limits.KEY_CHARACTERS, required=False)
+    order = serializers.ChoiceField(Campaign.Order.values, required=False)
     preset = serializers.ChoiceField([*PRESETS], required=False, help_text="Fields override it.")
     lemmas = fields.LemmasField(required=False)
     pos = serializers.ListField(child=serializers.ChoiceField(OPEN_CLASSES), required=False)

@@ -50,6 +50,10 @@ class GoldSerializer(serializers.Serializer):
     document = serializers.CharField()
     sent_id = serializers.CharField()
     position = serializers.IntegerField(help_text="The sentence's, in its corpus.")
+    spans = serializers.ListField(
+        child=serializers.ListField(child=serializers.IntegerField()),
+        help_text="The start and end of each of the target's pieces.",
+    )
 
 
 class ItemSerializer(GoldSerializer):
@@ -74,7 +78,7 @@ def _gold_rows(campaign: Campaign, found: Sequence[Item]) -> list[payloads.Paylo
         shown, sentence = payloads.occurrence_payload(item), item.occurrence.sentence
         return {
             "occurrence": item.key,
-            **{name: shown[name] for name in ("lemma", "pos", "text", "start", "end")},
+            **{name: shown[name] for name in ("lemma", "pos", "text", "start", "end", "spans")},
             "label": joined_keys(_answers(item)),
             "gloss": " | ".join(glosses.get((item.lemma_id, key), "") for key in _answers(item)),
             "decision": item.decision.kind if item.decision else "",
@@ -119,7 +123,7 @@ def lemmas(request: Request, name: str) -> Response:
 @extend_schema(parameters=[ItemQuerySerializer], responses=page_schema(ItemSerializer))
 @api_view(["GET"])
 def items(request: Request, name: str) -> Response:
-    """The items of the lemmas that the caller may see, decided or not."""
+    """The items that the caller may see, decided or not."""
     campaign, found, query = _visible(request, name, ItemQuerySerializer)
 
     def rows(page: Sequence[Item]) -> list[payloads.Payload]:

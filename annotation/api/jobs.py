@@ -21,7 +21,7 @@ from annotation.rules.policies import own_jobs
 # The reports of other kinds are raw material for their pages, which choose what to show.
 _REPORTED = {
     *("import_inventory", "import_corpus", "parse_corpus", "import_dataset", "import_labels"),
-    *("create_campaign", "freeze", "export"),
+    *("create_campaign", "freeze", "export", "export_tagger"),
 }
 
 

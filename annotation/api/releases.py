@@ -20,6 +20,7 @@ from annotation.exports import FORMATS, Options
 from annotation.exports.options import LEVELS, SPLIT_UNITS
 from annotation.gold.jobs import export_for, export_parameters, open_archive
 from annotation.gold.releases import check_release, readable_releases, release_named
+from annotation.gold.taggers import require_may_take_tagger
 from annotation.models import Membership, Release, Role
 from annotation.rules.policies import member_of
 from core import limits
@@ -104,6 +105,15 @@ def exports(request: Request, name: str) -> Response:
     return start_job(request, given, prepare, campaign=member.campaign)
 
 
+@extend_schema(request=None, responses=STARTED)
+@api_view(["POST"])
+def taggers(request: Request, name: str) -> Response:
+    """Write the campaign's tagger into a zip archive, which is fetched as an export is."""
+    member = member_of(request.user, name, Role.MANAGER)
+    require_may_take_tagger(member)
+    return start_job(request, {}, lambda given: ("export_tagger", given), campaign=member.campaign)
+
+
 @extend_schema(responses={(200, "application/zip"): bytes})
 @api_view(["GET"])
 def archive(request: Request, name: str, job_id: int) -> FileResponse:
@@ -116,4 +126,5 @@ urlpatterns = [
     path("campaigns/<str:name>/releases/", releases, name="releases"),
     path("campaigns/<str:name>/exports/", exports, name="exports"),
     path("campaigns/<str:name>/exports/<int:job_id>/", archive, name="archive"),
+    path("campaigns/<str:name>/taggers/", taggers, name="taggers"),
 ]

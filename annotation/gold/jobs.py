@@ -3,7 +3,7 @@
 from dataclasses import asdict
 from datetime import timedelta
 from tempfile import TemporaryFile
-from typing import Any
+from typing import IO, Any
 
 from django.core.files import File
 from django.core.files.storage import default_storage
@@ -21,6 +21,7 @@ from core.disk import store_file
 from core.errors import ConflictError
 from core.lookups import find
 
+_ARCHIVING = "export", "export_tagger"
 _ARCHIVE_LIFETIME = timedelta(days=2)
 
 
@@ -43,28 +44,32 @@ def archive_name(job: Job) -> str:
     return f"exports/{job.pk}-{job.created_at.timestamp():.6f}.zip"
 
 
+def keep_archive(job: Job, file: IO[bytes]) -> None:
+    _delete_old_archives()
+    default_storage.delete(archive_name(job))
+    store_file(archive_name(job), File(file))
+
+
 def open_archive(member: Membership, job_id: int) -> tuple[File, str]:
     """The archive that a job of this person's wrote, and the name that suits it."""
     jobs = member.campaign.jobs.filter(requested_by=member.user, status=Job.Status.DONE)
-    job = find(jobs, kind="export", pk=job_id)
+    job = find(jobs, kind__in=_ARCHIVING, pk=job_id)
     if not default_storage.exists(archive_name(job)):
         raise ConflictError(_("This archive is no longer kept. Export again."))
     return default_storage.open(archive_name(job)), job.report["name"]
 
 
 def run_export(job: Job) -> dict[str, Any]:
-    _delete_old_archives()
     options = Options(**job.parameters["options"])
-    export = export_for(_requester(job), job.parameters["release"], options)
+    export = export_for(requester(job), job.parameters["release"], options)
     with TemporaryFile() as file:
         name, summary = export_to_archive(export, file, progress_of(job))
-        default_storage.delete(archive_name(job))
-        store_file(archive_name(job), File(file))
+        keep_archive(job, file)
     return summary.as_json() | {"name": name, "reasons": explain_left_out(summary.left_out)}
 
 
 def run_freeze(job: Job) -> dict[str, Any]:
-    member, name = _requester(job), job.parameters["name"]
+    member, name = requester(job), job.parameters["name"]
     # A worker may have died between storing the release and saying so.
     made = readable_releases(member).filter(
         name=name, created_by=member.user, created_at__gte=job.created_at
@@ -75,12 +80,12 @@ def run_freeze(job: Job) -> dict[str, Any]:
     return {"name": release.name, "gold_items": release.gold_items}
 
 
-def _requester(job: Job) -> Membership:
+def requester(job: Job) -> Membership:
     assert job.requested_by
     return memberships_of(job.requested_by).get(campaign=job.campaign)
 
 
 def _delete_old_archives() -> None:
     long_ago = timezone.now() - _ARCHIVE_LIFETIME
-    for job in Job.objects.filter(kind="export", finished_at__lt=long_ago).only("created_at"):
+    for job in Job.objects.filter(kind__in=_ARCHIVING, finished_at__lt=long_ago).only("created_at"):
         default_storage.delete(archive_name(job))

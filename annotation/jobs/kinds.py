@@ -33,6 +33,9 @@ KINDS: dict[str, Kind] = {
     "import_predictions": Kind(_("Import of predictions"), "annotation.systems.jobs.run_import"),
     "ask_model": Kind(_("Asking a language model"), "annotation.systems.jobs.run_asking"),
     "export": Kind(_("Export"), "annotation.gold.jobs.run_export"),
+    "export_tagger": Kind(
+        _("Export of a tagger"), "annotation.gold.taggers.run_export", Queue.MODELS
+    ),
     "freeze": Kind(_("New release"), "annotation.gold.jobs.run_freeze"),
     "fetch_inventory": Kind(
         _("Fetching from Wiktionary"), "annotation.importing.library_jobs.fetch_inventory"

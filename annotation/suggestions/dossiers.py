@@ -1,6 +1,6 @@
 """Gathering the texts that a lemma's suggestions may learn from."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from typing import Any, NamedTuple
@@ -159,11 +159,16 @@ def with_decisions(
     most_labels: int = _MOST_LABELS,
     *,
     all_gold: bool = False,
+    among: Collection[int] | None = None,
 ) -> Dossier:
-    """A copy that has the lemma's newest decisions, in any campaign on this inventory."""
+    """A copy that has the lemma's newest decisions, in any campaign on this inventory.
+
+    `among` has the ids of the only campaign lemmas whose decisions may be read.
+    """
     rows = [
         row
         for pk in _same_lemmas(lemma.campaign.inventory_id, lemma.lemma, lemma.pos)
+        if among is None or pk in among
         for row in _newest_decisions(pk, limit=most_labels, all_gold=all_gold)
     ]
     newest: dict[Target, str] = {}

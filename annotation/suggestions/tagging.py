@@ -1,7 +1,6 @@
 """Tagging the rest of a corpus with what a campaign has taught. Nothing here becomes gold."""
 
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -10,16 +9,16 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 from annotation.campaigns.lifecycle import refuse_audit
 from annotation.exports.tables import occurrence_columns, open_csv
 from annotation.models import Campaign, CampaignLemma
-from annotation.suggestions.dossiers import Mention, lemma_dossier, usages
+from annotation.suggestions.dossiers import unlabelled_dossier, with_decisions
 from annotation.suggestions.learning import Teachers
 from annotation.suggestions.sources import Model, encoder_of, source_of
+from annotation.tagger.ranking import rank_senses
 from core.lemmas import Word
 from core.progress import Progress, ignore_progress
 from corpora.matching import spellings_by_word, spelt_as
 from corpora.models import Corpus, Occurrence
 from senses.searching import lemma_index
-from senses.wsd import Lemma, Ranking, Target, rank
-from senses.wsd.evidence import fold_of
+from senses.wsd import Lemma, Ranking, Target, Vectors
 
 # With no `label` and no `annotator`, the file cannot be imported as people's labels.
 _COLUMNS = (
@@ -74,13 +73,16 @@ def write_tags(
 
 
 class Tagger:
-    def __init__(self, campaign: Campaign) -> None:
-        self._writer = source_of(campaign).writer()
+    """What a campaign knows. `among` limits the gold, as in `with_decisions`."""
+
+    def __init__(self, campaign: Campaign, *, among: Collection[int] | None = None) -> None:
+        self._writer, self._among = source_of(campaign).writer(), among
+        self.fingerprint = self._writer.vector_set.fingerprint
         self._rows = {(row.lemma, row.pos): row for row in campaign.lemmas.all()}
         self._words = lemma_index(campaign.inventory)
         self._teachers = Teachers(campaign, all_gold=True)
         self._classifiers: dict[int, Model | None] = {}
-        self._evidence: dict[CampaignLemma, Lemma] = {}
+        self._evidence: dict[Word, Lemma] = {}
 
     def tag(
         self, occurrences: QuerySet[Occurrence], progress: Progress = ignore_progress
@@ -89,32 +91,27 @@ class Tagger:
         rows = occurrences.select_related("sentence", "corpus").defer("sentence__source")
         total, done, last = occurrences.count(), 0, 0
         while page := list(rows.filter(pk__gt=last).order_by("pk")[: 8 * self._writer.step]):
-            rankings = dict(self._rank(page))
-            yield from (Tag(occurrence, rankings.get(str(occurrence.pk))) for occurrence in page)
+            yield from map(Tag, page, rank_senses(self, list(map(self._asked, page))))
             done, last = done + len(page), page[-1].pk
             progress(done, total)
 
-    def _rank(self, page: Sequence[Occurrence]) -> Iterator[tuple[str, Ranking | None]]:
-        asked = [Mention(Target(o.sentence.text, o.start, o.end), key=str(o.pk)) for o in page]
-        vectors = self._writer.vectors([mention.target for mention in asked])
-        by_lemma = defaultdict(list)
-        for occurrence, query in zip(page, usages(asked, vectors), strict=True):
-            words = self._words.in_language(occurrence.corpus.language)
-            word = words.filed(occurrence.lemma, occurrence.pos, occurrence.particle)
-            by_lemma[self._rows[word]].append(query)
-        for lemma, queries in by_lemma.items():
-            if classifier := self._classifier(fold_of(lemma.lemma)):
-                rankings = rank(classifier, self._lemma(lemma), queries)
-                yield from zip((query.key for query in queries), rankings, strict=True)
+    def vectors(self, targets: Sequence[Target]) -> dict[Target, Vectors]:
+        return self._writer.vectors(targets)
 
-    def _classifier(self, fold: int) -> Model | None:
+    def model(self, fold: int) -> Model | None:
         if fold not in self._classifiers:
             vectors = self._writer.vectors(self._teachers.targets())
             self._classifiers[fold] = self._teachers.learn(fold, set(), vectors)
         return self._classifiers[fold]
 
-    def _lemma(self, row: CampaignLemma) -> Lemma:
-        if row not in self._evidence:
-            dossier = lemma_dossier(row, all_gold=True)
-            self._evidence[row] = dossier.encoded(self._writer.vectors(dossier.targets()))
-        return self._evidence[row]
+    def evidence(self, word: Word) -> Lemma:
+        if word not in self._evidence:
+            row = self._rows[word]
+            dossier = with_decisions(unlabelled_dossier(row), row, all_gold=True, among=self._among)
+            self._evidence[word] = dossier.encoded(self.vectors(dossier.targets()))
+        return self._evidence[word]
+
+    def _asked(self, found: Occurrence) -> tuple[Word, Target]:
+        words = self._words.in_language(found.corpus.language)
+        target = Target(found.sentence.text, found.start, found.end)
+        return words.filed(found.lemma, found.pos, found.particle), target

@@ -13,12 +13,11 @@ from core.prepared import Prepared
 from core.progress import Progress, ignore_progress
 from core.text import digest
 from senses.wsd import Reading, Target, Vectors
+from senses.wsd.targets import HALF, as_stored
 
 if TYPE_CHECKING:
     from senses.wsd.encoder import Encoder
 
-_HALF = np.dtype("<f2")
-_LARGEST = float(np.finfo(_HALF).max)
 # A few seconds' work, so that a job soon looks again at what annotators are waiting for.
 _TARGETS_A_STEP = {"cpu": 96, "cuda": 4000}
 _MOST_RECENT = 3000
@@ -47,7 +46,7 @@ class VectorWriter:
         done = 0
         # Large enough for the encoder to find sentences of equal length.
         for batch in batched(targets, 4 * self.step):
-            vectors = self._encoder.encode(batch).clip(-_LARGEST, _LARGEST).astype(_HALF)
+            vectors = as_stored(self._encoder.encode(batch))
             rows = [
                 Vector(vector_set=self.vector_set, target=_key(target), data=vector.tobytes())
                 for target, vector in zip(batch, vectors, strict=True)
@@ -67,7 +66,7 @@ def stored_vectors(vector_set_id: int, targets: Iterable[Target]) -> dict[Target
     """Return the vectors of those targets that have one."""
     by_key = {_key(target): target for target in set(targets)}
     return {
-        by_key[key]: np.frombuffer(data, dtype=_HALF).astype(np.float32)
+        by_key[key]: np.frombuffer(data, dtype=HALF).astype(np.float32)
         for keys in batched(by_key)
         for key, data in _vectors(vector_set_id, keys)
     }

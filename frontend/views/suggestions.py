@@ -12,6 +12,8 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_POST
 
+from annotation.gold.taggers import require_may_take_tagger
+from annotation.jobs.queueing import enqueue
 from annotation.jobs.uploads import upload_paths
 from annotation.models import Membership, Role
 from annotation.reports.charts import interval_chart
@@ -91,6 +93,15 @@ def disambiguate(request: HttpRequest, member: Membership) -> HttpResponse:
     return _page(request, member, tagging_form=form)
 
 
+@require_POST
+@campaign_page(Role.MANAGER)
+def tagger(request: HttpRequest, member: Membership) -> HttpResponse:
+    require_may_take_tagger(member)
+    back = {"back": reverse("suggestions", args=[member.campaign.name])}
+    job = enqueue("export_tagger", back, requested_by=member.user, campaign=member.campaign)
+    return redirect("job", job.pk)
+
+
 @campaign_page(Role.MANAGER)
 def tags(request: HttpRequest, member: Membership, upload_id: UUID) -> FileResponse:
     member.campaign.jobs.get(kind="disambiguate", report__upload=str(upload_id))
@@ -149,6 +160,7 @@ urlpatterns = [
     path(_ROOT, suggestions, name="suggestions"),
     path(f"{_ROOT}tests/", evaluate, name="suggestions-evaluate"),
     path(f"{_ROOT}tests/<int:pk>.svg", curve, name="suggestions-curve"),
+    path(f"{_ROOT}tagger/", tagger, name="suggestions-tagger"),
     path(f"{_ROOT}tags/", disambiguate, name="suggestions-disambiguate"),
     path(f"{_ROOT}tags/<uuid:upload_id>.csv", tags, name="suggestions-tags"),
     path(f"{_ROOT}anchoring/", anchoring, name="suggestions-anchoring"),

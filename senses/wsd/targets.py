@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 Vectors = NDArray[np.floating]
+HALF = np.dtype("<f2")
 
 # The length of a word's meaning against that of the word, which tells two usages apart better.
 _MEANING_LENGTH = 0.4
@@ -61,6 +62,12 @@ class Reading:
         if self.narrowing is None:
             return [*[None] * steps, 0]
         return [*map(round, np.linspace(*self.narrowing, steps).tolist()), 0]
+
+
+def as_stored(vectors: Vectors) -> Vectors:
+    """Round vectors as they are kept, so that a fresh one ranks as a stored one does."""
+    largest = float(np.finfo(HALF).max)
+    return vectors.clip(-largest, largest).astype(HALF)
 
 
 def with_context(words: Vectors, contexts: Vectors) -> Vectors:

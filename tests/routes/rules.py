@@ -28,7 +28,7 @@ _ROUTES = [
     (LOGGED_IN, "api:campaigns api:jobs"),
     (MEMBERS, "api:campaign"),
     (ADJUDICATORS, "api:items api:gold api:releases api:exports api:archive"),
-    (MANAGERS, "api:status api:labels api:members api:member api:lemmas"),
+    (MANAGERS, "api:status api:labels api:members api:member api:lemmas api:taggers"),
     (CAMPAIGN_STARTERS, "api:inventories api:corpora api:datasets"),
     (OWNER, "api:job"),
     (MEMBERS, "campaign api:progress api:suggestions"),
@@ -65,7 +65,8 @@ _ROUTES = [
         senses-reword senses-split
         systems-import systems-import-preview systems-ask systems-suggest systems-delete api:system
         suggestions suggestions-evaluate suggestions-curve suggestions-anchoring
-        suggestions-anchoring-chart suggestions-disambiguate suggestions-tags""",
+        suggestions-anchoring-chart suggestions-disambiguate suggestions-tags
+        suggestions-tagger""",
     ),
     (
         CAMPAIGN_STARTERS,

@@ -135,7 +135,7 @@ def test_only_a_new_account_comes_with_a_link_and_only_once(campaign, boss, ann,
     first = set_roles(boss, "Zoé", "manager", "annotator").json()
     assert "/invitations/" in first["invitation"]
     assert set_roles(boss, "zoé", "annotator", "manager").json() == first | {"invitation": None}
-    assert not campaign.members.get(user__username="Zoé").finished_lemmas.exists()
+    assert not campaign.members.get(user__username="Zoé").finished_units.exists()
     assert set_roles(boss, "stranger", "adjudicator").json()["invitation"] is None
     assert [set_roles(boss, name).status_code for name in ("ann", "ann", "nobody")] == [
         200,

@@ -32,9 +32,8 @@ class FakeEncoder:
 def fake_encoder(monkeypatch):
     """Stand in for every model. Returns the targets encoded so far, in order."""
     log = []
-    monkeypatch.setattr(
-        "annotation.suggestions.vectors._load_encoder", lambda name, _: FakeEncoder(name, log)
-    )
+    for module in "annotation.suggestions.vectors", "annotation.tagger.exported":
+        monkeypatch.setattr(f"{module}._load_encoder", lambda name, _: FakeEncoder(name, log))
     return log
 
 

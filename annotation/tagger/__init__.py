@@ -1,0 +1,1 @@
+"""A campaign's tagger apart from the site: its ranking, its folder, and its spaCy component."""
