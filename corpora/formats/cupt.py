@@ -179,6 +179,9 @@ def read_marked(path: Path, notes: Counter[str], progress: Progress) -> Iterator
         tokens = conllu.tokens(sentence.source, sentence.text) if marks else []
         targets, answers = [], {}
         for name, mark in marks.items():
+            if nominal and not mark.tags:
+                notes[_("Expressions left out because they have no supersense")] += 1
+                continue
             tags = _checked_tags(name, mark, path.name)
             target = _target(sentence.text, tokens, mark, nominal=nominal)
             # A word's own tag has the id that the word gets in any corpus of this file.
