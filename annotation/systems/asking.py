@@ -198,11 +198,12 @@ def _unanswered(system: System) -> QuerySet[Item]:
 
 def _entries(lemmas: QuerySet[CampaignLemma], system: System) -> dict[int, prompts.Entry]:
     campaign = system.campaign
-    senses = read_senses(campaign.inventory_id, [(row.lemma, row.pos) for row in lemmas])
+    words = {row.pk: campaign.listed_as(row.lemma, row.pos) for row in lemmas}
+    senses = read_senses(campaign.inventory_id, {*words.values()})
     if not Campaign.objects.filter(pk=campaign.pk, senses_version=campaign.senses_version).exists():
         raise RetryLaterError(_("The senses have just been revised."), timedelta(0))
     return {
-        row.pk: prompts.Entry(row.lemma, row.pos, senses[row.lemma, row.pos], row.guidelines)
+        row.pk: prompts.Entry(row.lemma, row.pos, senses[words[row.pk]], row.guidelines)
         for row in lemmas
     }
 

@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
 from functools import cache, cached_property
+from itertools import product
 from typing import NamedTuple
 from urllib.parse import unquote
 
@@ -16,7 +17,7 @@ from annotation.models.systems import UNKNOWN
 from core import limits
 from core.cells import as_number, without_decimals
 from core.errors import FileError
-from core.lemmas import Word
+from core.lemmas import EVERY_LEMMA, Word
 from corpora.formats.predictions import Place, PredictionRecord, spot
 
 
@@ -150,7 +151,8 @@ def _frozen_keys(release: Release) -> tuple[int, _KeyFor]:
 
     def find(word: Word, answer: str) -> str | None:
         spellings = answer, unquote(answer), without_decimals(answer)
-        return next((known[word, key] for key in spellings if (word, key) in known), None)
+        names = product((word, Word(EVERY_LEMMA, word.pos)), spellings)
+        return next((known[name] for name in names if name in known), None)
 
     return dataset.protocol["revisions"], _reader(find)
 

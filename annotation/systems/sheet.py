@@ -13,6 +13,7 @@ from annotation.models.selections import Selection
 from annotation.rules.carrying.predictions import Meanings
 from annotation.rules.policies import visible_units
 from annotation.systems.scores import Case
+from core.lemmas import ByWord
 from senses.formats.records import SenseRecord
 
 
@@ -93,9 +94,8 @@ def read_sheet(campaign: Campaign, seen: Selection, release: Release | None = No
 def _fill(sheet: Sheet, dataset: Dataset, sentences: Sentences) -> None:
     campaign = sheet.campaign
     lemmas = {(row.lemma, row.pos): row for row in campaign.lemmas.defer("guidelines")}
-    for entry in dataset.entries:
-        if lemma := lemmas.get((entry.lemma, entry.pos)):
-            sheet.senses[lemma.pk] |= {sense.key: sense for sense in entry.senses}
+    senses = ByWord.of((e.lemma, e.pos, s.key, s) for e in dataset.entries for s in e.senses)
+    sheet.senses.update({lemma.pk: dict(senses[w]) for w, lemma in lemmas.items() if senses[w]})
     stored = campaign.items.regular().values_list("key", "pk", "control")
     items = {key: (pk, control) for key, pk, control in stored.iterator()}
     hidden = set()

@@ -147,6 +147,19 @@ def test_a_revision_concerns_every_lemma_and_can_be_undone(labelled, ann, bea, b
     assert [slot.item.lemma.lemma for slot in claim(labelled, ann, 9)] == ["aller", "courir"]
 
 
+def test_a_system_is_scored_on_a_tagset_across_a_revision(labelled, boss, tmp_path):
+    keys = dict(labelled.items.values_list("lemma__lemma", "key"))
+    lines = "".join(f"{keys[lemma]} {'Speech' if lemma > 'd' else 'Motion'}\n" for lemma in SAID)
+    answers = write(tmp_path, "system.key.txt", lines)
+    command("freeze", "c", "v1")
+    command("import_predictions", "c", answers, "--system=s")
+    assert command("score", "c")["systems"]["s"]["f1"]["value"] == 0.75
+    Manager(labelled, boss).revise(drafting.draft_merge, ["Speech", "Thought"])
+    assert command("score", "c")["systems"]["s"]["f1"]["value"] == 1
+    command("import_predictions", "c", answers, "--system=old", "--release=v1")
+    assert command("score", "c", "--release=v1")["systems"]["old"]["f1"]["value"] == 0.75
+
+
 def test_all_lemmas_can_be_declared_finished_at_once(campaign, ann):
     pages, url = client_for(ann), reverse("label-finishing", args=["c"])
     assert url in pages.get(reverse("label-lemmas", args=["c"])).text
@@ -215,7 +228,7 @@ def test_a_new_lemma_learns_from_the_gold_of_others(
 
 def test_frsemcors_nouns_run_to_a_report(tmp_path):
     blocks = public_data("frsemcor/sequoia-9.1.frsemcor").read_text().split("\n\n")
-    part = write(tmp_path, "part.frsemcor", "\n\n".join(blocks[:40]) + "\n\n")
+    part = write(tmp_path, "part.frsemcor", "\n\n".join(blocks[190:230]) + "\n\n")
     command("import_dataset", part, "--name=fr")
     command("import_inventory", write_supersenses(tmp_path / "tags.csv"), "--name=tags")
     made = command("create_campaign", "c", "--inventory=tags", "--corpus=fr")
