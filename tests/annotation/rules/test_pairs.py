@@ -72,6 +72,8 @@ def test_no_pair_deadlocks_or_breaks_an_invariant(tmp_path):
         world, item = contested(tmp_path, seed)
         if "undo_revision" in pair:
             world.merge(item, "ann").send()
+        if "undo_import" in pair:
+            world.import_(item, "cleo").send()
         # The same annotator from two tabs, or two of them.
         people = "ann", world.pick(["ann", "bea"])
         writes = [world.prepare(name, item, who) for name, who in zip(pair, people, strict=True)]
