@@ -7,6 +7,8 @@ import pytest
 
 ROOT = Path(__file__).resolve().parent.parent
 DATA = Path(os.environ.get("POLYSEME_TEST_DATA", ROOT.parent / "shared" / "data"))
+# WordNet 3.0, as Debian's wordnet-base installs it.
+WORDNET = Path("/usr/share/wordnet")
 
 
 def public_data(name):

@@ -35,8 +35,8 @@ class Migration(migrations.Migration):
             "order",
             models.CharField(
                 choices=[
-                    ("lemma", "Lemma by lemma: a sample of each"),
-                    ("text", "Reading order: every word of the texts"),
+                    ("lemma", "Lemma by lemma"),
+                    ("text", "Reading order: every word"),
                 ],
                 default="lemma",
                 max_length=10,

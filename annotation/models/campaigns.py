@@ -31,8 +31,8 @@ class Campaign(Staged):
         OFF = "off", _("Never shown")
 
     class Order(models.TextChoices):
-        LEMMA = "lemma", _("Lemma by lemma: a sample of each")
-        TEXT = "text", _("Reading order: every word of the texts")
+        LEMMA = "lemma", _("Lemma by lemma")
+        TEXT = "text", _("Reading order: every word")
 
     inventory = models.ForeignKey(Inventory, models.PROTECT, related_name="campaigns")
     order = models.CharField(max_length=10, choices=Order, default=Order.LEMMA)

@@ -3,10 +3,14 @@
 The campaign is Sequoia's verbs with Wiktionary's senses. Keys come about four a second. A sample
 runs from the key event's own timestamp to the first task after the frame that holds the new
 sentence, so it includes the wait for that frame.
+
+`--orders` compares the two orders instead, on Senseval-2's texts joined into one, with WordNet.
 """
 
+import argparse
 import json
 import random
+import re
 import statistics
 import tempfile
 from pathlib import Path
@@ -14,8 +18,8 @@ from pathlib import Path
 from playwright.sync_api import expect
 
 from tests.browser.chromium import launch_chromium
-from tests.browser.workspace import accept_invitation, open_workspace
-from tests.data import DATA
+from tests.browser.workspace import accept_invitation
+from tests.data import DATA, WORDNET
 from tests.sites import running_site, wait_for
 
 ITEMS = 200
@@ -25,7 +29,8 @@ _PROBE = """
 window.samples = [];
 addEventListener("keydown", (event) => {
   if (!event.code.startsWith("Digit")) return;
-  const mark = () => document.querySelector("#item:not([hidden]) #sentence mark");
+  const word = "#item:not([hidden]) mark:is(#sentence *, [aria-current])";
+  const mark = () => document.querySelector(word);
   const old = mark();
   const look = () => {
     if (!document.querySelector("#entry").hidden) return;
@@ -43,22 +48,43 @@ _SCRIPT_BYTES = """performance.getEntriesByType("resource")
 
 
 def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--orders", action="store_true")
+    run = compare_orders if parser.parse_args().orders else vary_the_load
     with (
         tempfile.TemporaryDirectory() as folder,
         running_site(Path(folder) / "home") as site,
         launch_chromium() as browser,
     ):
-        senses = DATA / "wiktionary" / "verbes.jsonl"
-        site.command("import_corpus", *(DATA / "sequoia").glob("*.conllu"), "--name", "sequoia")
-        site.command("import_inventory", senses, "--name", "small")
-        site.serve("--no-worker")
-        report("no added delay", measure(site, browser, "plain", "small"))
-        report("200 ms of added delay", measure(site, browser, "delayed", "small", delay=200))
-        site.stop()
+        run(site, browser, Path(folder))
 
-        site.command("import_inventory", senses, padding(Path(folder)), "--name", "large")
-        site.serve()
-        report("50,000 more senses, a model at work", measure(site, browser, "busy", "large"))
+
+def vary_the_load(site, browser, folder):
+    senses = DATA / "wiktionary" / "verbes.jsonl"
+    site.command("import_corpus", *(DATA / "sequoia").glob("*.conllu"), "--name", "sequoia")
+    site.command("import_inventory", senses, "--name", "small")
+    site.serve("--no-worker")
+    report("no added delay", measure(site, browser, "plain", "small"))
+    report("200 ms of added delay", measure(site, browser, "delayed", "small", delay=200))
+    site.stop()
+
+    site.command("import_inventory", senses, padding(folder), "--name", "large")
+    site.serve()
+    report("50,000 more senses, a model at work", measure(site, browser, "busy", "large"))
+
+
+def compare_orders(site, browser, folder):
+    texts = (DATA / "senseval2" / "senseval2.data.xml").read_text()
+    (folder / "one.data.xml").write_text(re.sub(r"</text>\s*<text [^>]*>", "", texts))
+    lemmas = ",".join(set(re.findall(r'<instance [^>]*lemma="([^"]+)"', texts)))
+    site.command("import_corpus", folder / "one.data.xml", "--name", "text")
+    site.command("import_inventory", WORDNET, "--name", "wordnet", "--lemmas", lemmas)
+    site.serve("--no-worker")
+    print(f"One text of {len(re.findall('<(?:wf|instance) ', texts)):,} tokens")
+    for order in ("lemma", "text"):
+        report(
+            f"{order} order", measure(site, browser, order, "wordnet", corpus="text", order=order)
+        )
 
 
 def padding(folder):
@@ -72,8 +98,10 @@ def padding(folder):
     return path
 
 
-def measure(site, browser, name, inventory, delay=0):
-    site.command("create_campaign", name, "--inventory", inventory, "--corpus", "sequoia")
+def measure(site, browser, name, inventory, delay=0, corpus="sequoia", order="lemma"):
+    site.command(
+        "create_campaign", name, "--inventory", inventory, "--corpus", corpus, "--order", order
+    )
     member = site.command("add_member", name, name, "--role", "annotator")
 
     def ask(path):
@@ -84,7 +112,8 @@ def measure(site, browser, name, inventory, delay=0):
     page.add_init_script(_PROBE)
     session = page.context.new_cdp_session(page)
     add_delay(session, delay)
-    open_workspace(page, name)
+    page.goto(f"/campaigns/{name}/label/")
+    expect(page.locator("#rest")).to_be_hidden()
     if inventory == "large":
         wait_for(lambda: ask("suggestions")["state"] in ("encoding", "ready"), seconds=600)
     model_before = ask("suggestions")["state"]

@@ -1,7 +1,5 @@
 """Labelling a text as it is read."""
 
-from pathlib import Path
-
 import pytest
 from lxml import etree
 from playwright.sync_api import expect
@@ -10,9 +8,8 @@ from annotation.labelling.passages import targets_in
 from annotation.models import Campaign, Label
 from tests.browser.workspace import expect_saved
 from tests.builders import claim, command, label, label_all, make_text_campaign, member
-from tests.data import public_data
+from tests.data import WORDNET, public_data
 
-WORDNET = Path("/usr/share/wordnet")
 IN_CHROMIUM = 25
 
 

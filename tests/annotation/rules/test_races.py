@@ -12,7 +12,7 @@ from django.utils import timezone
 
 from annotation.campaigns.members import add_member
 from annotation.models import Item, Label, Role
-from tests.builders import claim, label, label_all, make_campaign
+from tests.builders import claim, label, label_all, make_campaign, make_text_campaign
 
 pytestmark = pytest.mark.skipif(
     "fork" not in multiprocessing.get_all_start_methods(), reason="the racers are forked"
@@ -62,3 +62,27 @@ def test_racing_annotators_give_each_item_exactly_its_overlap(transactional_db, 
         assert item.status == (Item.Status.DECIDED if unanimous else Item.Status.DISPUTED)
     if not naps:
         assert Counter(Counter(Label.objects.values_list("item", flat=True)).values()) == {2: 60}
+
+
+@pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
+def test_annotators_who_are_dealt_at_once_each_get_a_whole_passage(transactional_db):
+    documents = {f"text {n}": ["[juger] et [aboutir]."] * 20 for n in range(3)}
+    campaign = make_text_campaign(documents=documents, suggestions="off")
+    users = [User.objects.create_user(f"racer{n}") for n in range(6)]
+    for user in users:
+        add_member(campaign, user, Role.ANNOTATOR, actor=None)
+    connections.close_all()
+    context = multiprocessing.get_context("fork")
+    start = context.Barrier(len(users))
+
+    def be_dealt(user):
+        start.wait()
+        claim(campaign, user)
+
+    racers = [context.Process(target=be_dealt, args=(user,), daemon=True) for user in users]
+    for racer in racers:
+        racer.start()
+    for racer in racers:
+        racer.join(240)
+    hands = Counter(campaign.assignments.values_list("annotator", "item__unit"))
+    assert list(hands.values()) == [40] * 6

@@ -8,7 +8,7 @@
  * @property {[number, number][]} [spans] each piece; an expression with gaps has several
  * @property {[number, number] | null} [reflexive]
  *
- * @typedef {Passage & {id: string, lemma: string, start: number, end: number, tag: string | null}} Occurrence
+ * @typedef {Passage & {id: string, lemma: string, pos: string, start: number, end: number, tag: string | null}} Occurrence
  *   In an audit, `tag` is the key of the sense to judge.
  *
  * @typedef {object} Sense

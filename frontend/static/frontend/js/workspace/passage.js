@@ -86,7 +86,9 @@ export function showPassage(assignment) {
   if (!text) drawSentence(assignment);
   keepInView(followed?.unit === assignment.unit ? "auto" : "instant");
   followed = assignment;
-  byId("word").textContent = assignment.lemma.name;
+  byId("word").textContent = assignment.occurrence.lemma;
+  byId("word-pos").textContent = assignment.occurrence.pos;
+  requestAnimationFrame(() => byId("answers").parentElement?.scrollTo(0, 0));
   byId("spoken").textContent = excerpt(assignment.occurrence);
   byId("word-guidelines").hidden = !target?.has_guidelines;
   byId("passage-finished").hidden = !isFinished();
@@ -124,8 +126,11 @@ export const ownWord = ({ occurrence }) => ownWords().get(occurrence.id);
  * @param {(target: Target) => void} question is given a word with one sense
  */
 export function listenToText(pick, question) {
+  new ResizeObserver(() => keepInView("instant")).observe(byId("text"));
   byId("text").addEventListener("click", ({ target: node }) => {
     if (getSelection()?.isCollapsed === false) return;
+    // Focus left behind by the mouse would show a ring at the next key.
+    byId("text").blur();
     const targets = targetsAt(node);
     // Where targets overlap, each click takes the next.
     const place = targets.findIndex((target) => target === targetOf(queue.current));
