@@ -71,6 +71,9 @@ SEARCH_LINES = 5_000
 # The items of the gold's concordance that one form changes, and the bars of its chart.
 REDECIDED_ITEMS = 200
 SHARE_GROUPS = 30
+# The commonest lemmas, in the LaTeX table and in the charts of a kit for a paper.
+PAPER_TABLE_ROWS = 200
+PAPER_CHART_ROWS = 30
 PAGE_ROWS = 1_000
 # An import's preview offers a choice of account for this many annotators.
 MAPPED_NAMES = 100

@@ -112,6 +112,7 @@ class Dataset:
     """All that is known of the gold besides its sentences.
 
     `entries` covers the campaign's lemmas. `protocol` and `agreement` are what the card reports.
+    A release of version 2 has `anchoring`, for its paper.
     """
 
     campaign: str
@@ -125,6 +126,7 @@ class Dataset:
     release: str = ""
     frozen_on: str = ""
     notes: str = ""
+    anchoring: dict[str, Any] = field(default_factory=dict)
     version: int = VERSION
 
     @property

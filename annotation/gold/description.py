@@ -73,7 +73,9 @@ def _protocol(campaign: Campaign, selection: Selection) -> dict[str, Any]:
         labels=Count("pk"),
         imported=Count("pk", filter=Q(origin=Label.Origin.IMPORTED)),
         simulated=Count("pk", filter=Q(origin=Label.Origin.SIMULATED)),
-        with_suggestion=Count("pk", filter=Q(label__shown__isnull=False)),
+        with_suggestion=Count(
+            "pk", filter=Q(label__shown__isnull=False) | Q(label__carried_from__shown__isnull=False)
+        ),
     )
     rules = "overlap", "overlap_share", "suggestions", "control_share", "guidelines", "draws"
     revisions = {"revisions": campaign.senses_version}

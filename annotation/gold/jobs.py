@@ -1,4 +1,4 @@
-"""Freezing, and exports too large to make while a browser waits."""
+"""Freezing, and exports and kits too large to make while a browser waits."""
 
 from dataclasses import asdict
 from datetime import timedelta
@@ -13,6 +13,7 @@ from django.utils.translation import gettext as _
 from annotation.exports import Options
 from annotation.exports.reasons import explain_left_out
 from annotation.gold.exporting import Export, export_to_archive
+from annotation.gold.paper.kit import kit_to_archive
 from annotation.gold.releases import freeze, readable_releases
 from annotation.jobs.running import progress_of
 from annotation.models import Job, Membership, Role
@@ -21,7 +22,7 @@ from core.disk import store_file
 from core.errors import ConflictError
 from core.lookups import find
 
-_ARCHIVING = "export", "export_tagger"
+_ARCHIVING = "export", "export_tagger", "paper_kit"
 _ARCHIVE_LIFETIME = timedelta(days=2)
 
 
@@ -66,6 +67,14 @@ def run_export(job: Job) -> dict[str, Any]:
         name, summary = export_to_archive(export, file, progress_of(job))
         keep_archive(job, file)
     return summary.as_json() | {"name": name, "reasons": explain_left_out(summary.left_out)}
+
+
+def run_paper_kit(job: Job) -> dict[str, Any]:
+    release = readable_releases(requester(job)).get(name=job.parameters["release"])
+    with TemporaryFile() as file:
+        report = kit_to_archive(release, file, progress_of(job))
+        keep_archive(job, file)
+    return report
 
 
 def run_freeze(job: Job) -> dict[str, Any]:

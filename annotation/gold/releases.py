@@ -19,7 +19,7 @@ from django.utils.translation import gettext as _
 from annotation.exports import Comparison, Dataset, Options, Sentences, compare, write_export
 from annotation.exports.export import CARD
 from annotation.exports.snapshot import read_dataset, read_sentences, write_snapshot
-from annotation.gold.agreement import agreement_for_card
+from annotation.gold.agreement import agreement_for_card, anchoring_for_paper
 from annotation.gold.live import live_gold, watched
 from annotation.models import Campaign, Item, Membership, Release, Role
 from annotation.rules.event_log import log_event
@@ -126,6 +126,7 @@ def _write_file(release: Release, file: IO[bytes], progress: Progress) -> None:
             frozen_on=release.created_at.date().isoformat(),
             notes=release.notes,
             agreement=agreement_for_card(campaign, has_groups=bool(dataset.groups)),
+            anchoring=anchoring_for_paper(campaign),
         )
         write_snapshot(file, frozen, watched(sentences, 0, progress)())
 

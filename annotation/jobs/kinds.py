@@ -36,6 +36,7 @@ KINDS: dict[str, Kind] = {
     "export_tagger": Kind(
         _("Export of a tagger"), "annotation.gold.taggers.run_export", Queue.MODELS
     ),
+    "paper_kit": Kind(_("A kit for the paper"), "annotation.gold.jobs.run_paper_kit"),
     "freeze": Kind(_("New release"), "annotation.gold.jobs.run_freeze"),
     "fetch_inventory": Kind(
         _("Fetching from Wiktionary"), "annotation.importing.library_jobs.fetch_inventory"

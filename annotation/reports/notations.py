@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from collections.abc import Iterable, Mapping
 from html import escape
 from typing import Any
@@ -14,6 +15,9 @@ from annotation.reports.wording import estimate
 from core.spreadsheets import guard_cell
 
 _PARTS = {"value": "", "low": "_low", "high": "_high"}
+# Alone, and not in a Greek word.
+_SYMBOLS = {"κ": r"$\kappa$", "α": r"$\alpha$"}
+_SYMBOL = re.compile(r"\b[κα]\b")
 _LATEX = str.maketrans(
     {character: f"\\{character}" for character in "#$%&_{}"}
     | {
@@ -24,6 +28,9 @@ _LATEX = str.maketrans(
         ">": r"\textgreater{}",
         "|": r"\textbar{}",
         "′": "$'$",
+        "−": "$-$",
+        "\xa0": "~",
+        "\u202f": r"\,",
         # At the start of a row, these would be read as part of the line break before it.
         "[": "{[}",
         "*": "{*}",
@@ -45,6 +52,10 @@ def as_csv(sheet: Sheet) -> str:
         cells += _csv_statistics([row[name] for name in sheet.statistics])
         writer.writerow([*cells, *(guard_cell(row[name]) for name in sheet.keys)])
     return text.getvalue()
+
+
+def latex_text(text: str) -> str:
+    return _SYMBOL.sub(lambda letter: _SYMBOLS[letter[0]], text.translate(_LATEX))
 
 
 def csv_text(rows: Iterable[Iterable[str]]) -> str:
@@ -71,14 +82,12 @@ def as_latex(sheet: Sheet) -> str:
         r"% \usepackage{booktabs,longtable}",
         r"\begingroup\footnotesize\setlength{\tabcolsep}{3pt}",
         rf"\begin{{longtable}}{{{layout}{'c' * len(sheet.statistics)}}}",
-        rf"\caption{{{sheet.title.translate(_LATEX)}}} \\",
+        rf"\caption{{{latex_text(sheet.title)}}} \\",
         *(line for end in ("firsthead", "head") for line in _latex_head(header, end)),
     ]
     lines += [_latex_row(sheet, row, notes) for row in sheet.rows]
     lines += [r"\bottomrule", r"\end{longtable}"]
-    lines += [
-        rf"\noindent$^{{{n}}}$ {note.translate(_LATEX)}\par" for n, note in enumerate(notes, 1)
-    ]
+    lines += [rf"\noindent$^{{{n}}}$ {latex_text(note)}\par" for n, note in enumerate(notes, 1)]
     return "\n".join([*lines, r"\endgroup", ""])
 
 
@@ -113,7 +122,7 @@ def _html_estimate(statistic: Statistic, notes: list[str]) -> str:
 
 
 def _latex_row(sheet: Sheet, row: Mapping[str, Any], notes: list[str]) -> str:
-    cells = [str(row[name]).translate(_LATEX) for name in sheet.columns]
+    cells = [latex_text(str(row[name])) for name in sheet.columns]
     cells += [_latex_estimate(row[name], notes) for name in sheet.statistics]
     return " & ".join(cells) + r" \\ \addlinespace[2pt]"
 
@@ -123,7 +132,7 @@ def _latex_head(header: list[str], end: str) -> list[str]:
 
 
 def _latex_title(title: str) -> str:
-    return _latex_stack(title.translate(_LATEX).split(" ", 1))
+    return _latex_stack(latex_text(title).split(" ", 1))
 
 
 def _latex_estimate(statistic: Statistic, notes: list[str]) -> str:

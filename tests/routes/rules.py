@@ -50,7 +50,7 @@ _ROUTES = [
         systems systems-chart systems-challenged systems-one systems-download systems-lemma
         api:systems api:predictions api:scoreboard
         lab lab-lemma lab-map lab-compute lab-compute-all lab-refer
-        gold-items gold-item gold-items-csv gold-items-svg gold-items-pdf
+        gold-items gold-item gold-items-csv gold-items-svg gold-items-pdf gold-release-paper
         gold gold-export gold-download gold-comparison gold-release gold-release-export""",
     ),
     (

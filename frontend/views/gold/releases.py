@@ -1,6 +1,7 @@
 """The gold: its export, its releases, and the differences between two of them."""
 
 from contextlib import ExitStack
+from io import BytesIO
 from tempfile import TemporaryFile
 from typing import Any
 
@@ -18,12 +19,14 @@ from annotation.exports.card import card_html
 from annotation.gold.concordance import gold_lines
 from annotation.gold.exporting import Export, export_to_archive
 from annotation.gold.jobs import export_for, export_parameters, open_archive
+from annotation.gold.paper.kit import kit_to_archive
 from annotation.gold.releases import compare_releases, readable_releases
 from annotation.jobs.queueing import enqueue
 from annotation.models import Item, Membership, Release, Role
 from annotation.rules.policies import open_lemmas, visible_items
 from core.errors import PolysemeError
 from frontend.access import campaign_page
+from frontend.downloads import attachment
 from frontend.views.gold.forms import ExportForm, FreezeForm
 
 # Up to here an export takes a second or two, and needs no worker.
@@ -55,6 +58,17 @@ def export(request: HttpRequest, member: Membership, release: str = "") -> HttpR
     if frozen:
         return _release_page(request, frozen, export_form=form)
     return _gold_page(request, member, export_form=form)
+
+
+@require_POST
+@campaign_page(Role.ADJUDICATOR)
+def paper_kit(request: HttpRequest, member: Membership, release: str) -> HttpResponseBase:
+    frozen = readable_releases(member).get(name=release)
+    if frozen.items > _ITEMS_WITHOUT_A_JOB:
+        return _start_job(member, "paper_kit", {"release": frozen.name})
+    file = BytesIO()
+    name = kit_to_archive(frozen, file)["name"]
+    return attachment(file.getvalue(), name)
 
 
 @campaign_page(Role.ADJUDICATOR)
@@ -142,4 +156,5 @@ urlpatterns = [
     path(f"{_GOLD}compare/", comparison_page, name="gold-comparison"),
     path(f"{_GOLD}releases/<str:release>/", release_page, name="gold-release"),
     path(f"{_GOLD}releases/<str:release>/export/", export, name="gold-release-export"),
+    path(f"{_GOLD}releases/<str:release>/paper/", paper_kit, name="gold-release-paper"),
 ]

@@ -22,10 +22,14 @@ RELEASE_ROUTES = [
 ]
 
 
-def unzipped(response):
+def unzipped_bytes(response):
     assert response["Content-Disposition"].startswith("attachment")
     with zipfile.ZipFile(io.BytesIO(b"".join(response.streaming_content))) as archive:
-        return {name.split("/", 1)[1]: archive.read(name).decode() for name in archive.namelist()}
+        return {name.split("/", 1)[1]: archive.read(name) for name in archive.namelist()}
+
+
+def unzipped(response):
+    return {name: content.decode() for name, content in unzipped_bytes(response).items()}
 
 
 def test_a_small_export_downloads_at_once(labelled, judge):
