@@ -57,6 +57,7 @@ class ExportSerializer(fields.StrictSerializer):
     seed = serializers.IntegerField(required=False)
     with_labels = serializers.BooleanField(required=False)
     with_text = serializers.BooleanField(required=False)
+    with_work = serializers.BooleanField(required=False, help_text="It may name people.")
 
 
 def _member(request: Request, name: str, role: Role) -> Membership:

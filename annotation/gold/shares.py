@@ -27,6 +27,8 @@ from core import limits
 from core.text import fold
 from corpora.models import Occurrence
 
+_MARK_CHARACTERS = 5
+
 
 @dataclass(frozen=True)
 class Shares:
@@ -38,7 +40,11 @@ class Shares:
     left_out: int
 
     def chart(self) -> SafeString:
-        return share_chart(self.title, [(s.number, s.gloss) for s in self.senses], self.rows)
+        legend = [(sense.number, sense.gloss) for sense in self.senses]
+        if any(len(sense.number) > _MARK_CHARACTERS for sense in self.senses):
+            # A tagset's names would fit in few parts of a bar.
+            legend = [(str(n), " · ".join(filter(None, each))) for n, each in enumerate(legend, 1)]
+        return share_chart(self.title, legend, self.rows)
 
     def table(self) -> Iterator[tuple[str, list[tuple[int, float]]]]:
         for name, counts in self.rows:

@@ -1,4 +1,4 @@
-"""The gold's concordance as whole requests, with each kind of filter.
+"""The gold's concordance with each kind of filter: finding the items, and the whole request.
 
 The items are Sequoia's verbs, repeated, in sentences that keep their CoNLL-U source. Their gold,
 genres and dates are made up. It runs on SQLite unless DATABASE_URL names an empty database, whose
@@ -11,8 +11,10 @@ import tempfile
 import time
 from collections import Counter
 from dataclasses import replace
+from functools import partial
 from itertools import cycle
 from statistics import median
+from timeit import Timer
 
 import django
 from django.core.management import call_command
@@ -71,6 +73,7 @@ def _build(size):
 
 
 def _measure(size):
+    from annotation.gold.concordance import gold_ids
     from tests.builders import client_for, key
 
     manager, corpus, lemma = _build(size)
@@ -94,16 +97,17 @@ def _measure(size):
         "none, sorted by right context": {"order": "right"},
         "none, sorted by left context": {"order": "left"},
     }
-    print("| filter | items found | CPU ms | ms |\n|---|---|---|---|")
+    print("| filter | items found | filter, CPU ms | whole page, CPU ms |\n|---|---|---|---|")
     for title, query in queries.items():
-        times = []
-        for _ in range(_REQUESTS):
-            started = time.process_time(), time.perf_counter()
-            response = client.get("/campaigns/big/gold/items/", query, HTTP_HOST="localhost")
-            times.append((time.process_time() - started[0], time.perf_counter() - started[1]))
-        cpu, clock = (1000 * median(each) for each in zip(*times, strict=True))
-        found = response.context_data["page"].paginator.count
-        print(f"| {title} | {found:,} | {cpu:.0f} | {clock:.0f} |", flush=True)
+        page = partial(client.get, "/campaigns/big/gold/items/", query, HTTP_HOST="localhost")
+        shown = page().context_data
+        alone = partial(gold_ids, shown["member"], shown["form"].filters(), query.get("order", ""))
+        found = shown["page"].paginator.count
+        print(f"| {title} | {found:,} | {_cpu(alone):.0f} | {_cpu(page):.0f} |", flush=True)
+
+
+def _cpu(work):
+    return 1000 * median(Timer(work, "gc.enable()", time.process_time).repeat(_REQUESTS, 1))
 
 
 def main():

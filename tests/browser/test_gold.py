@@ -32,3 +32,19 @@ def test_a_manager_freezes_a_release_downloads_it_and_compares(page_for, campaig
     assert_accessible(page)
     page.get_by_role("button", name="Compare").click()
     expect(page.get_by_role("heading", name="From v0 to v1.0")).to_be_visible()
+
+
+def test_the_gold_is_read_and_a_page_of_it_redecided(page_for, campaign, ann, bea, judge):
+    for user in ann, bea:
+        label_all(campaign, user)
+    page = page_for(judge)
+    page.goto("/campaigns/verbs/gold/items/?lemma=juger")
+    page.get_by_label("Tick this page").check()
+    page.locator("[name=item]").first.uncheck()
+    page.get_by_label("What to do").select_option("3. Sens 3 de juger.")
+    page.get_by_label("Reason").fill("As agreed.")
+    page.get_by_role("button", name="Apply").click()
+    expect(page.get_by_text("Done for 4 items.")).to_be_visible()
+    assert_accessible(page)
+    page.locator(".gold-lines a").last.click()
+    expect(page.get_by_role("row", name="As agreed.")).to_contain_text("3. Sens 3 de juger.")

@@ -25,8 +25,11 @@ _SEEN = re.compile(r"([0-9]{1,18}):(\w{1,64})")
 
 
 def _answers(member: Membership, lemma: CampaignLemma | None) -> dict[str, Any]:
-    names = sense_names(member.campaign, [lemma.name], coarse=False)[lemma.name] if lemma else {}
-    return {key: name.titled for key, name in names.items()} | _SPECIAL
+    """The lemma's or, with none, those of the campaign's tagsets."""
+    named = sense_names(member.campaign, [lemma.name] if lemma else [], coarse=False)
+    lists = [named[lemma.name]] if lemma else [named[name] for name in sorted(named)]
+    senses = {key: name for names in lists for key, name in names.items() if key not in _SPECIAL}
+    return {key: name.titled for key, name in senses.items()} | _SPECIAL
 
 
 class FilterForm(forms.Form):
