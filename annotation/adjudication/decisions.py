@@ -10,11 +10,13 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
+from annotation.answers import extent_in
 from annotation.labelling.labels import sense_for_answer
 from annotation.models import Decision, Item, Label, Membership, Role, Ruling
 from annotation.rules import votes
 from annotation.rules.automatic import follow_senses
 from annotation.rules.carrying.late import answers_today, follow_revisions, key_today
+from annotation.rules.extents import check_extent, meant_by
 from annotation.rules.items import mark_for_review, put_in_force, refer, reopen, settle_items
 from annotation.rules.locks import lock_member, locked
 from annotation.rules.offers import sent_back, stranded
@@ -171,9 +173,13 @@ def _check_answers(item: Item, verdict: Verdict) -> None:
         raise PolysemeError(_("Only a decision takes a label."))
     if verdict.action == Action.DECIDE and len(answers) not in (1, 2):
         raise PolysemeError(_("A decision needs a label, and may have a second one."))
-    if len(answers) == 2 and len(set(answers) - set(item.campaign.fixed_answers)) < 2:
+    keys = {meant_by(item.lemma, answer)[1] for answer in answers}
+    if len(set(map(extent_in, answers))) > 1:
+        raise PolysemeError(_("To accept two senses, choose both for the same words."))
+    if len(answers) == 2 and len(keys - set(item.campaign.fixed_answers)) < 2:
         raise PolysemeError(_("To accept two answers, choose two different senses."))
     for answer in answers:
+        check_extent(item, answer)
         sense_for_answer(item.lemma, answer)
 
 

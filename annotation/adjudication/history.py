@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from django.utils.translation import gettext as _
 
-from annotation.answers import CORRECT, INCORRECT, MISSING_SENSE, OTHER_POS
+from annotation.answers import CORRECT, INCORRECT, MISSING_SENSE, OTHER_POS, expression_in
 from annotation.models import Campaign, Decision, Item, Label, Ruling
 from senses.models import Sense
 
@@ -68,18 +68,22 @@ def answers_in_words(acts: Iterable[Act]) -> list[list[str]]:
     acts = list(acts)
     items = Item.objects.filter(pk__in={act.item_id for act in acts if act.answers})
     words = {row[0]: row[1:] for row in items.values_list("pk", "lemma__lemma", "lemma__pos")}
+    answers = {answer for act in acts for answer in act.answers}
+    readings = list(filter(None, map(expression_in, answers)))
     senses = Sense.objects.filter(
         inventory__in={act.inventory_id for act in acts if act.inventory_id},
-        key__in={answer for act in acts for answer in act.answers},
+        key__in={*answers, *(said.key for said in readings)},
     )
-    lemmas = (lemma for lemma, _pos in words.values())
+    lemmas = (lemma for lemma, _pos in (*words.values(), *(said.word for said in readings)))
     rows = senses.by_word(lemmas, "inventory", "key", "number", "gloss")
     special = {MISSING_SENSE: _("Missing sense"), OTHER_POS: _("Other part of speech")}
     special |= {CORRECT: _("Correct"), INCORRECT: _("Incorrect")}
 
     def in_words(act: Act, key: str) -> str:
-        known = rows[words.get(act.item_id or 0, ("", ""))]
-        found = ("{}. {}".format(*row[2:]) for row in known if row[:2] == [act.inventory_id, key])
-        return special.get(key) or next(found, key)
+        said = expression_in(key)
+        word, key = (said.word, said.key) if said else (words.get(act.item_id or 0, ("", "")), key)
+        known = (row for row in rows[word] if row[:2] == [act.inventory_id, key])
+        name = special.get(key) or next(("{}. {}".format(*row[2:]) for row in known), key)
+        return f"{said.lemma} · {name}" if said else name
 
     return [[in_words(act, key) for key in act.answers] for act in acts]

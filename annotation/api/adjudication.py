@@ -1,7 +1,8 @@
 """The adjudicator's routes: list disputes, and decide them."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import partial
+from itertools import chain
 
 from django.db.models import Max
 from django.urls import path
@@ -14,6 +15,7 @@ from rest_framework.response import Response
 from annotation.adjudication.decisions import Verdict, adjudicator_of, decide
 from annotation.adjudication.queue import Pile, pile_items
 from annotation.adjudication.votes import votes_on
+from annotation.answers import extent_in
 from annotation.api import payloads
 from annotation.api.authentication import caller
 from annotation.api.paging import MAX_ID, paged, read_query
@@ -131,6 +133,14 @@ def _dispute_payloads(member: Membership, items: Sequence[Item]) -> list[payload
     campaign, versions = member.campaign, item_versions(items)
     senses = payloads.sense_payloads(campaign, (item.lemma for item in items))
     votes = votes_on(campaign, items)
+    said = {
+        item.pk: [
+            *(v.label.answer for v in votes[item.pk]),
+            *(item.decision.answers if item.decision else ()),
+        ]
+        for item in items
+    }
+    others = payloads.expression_senses(campaign, chain(*said.values()))
     own = member.user.rulings.filter(item__in=items).values("item")
     sequences = dict(own.annotate(highest=Max("sequence")).values_list("item", "highest"))
     return [
@@ -139,7 +149,7 @@ def _dispute_payloads(member: Membership, items: Sequence[Item]) -> list[payload
             "lemma": payloads.lemma_payload(item.lemma),
             "unit": item.unit_id,
             "occurrence": payloads.occurrence_payload(item),
-            "senses": senses[item.lemma_id],
+            "senses": senses[item.lemma_id] + _on_each_extent(item, said[item.pk], others),
             "labels": [
                 {**payloads.label_payload(vote.label), "annotator": vote.annotator}
                 for vote in votes[item.pk]
@@ -148,6 +158,19 @@ def _dispute_payloads(member: Membership, items: Sequence[Item]) -> list[payload
         }
         for item in items
     ]
+
+
+def _on_each_extent(
+    item: Item, answers: Sequence[str], senses: Mapping[str, list[payloads.Payload]]
+) -> list[payloads.Payload]:
+    """Each extent stands as an entry, since two may be of one expression."""
+    extents = {extent_in(answer): senses[answer] for answer in answers if answer in senses}
+    text, listed = item.occurrence.sentence.text, []
+    for number, (_extent, own) in enumerate(sorted(extents.items()), start=1):
+        words = " … ".join(text[start:end] for start, end in own[0]["expression"]["spans"])
+        heading = {"entry": -number, "headword": f"{own[0]['headword']} ({words})"}
+        listed += [sense | heading for sense in own]
+    return listed
 
 
 def _in_full(items: ItemQuerySet) -> ItemQuerySet:

@@ -69,6 +69,11 @@ class AgreementSummarySerializer(serializers.Serializer):
     pairs = PairFiguresSerializer(many=True)
 
 
+class ExtentFiguresSerializer(TeamFiguresSerializer):
+    with_expression = serializers.IntegerField(help_text="Shared items that someone read as one.")
+    differing = serializers.IntegerField(help_text="Items left out of the figures on senses.")
+
+
 class AgreementReportSerializer(AgreementSummarySerializer):
     lemmas = serializers.DictField(child=LemmaFiguresSerializer())
     tagsets = serializers.DictField(
@@ -77,6 +82,9 @@ class AgreementReportSerializer(AgreementSummarySerializer):
     without_special_answers = AgreementSummarySerializer()
     control = TeamFiguresSerializer(
         allow_null=True, help_text="`overall` on the control group, if suggestions were shown."
+    )
+    extents = ExtentFiguresSerializer(
+        allow_null=True, help_text="On the target's words, if someone marked an expression."
     )
     hidden_lemmas = serializers.IntegerField(help_text="Lemmas that the caller may still label.")
 

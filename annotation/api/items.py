@@ -14,7 +14,9 @@ from annotation.answers import SPECIAL_ANSWERS
 from annotation.api import payloads
 from annotation.api.paging import MAX_ID, PageQuerySerializer, page_schema, paged, read_query
 from annotation.campaigns.lifecycle import refuse_audit
+from annotation.exports import GoldItem
 from annotation.exports.target import joined_keys
+from annotation.gold.readings import as_read
 from annotation.models import Campaign, CampaignLemma, Item, Role
 from annotation.models.items import ItemQuerySet
 from annotation.rules.policies import member_of, visible_items
@@ -43,6 +45,7 @@ class GoldSerializer(serializers.Serializer):
     text = serializers.CharField()
     start = serializers.IntegerField(help_text="In code points.")
     end = serializers.IntegerField(help_text="In code points, exclusive.")
+    spans = payloads.spans_field("The start and end of each piece.")
     label = serializers.CharField(help_text="A space parts two keys.")  # type: ignore[assignment]
     gloss = serializers.CharField()
     decision = serializers.CharField(help_text="How it was decided; blank if it is not.")
@@ -72,15 +75,20 @@ def _lemma_payloads(campaign: Campaign, rows: Sequence[CampaignLemma]) -> list[p
 def _gold_rows(campaign: Campaign, found: Sequence[Item]) -> list[payloads.Payload]:
     """With the columns of an exported table."""
     senses = payloads.sense_payloads(campaign, {item.lemma for item in found})
-    glosses = {(pk, sense["key"]): sense["gloss"] for pk in senses for sense in senses[pk]}
+    others = payloads.expression_senses(campaign, (key for i in found for key in _answers(i)))
+
+    def gloss(item: Item, key: str) -> str:
+        known = others.get(key) or senses[item.lemma_id]
+        return next((sense["gloss"] for sense in known if sense["key"] == key), "")
 
     def row(item: Item) -> payloads.Payload:
-        shown, sentence = payloads.occurrence_payload(item), item.occurrence.sentence
+        gold, sentence = _gold(item), item.occurrence.sentence
         return {
             "occurrence": item.key,
-            **{name: shown[name] for name in ("lemma", "pos", "text", "start", "end", "spans")},
-            "label": joined_keys(_answers(item)),
-            "gloss": " | ".join(glosses.get((item.lemma_id, key), "") for key in _answers(item)),
+            "text": sentence.text,
+            **{name: getattr(gold, name) for name in ("lemma", "pos", "start", "end", "spans")},
+            "label": joined_keys(gold.answers),
+            "gloss": " | ".join(gloss(item, key) for key in _answers(item)),
             "decision": item.decision.kind if item.decision else "",
             "corpus": item.occurrence.corpus.name,
             "document": sentence.document,
@@ -89,6 +97,12 @@ def _gold_rows(campaign: Campaign, found: Sequence[Item]) -> list[payloads.Paylo
         }
 
     return list(map(row, found))
+
+
+def _gold(item: Item) -> GoldItem:
+    place, lemma = item.occurrence, item.lemma
+    drawn = GoldItem(item.key, lemma.lemma, lemma.pos, place.start, place.end, pieces=place.spans)
+    return as_read(drawn._replace(answers=tuple(_answers(item))))
 
 
 def _answers(item: Item) -> list[str]:
@@ -141,7 +155,9 @@ def gold(request: Request, name: str) -> Response:
 
     def rows(page: Sequence[Item]) -> list[payloads.Payload]:
         decided = (item for item in page if _answers(item))
-        return _gold_rows(campaign, [i for i in decided if not {*_answers(i)} & {*SPECIAL_ANSWERS}])
+        return _gold_rows(
+            campaign, [i for i in decided if not {*_gold(i).answers} & {*SPECIAL_ANSWERS}]
+        )
 
     return paged(request, found.filter(status=Item.Status.DECIDED), rows, query)
 

@@ -58,6 +58,10 @@ class HistorySerializer(serializers.Serializer):
     senses = serializers.DictField(
         child=payloads.SenseSerializer(many=True), help_text="By the id of their lemma."
     )
+    expressions = serializers.DictField(
+        child=payloads.SenseSerializer(many=True),
+        help_text="By each label that names an expression, that expression's senses.",
+    )
 
 
 class HistoryQuerySerializer(serializers.Serializer):
@@ -145,7 +149,10 @@ def history(request: Request, name: str) -> Response:
         payload["flag"] = by_item.get(item.pk)
     senses = payloads.sense_payloads(member.campaign, (item.lemma for item in items))
     following = pages.get_next_link()
-    return Response({"next": following, "results": results, "aside": aside, "senses": senses})
+    said = (each["answer"]["label"] for each in (*results, *aside) if each["answer"])
+    expressions = payloads.expression_senses(member.campaign, said)
+    known = {"senses": senses, "expressions": expressions}
+    return Response({"next": following, "results": results, "aside": aside, **known})
 
 
 @extend_schema(responses=EntrySerializer)

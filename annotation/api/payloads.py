@@ -4,7 +4,8 @@ The serializers describe them for the schema. The functions build them, because 
 is too slow for the hundreds of senses in one claim.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from dataclasses import asdict
 from functools import cache
 from typing import Any
 
@@ -14,9 +15,13 @@ from rest_framework import serializers
 from rest_framework.exceptions import ParseError
 from rest_framework.request import Request
 
+from annotation.answers import MISSING_SENSE, Reading, expression_in
 from annotation.models import Campaign, CampaignLemma, Item, Label
+from annotation.rules.extents import lemma_of
+from core import limits
 from core.lemmas import EVERY_LEMMA, ByWord
 from core.prepared import Prepared
+from senses.formats.records import SenseRecord
 from senses.models import Sense
 
 Payload = dict[str, Any]
@@ -29,14 +34,24 @@ _SENSE_COLUMNS = {
 }
 
 
+def spans_field(help_text: str) -> serializers.ListField:
+    pair = serializers.ListField(child=serializers.IntegerField())
+    return serializers.ListField(child=pair, help_text=help_text)
+
+
+class ExtentSerializer(serializers.Serializer):
+    lemma = serializers.CharField()
+    pos = serializers.CharField()
+    spans = spans_field("The start and end of each piece.")
+
+
 class OccurrenceSerializer(serializers.Serializer):
     id = serializers.CharField()
     text = serializers.CharField()
     start = serializers.IntegerField(help_text="In code points.")
     end = serializers.IntegerField(help_text="In code points, exclusive.")
-    spans = serializers.ListField(
-        child=serializers.ListField(child=serializers.IntegerField()),
-        help_text="The start and end of each piece. Only an expression with gaps has several.",
+    spans = spans_field(
+        "The start and end of each piece. Only an expression with gaps has several."
     )
     lemma = serializers.CharField()
     pos = serializers.CharField()
@@ -81,6 +96,9 @@ class SenseSerializer(serializers.Serializer):
         help_text="Pairs of a title and a text.",
     )
     version = serializers.IntegerField(help_text="To send back as `senses_version`.")
+    expression = ExtentSerializer(
+        required=False, help_text="Only on a sense of an expression that the target is part of."
+    )
 
 
 class LemmaSerializer(serializers.Serializer):
@@ -168,6 +186,44 @@ def sense_payloads(campaign: Campaign, lemmas: Iterable[CampaignLemma]) -> dict[
         sense["tagset"] = f"{campaign.pk} {pos}" if lemma == EVERY_LEMMA else ""
         senses.setdefault((lemma, pos), []).append(sense)
     return {pk: senses[word] for pk, word in words.items()}
+
+
+def extent_payload(said: Reading) -> Payload:
+    return {"lemma": said.lemma, "pos": said.pos, "spans": said.spans}
+
+
+def expression_senses(campaign: Campaign, answers: Iterable[str]) -> dict[str, list[Payload]]:
+    """For each of the answers that names an expression, all that could be said on its extent."""
+    readings = {answer: said for answer in answers if (said := expression_in(answer))}
+    lemmas = {said.word: lemma_of(campaign, said) for said in readings.values()}
+    for number, lemma in enumerate(lemmas.values(), start=1):
+        lemma.pk = -number
+    senses = sense_payloads(campaign, lemmas.values()) if lemmas else {}
+
+    def on_extent(said: Reading) -> Iterator[Payload]:
+        own = senses.get(lemmas[said.word].pk, [])
+        for sense in [*own, _missing_sense(campaign, said, own)]:
+            key = said._replace(key=sense["key"]).answer
+            if len(key) <= limits.KEY_CHARACTERS:
+                yield sense | {
+                    "key": key,
+                    "headword": said.lemma,
+                    "expression": extent_payload(said),
+                }
+
+    return {answer: list(on_extent(said)) for answer, said in readings.items()}
+
+
+def _missing_sense(campaign: Campaign, said: Reading, senses: list[Payload]) -> Payload:
+    record = asdict(SenseRecord(MISSING_SENSE, "", _("Missing sense")))
+    entry = senses[-1]["entry"] if senses else 0
+    known = {
+        "tagset": "",
+        "headword": said.lemma,
+        "entry": entry,
+        "version": campaign.senses_version,
+    }
+    return {name: record.get(name) for name in _SENSE_COLUMNS} | known
 
 
 @Prepared

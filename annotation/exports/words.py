@@ -28,8 +28,11 @@ def own_tokens(sentence: GoldSentence) -> dict[int, GoldItem] | None:
     An expression whose head is another item's takes another of its words.
     """
     owners: dict[int, GoldItem] = {}
-    for item in sorted(sentence.items, key=lambda item: len(item.words)):
-        free = (n for n in (item.token, *item.words) if n is not None and n not in owners)
+    for item in sorted(sentence.items, key=lambda item: len(item.words or item.pieces)):
+        own = (
+            covered(source_tokens(sentence), item) if item.pieces and not item.words else item.words
+        )
+        free = (n for n in (item.token, *own) if n is not None and n not in owners)
         if (index := next(free, None)) is None:
             return None
         owners[index] = item

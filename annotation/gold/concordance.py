@@ -15,7 +15,7 @@ from django.db.models.lookups import GreaterThan
 from annotation.exports.target import joined_keys
 from annotation.models import CampaignLemma, Decision, Item, Membership
 from annotation.reports.findings import sense_name
-from annotation.reports.names import SenseName, sense_names
+from annotation.reports.names import SenseName, expression_names, sense_names
 from annotation.reports.notations import csv_text
 from annotation.rules.policies import decidable_items, visible_items
 from annotation.rules.versions import item_versions
@@ -173,9 +173,10 @@ def _with_sentences(member: Membership, ids: Sequence[int]) -> list[Item]:
 
 def _senses(member: Membership, items: Sequence[Item]) -> Iterator[list[SenseName]]:
     names = sense_names(member.campaign, {item.lemma.name for item in items}, coarse=False)
-    for item in items:
-        keys = item.decision.answers if item.decision else []
-        yield [sense_name(names[item.lemma.name], key) for key in keys]
+    gold = [item.decision.answers if item.decision else [] for item in items]
+    others = expression_names(member.campaign, chain(*gold))
+    for item, keys in zip(items, gold, strict=True):
+        yield [others.get(key) or sense_name(names[item.lemma.name], key) for key in keys]
 
 
 def _cells(item: Item, senses: list[SenseName], corpus: str, fields: list[str]) -> list[str]:

@@ -13,6 +13,7 @@ from django.db.models.functions import Cast
 from django.utils.crypto import salted_hmac
 
 from annotation.exports import GoldItem, Reason
+from annotation.gold.readings import as_read
 from annotation.models import Campaign, Item
 from annotation.models.selections import Selection, among
 from core.bulk import batched
@@ -82,7 +83,7 @@ class ItemSpool:
         answers = self._answers(stored)
         labels = self._labels(row[14:] for row in rows) if rows[0][14:] else ()
         left_out = "" if answers else _REASONS[status]
-        return GoldItem._make((*target, answers, kind or "", left_out, labels, *extent))
+        return as_read(GoldItem._make((*target, answers, kind or "", left_out, labels, *extent)))
 
     def _labels(self, slots: Iterable[tuple[Any, ...]]) -> tuple[tuple[str, str, str], ...]:
         # A slot that changed hands keeps the blind label of its first holder.

@@ -11,7 +11,7 @@ from django.db.models.functions import Cast
 from django.utils.safestring import SafeString
 from django.utils.translation import gettext as _
 
-from annotation.answers import MISSING_SENSE, OTHER_POS
+from annotation.answers import MISSING_SENSE, OTHER_POS, sense_in
 from annotation.gold.concordance import (
     TEXT_FACTS,
     Filters,
@@ -22,7 +22,7 @@ from annotation.gold.concordance import (
 from annotation.models import Membership
 from annotation.reports.charts import share_chart
 from annotation.reports.findings import sense_name
-from annotation.reports.names import SenseName, sense_names
+from annotation.reports.names import SenseName, expression_names, sense_names
 from core import limits
 from core.text import fold
 from corpora.models import Occurrence
@@ -60,13 +60,14 @@ def sense_shares(member: Membership, filters: Filters, field: str) -> Shares:
     groups: dict[str, Counter[str]] = defaultdict(Counter)
     left_out = 0
     for group, stored, items in _counted(member, replace(filters, sense=""), field):
-        answers = [answer for answer in orjson.loads(stored) if answer != OTHER_POS]
+        answers = [sense_in(answer) for answer in orjson.loads(stored) if answer != OTHER_POS]
         left_out += 0 if answers else items
         for answer in answers:
             groups[group][answer] += items
     lemma = filters.lemma.name
     names = sense_names(member.campaign, [lemma], coarse=False)[lemma]
     names[MISSING_SENSE] = names[MISSING_SENSE]._replace(number="?")
+    names |= expression_names(member.campaign, set().union(*groups.values()))
     keys = sorted(set().union(*groups.values()), key=lambda key: sense_name(names, key).place)
     rows = [(name, [counts[key] for key in keys]) for name, counts in _in_order(groups)]
     title = _("Senses of %(lemma)s, by %(field)s") % {"lemma": lemma, "field": field or _("corpus")}

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from annotation.agreement import Agreement
+from annotation.answers import expression_in
 from annotation.models import CampaignLemma, Item
 from annotation.reports.study import Study, campaign_study
 from annotation.suggestions import encoder_of
@@ -72,7 +73,7 @@ class Material:
 
     @cached_property
     def items(self) -> list[Specimen]:
-        """In the order of work, which is random. Dropped and excluded items are left out."""
+        """In the order of work, less those dropped, excluded or read as part of an expression."""
         table = self.agreement.table
         labels: dict[int, Counter[str]] = defaultdict(Counter)
         for item, category in zip(table.item.tolist(), table.category.tolist(), strict=True):
@@ -93,7 +94,7 @@ class Material:
                 as_spans(pieces),
             )
             for pk, key, due, who, gold, pieces, *span in rows
-            if gold != []
+            if gold != [] and not any(map(expression_in, (*(gold or ()), *labels[pk])))
         ]
 
     @cached_property

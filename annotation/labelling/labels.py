@@ -9,6 +9,7 @@ from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from annotation.answers import MISSING_SENSE
 from annotation.models import (
     Campaign,
     CampaignLemma,
@@ -18,6 +19,7 @@ from annotation.models import (
     Role,
 )
 from annotation.rules.carrying.late import LateAnswer, follow_revisions, read_late_answer
+from annotation.rules.extents import check_extent, meant_by
 from annotation.rules.items import settle_items
 from annotation.rules.policies import no_more_labelling, require_role
 from annotation.rules.situation import Situation, locked_situation
@@ -106,6 +108,9 @@ def sense_for_answer(lemma: CampaignLemma, answer: str) -> Sense | None:
         return None
     if lemma.campaign.is_audit:
         raise PolysemeError(_("In an audit, the answer is CORRECT or INCORRECT."))
+    lemma, answer = meant_by(lemma, answer)
+    if answer == MISSING_SENSE:
+        return None
     if sense := lemma.sense_on_offer(answer):
         return sense
     raise PolysemeError(
@@ -139,6 +144,7 @@ def _store(situation: Situation, answer: Answer, late: LateAnswer | None) -> Lab
     member, claim, item = situation.member, situation.claim, situation.item
     if not situation.may_label:
         raise no_more_labelling(member.campaign)
+    check_extent(item, answer.label)
     sense = late.sense if late else sense_for_answer(item.lemma, answer.label)
     shown = claim.suggestion if answer.shown is None else claim.suggestion and answer.shown
     label = Label(

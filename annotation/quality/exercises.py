@@ -10,6 +10,7 @@ from django.db import transaction
 from django.db.models import F, Max, QuerySet
 from django.utils.translation import gettext as _
 
+from annotation.answers import expression_in
 from annotation.campaigns.lifecycle import refuse_audit, require_not_closed
 from annotation.labelling.exercises import checks_with
 from annotation.models import Campaign, Decision, Exercise, Item, Membership, Preparation
@@ -167,7 +168,8 @@ def _unused_gold(campaign: Campaign, source: Membership) -> list[_Gold]:
         *columns, "pk", "occurrence", "key"
     ):
         lemma_id = lemmas.get((lemma, pos))
-        if lemma_id and answers and (lemma_id, sentence) not in used:
+        is_plain = answers and not expression_in(answers[0])
+        if lemma_id and is_plain and (lemma_id, sentence) not in used:
             used.add((lemma_id, sentence))
             found.append(_Gold(item_id, occurrence_id, key, lemma_id, answers[0]))
     # Unseeded, so that nobody can work out which items were drawn.

@@ -12,6 +12,7 @@ from annotation.labelling.labels import sense_for_answer
 from annotation.models import Decision, Item, Label, Membership
 from annotation.quality.scoring import marked
 from annotation.rules.event_log import log_event
+from annotation.rules.extents import check_extent
 from annotation.rules.locks import lock_member
 from core.errors import ConflictError
 from core.lookups import find
@@ -61,6 +62,7 @@ def answer_exercise(
     latest = latest_attempt(member)
     if attempt != (latest.number if latest.left else latest.number + 1):
         raise ConflictError(_("That is not the attempt in progress. Reload the page."))
+    check_extent(item, answer)
     sense = sense_for_answer(item.lemma, answer)
     label = item.labels.create(annotator=member.user, answer=answer, sense=sense, sequence=attempt)
     _conclude(member, attempt_of(member, attempt))

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from django.utils.text import Truncator
 from django.utils.translation import gettext as _
 
-from annotation.answers import MISSING_SENSE, OTHER_POS
+from annotation.answers import MISSING_SENSE, OTHER_POS, expression_in
 from annotation.models import Campaign, SenseGroup
 from annotation.models.campaigns import tagset_name
 from annotation.revisions.groups import groups_by_word
@@ -14,6 +14,7 @@ from core.lemmas import EVERY_LEMMA, Word
 from senses.models import Sense
 
 _TITLE_CHARACTERS = 48
+_AFTER_OWN = 1_000_000
 
 
 class SenseName(NamedTuple):
@@ -46,6 +47,21 @@ def sense_names(
     senses = offered.by_word((word.lemma for word in words.values()), "key", "number", "gloss")
     groups = groups_by_word(campaign) if coarse else {}
     return {name: named_senses(senses[word], groups.get(word, ())) for name, word in words.items()}
+
+
+def expression_names(campaign: Campaign, answers: Iterable[str]) -> dict[str, SenseName]:
+    """Name those of the answers that are about an expression. They come after a lemma's own."""
+    readings = {answer: said for answer in answers if (said := expression_in(answer))}
+    if not readings:
+        return {}
+    offered = Sense.objects.offered(campaign.inventory_id)
+    senses = offered.by_word((said.lemma for said in readings.values()), "key", "number", "gloss")
+    names = {}
+    for answer, said in readings.items():
+        own = named_senses(senses[said.word], ())
+        number, gloss, place = own.get(said.key, SenseName(said.key, "", 0))
+        names[answer] = SenseName(f"{said.lemma} {number}", gloss, _AFTER_OWN + place)
+    return names
 
 
 def named_senses(

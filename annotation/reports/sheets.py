@@ -47,6 +47,9 @@ def summary_rows(study: Study) -> list[Figures]:
 def sheets(study: Study, names: _Names, coefficient: str) -> Iterator[Sheet]:
     agreement, senses = study.agreement, study.without_special_answers()
     yield _sheet("summary", _("Agreement"), {"scope": _("Scope")}, summary_rows(study))
+    if study.extents:
+        counts = {"with_expression": _("Read as an expression"), "differing": _("Extents differ")}
+        yield _sheet("extents", _("Agreement on extents"), counts, [study.extents.figures])
     title = _("Lemmas by %(coefficient)s, lowest first") % {"coefficient": TITLES[coefficient]}
     yield _lemmas("lemmas", title, agreement, coefficient)
     yield _pairs("pairs", _("Pairs of annotators"), agreement)

@@ -15,7 +15,8 @@ from django.utils.translation import gettext as _
 from annotation.agreement import Agreement, Figures, LabelRow, LabelTable
 from annotation.models import Campaign, CampaignLemma, Label, Unit
 from annotation.models.selections import Selection, among, lemmas_of
-from annotation.reports.names import SenseName, sense_names
+from annotation.reports.extents import Extents, without_extents
+from annotation.reports.names import SenseName, expression_names, sense_names
 from annotation.reports.slots import measured_slots
 from annotation.reports.wording import small_lemmas_note
 from annotation.revisions.groups import coarse_keys
@@ -50,6 +51,8 @@ class Study:
     last_labels: Mapping[int, int] = field(default_factory=dict)
     tagsets: Mapping[str, str] = field(default_factory=dict)
     apart: Agreement | None = None
+    # None unless someone has said that a target is part of an expression.
+    extents: Extents | None = None
 
     def report(self) -> dict[str, Any]:
         report = self.agreement.report() | {"control": self.control and self.control.overall}
@@ -60,7 +63,7 @@ class Study:
         report["tagsets"] = {n: report["lemmas"][n] | {"lemmas": members[n]} for n in members}
         report["lemmas"] = own["lemmas"]
         report["without_special_answers"]["lemmas"] = own["without_special_answers"]["lemmas"]
-        return report
+        return report | {"extents": self.extents and self.extents.figures}
 
     def without_special_answers(self) -> "Study":
         apart = self.apart and self.apart.without_special_answers
@@ -132,7 +135,11 @@ class Study:
     def sense_names(self, lemmas: Collection[str]) -> dict[str, dict[str, SenseName]]:
         if self.campaign is None:
             return {lemma: {} for lemma in lemmas}
-        return sense_names(self.campaign, lemmas, coarse=self.coarse)
+        names = sense_names(self.campaign, lemmas, coarse=self.coarse)
+        if not self.extents:
+            return names
+        others = expression_names(self.campaign, self.agreement.table.category_labels)
+        return {lemma: own | others for lemma, own in names.items()}
 
 
 def campaign_study(campaign: Campaign, selection: Selection, *, coarse: bool = False) -> Study:
@@ -159,10 +166,17 @@ def campaign_study(campaign: Campaign, selection: Selection, *, coarse: bool = F
                 keys[lemma].get(answer, answer) if lemma in keys else answer,
             )
 
-    table = LabelTable.from_rows(rows())
+    table, extents = without_extents(LabelTable.from_rows(rows()))
     control = control_items if suggested else None
     study = Study(
-        campaign.name, Agreement(table), campaign, selection, coarse, control, last_labels
+        campaign.name,
+        Agreement(table),
+        campaign,
+        selection,
+        coarse,
+        control,
+        last_labels,
+        extents=extents,
     )
     # An audit's answers judge tags, whichever list those come from.
     if campaign.is_audit or not (tagsets := campaign.tagset_names()):

@@ -21,6 +21,7 @@ from annotation.models import (
     SenseGroup,
 )
 from annotation.models.selections import lemmas_of
+from annotation.revisions.expressions import host_lemmas
 from annotation.rules.automatic import follow_senses, only_senses
 from annotation.rules.carrying.copies import point_at_copy
 from annotation.rules.carrying.plan import Plan
@@ -38,7 +39,7 @@ from senses.revising import copy_inventory, read_senses, write_senses
 
 def may_see_effect(member: Membership, revision: Revision) -> bool:
     """A revision's figures tell of colleagues' labels on each lemma that it concerns."""
-    return not _lemmas(revision).exclude(pk__in=visible_lemmas(member)).exists()
+    return not _touched(revision).exclude(pk__in=visible_lemmas(member)).exists()
 
 
 def is_long(draft: Revision) -> bool:
@@ -51,7 +52,7 @@ def require_may_apply(member: Membership, draft: Revision) -> None:
     # An undo brings back what its revision withdrew.
     fates = [*draft.successors.values(), *(draft.predecessors.values() if draft.undoes_id else ())]
     if None in fates:
-        require_may_move_answers(member, _lemmas(draft))
+        require_may_move_answers(member, _touched(draft))
 
 
 def preview_revision(member: Membership, draft: Revision) -> Counter[str] | None:
@@ -142,6 +143,16 @@ def _lemmas(revision: Revision) -> QuerySet[CampaignLemma]:
     return revision.lemma.peers() if revision.lemma else revision.campaign.lemmas.all()
 
 
+def _touched(revision: Revision) -> QuerySet[CampaignLemma]:
+    """With those whose targets may have been labelled as part of the revised expression."""
+    hosts = host_lemmas(revision.lemma) if revision.lemma else []
+    return (
+        _lemmas(revision) | revision.campaign.lemmas.filter(pk__in=hosts)
+        if hosts
+        else _lemmas(revision)
+    )
+
+
 def _target(draft: Revision) -> int:
     """The inventory that the campaign will use, or a copy of it."""
     moved = None if draft.lemma_id else draft.after["inventory_id"]
@@ -156,7 +167,7 @@ def _mark_time(draft: Revision) -> None:
 def _plans(draft: Revision) -> Iterator[Plan]:
     """A batch at a time, so that memory stays flat and small lemmas share their queries."""
     revisions = [*draft.campaign.revisions.defer("before", "after"), draft]
-    items = Item.objects.filter(lemma__in=_lemmas(draft))
+    items = Item.objects.filter(lemma__in=_touched(draft))
     for ids in batched(list(items.order_by("pk").values_list("pk", flat=True))):
         batch = items.filter(pk__range=(ids[0], ids[-1]))
         yield Plan(Scope(draft.campaign, batch, revisions, _target(draft)))

@@ -9,6 +9,7 @@ from django.utils.translation import gettext as _
 
 from annotation.models import Campaign, CampaignLemma, Revision, SenseGroup
 from annotation.revisions.drafting import as_json, new_keys
+from annotation.revisions.expressions import link_expressions
 from annotation.revisions.groups import GroupRecord, group_records, regrouped
 from core.errors import PolysemeError
 from core.lemmas import Word
@@ -95,7 +96,7 @@ def draft_move(campaign: Campaign, target: Inventory, choices: Mapping[str, str]
         links = _link_all(successors, sources, chosen, (*alignment.new, *copies.values()))
         # Lemma by lemma, since lemmas that share a key may group it differently.
         regroups += regrouped([g for g in groups if words[g["lemma_id"]] == word], links)
-    return Revision(
+    move = Revision(
         campaign=campaign,
         number=campaign.senses_version + 1,
         kind=Revision.Kind.MOVE,
@@ -110,6 +111,8 @@ def draft_move(campaign: Campaign, target: Inventory, choices: Mapping[str, str]
             "groups": regroups,
         },
     )
+    link_expressions(move, target)
+    return move
 
 
 def _link(successors: dict[str, str | None], old: str, new: str | None) -> None:

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from django.db.models import F, OuterRef, QuerySet, Subquery
 
+from annotation.answers import expression_in
 from annotation.models import Assignment, Campaign, CampaignLemma, Item, Label
 from annotation.models.items import ItemQuerySet
 from core.lemmas import EVERY_LEMMA
@@ -181,7 +182,7 @@ def with_decisions(
 def own_labels(lemma: CampaignLemma, annotator_id: int, dossier: Dossier) -> list[Mention]:
     """The annotator's current labels that name one of the dossier's senses, oldest first."""
     rows = _own_labels(annotator_id, lemma.pk, dossier.sense_ids, shared=dossier.shared)
-    return [Mention(Target(*span), answer) for answer, *span in reversed(rows)]
+    return [Mention(Target(*span), key) for key, *span in reversed(rows) if not expression_in(key)]
 
 
 def item_targets(items: QuerySet[Item]) -> Iterator[Target]:

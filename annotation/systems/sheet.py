@@ -96,8 +96,8 @@ def _fill(sheet: Sheet, dataset: Dataset, sentences: Sentences) -> None:
     lemmas = {(row.lemma, row.pos): row for row in campaign.lemmas.defer("guidelines")}
     senses = ByWord.of((e.lemma, e.pos, s.key, s) for e in dataset.entries for s in e.senses)
     sheet.senses.update({lemma.pk: dict(senses[w]) for w, lemma in lemmas.items() if senses[w]})
-    stored = campaign.items.regular().values_list("key", "pk", "control")
-    items = {key: (pk, control) for key, pk, control in stored.iterator()}
+    stored = campaign.items.regular().values_list("key", "pk", "control", "lemma")
+    items = {key: rest for key, *rest in stored.iterator()}
     hidden = set()
     for sentence in select(sentences, Options())():
         for item in sentence.items:
@@ -105,9 +105,11 @@ def _fill(sheet: Sheet, dataset: Dataset, sentences: Sentences) -> None:
                 hidden.add((item.lemma, item.pos))
             if item.left_out:
                 sheet.left_out[str(item.left_out)] += 1
+                continue
+            (pk, control, lemma_id), lemma = items[item.key], lemmas.get((item.lemma, item.pos))
+            if lemma and lemma.pk == lemma_id:
+                sheet.rows.append(Row(pk, lemma, item, sentence.text, control))
             else:
-                pk, control = items[item.key]
-                sheet.rows.append(
-                    Row(pk, lemmas[item.lemma, item.pos], item, sentence.text, control)
-                )
+                # Its gold is a sense of an expression, and systems answer for the lemma drawn.
+                sheet.left_out["expression"] += 1
     sheet.hidden_lemmas = len(hidden)

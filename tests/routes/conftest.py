@@ -84,7 +84,7 @@ class World:
         }
         self._particular = [
             (
-                "api:label api:neighbours api:skip api:flag api:retraction",
+                "api:label api:neighbours api:expressions api:skip api:flag api:retraction",
                 "pk",
                 self.own_slots[0].pk,
             ),

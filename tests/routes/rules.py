@@ -37,7 +37,7 @@ _ROUTES = [
         """label label-lemmas label-concordance label-training
         label-finishing api:passage api:passage-finished api:objection
         api:claims api:label api:history api:entry api:finished api:neighbours
-        api:arguments api:skip api:skips api:flag api:retraction
+        api:arguments api:expressions api:skip api:skips api:flag api:retraction
         api:training api:training-label""",
     ),
     (

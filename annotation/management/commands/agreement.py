@@ -11,6 +11,7 @@ from annotation.management.importing import add_table_choices, table_choices, wi
 from annotation.management.tables import aligned, estimate_text
 from annotation.models import Campaign
 from annotation.reports.archive import write_report
+from annotation.reports.extents import without_extents
 from annotation.reports.sheets import HEADLINE
 from annotation.reports.study import Study, campaign_study
 from annotation.reports.wording import small_lemmas_note
@@ -76,6 +77,8 @@ class Command(PolysemeCommand):
             totals["control group"] = result["control"]
         if (senses := result["without_special_answers"]["overall"]) != result["overall"]:
             totals["without special answers"] = senses
+        if extents := result["extents"]:
+            totals[f"extents ({extents['differing']:,} differ)"] = extents
         merged = {lemma for tagset in result["tagsets"].values() for lemma in tagset["lemmas"]}
         lemmas = result["tagsets"] | {n: f for n, f in result["lemmas"].items() if n not in merged}
         rows = [*totals.items(), *lemmas.items()]
@@ -112,7 +115,8 @@ def _file_study(path: Path, choices: Choices, notes: Counter[str]) -> Study:
     table = LabelTable.from_rows(rows())
     if repeated := read - len(table.item):
         notes["Rows replaced by a later one of the same annotator and occurrence"] = repeated
-    return Study(path.name, Agreement(table))
+    senses, extents = without_extents(table)
+    return Study(path.name, Agreement(senses), extents=extents)
 
 
 def _save(study: Study, target: Path, coefficient: str) -> None:

@@ -16,9 +16,9 @@ def point_at_copy(campaign: Campaign, copy: Inventory) -> None:
         entry__lemma=OuterRef("entry__lemma"),
         entry__pos=OuterRef("entry__pos"),
     )
-    twin = Sense.objects.filter(Exists(same_word), inventory=copy, key=OuterRef("answer")).values(
-        "pk"
-    )
+    # Not the label's answer, which may also hold an extent.
+    key = Sense.objects.filter(pk=OuterRef(OuterRef("sense"))).values("key")
+    twin = Sense.objects.filter(Exists(same_word), inventory=copy, key=Subquery(key)).values("pk")
     labels = Label.objects.filter(item__campaign=campaign, sense__inventory=campaign.inventory_id)
     labels.update(sense=Subquery(twin))
     decisions = Decision.objects.filter(item__campaign=campaign, inventory=campaign.inventory_id)

@@ -2,15 +2,16 @@
 
 from collections.abc import Iterable
 from copy import copy
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from django.utils.translation import gettext as _
 
-from annotation.answers import SPECIAL_ANSWERS
+from annotation.answers import SPECIAL_ANSWERS, expression_in
 from annotation.models import CampaignLemma, Decision, Item, Label
-from annotation.rules.carrying.lineage import Lineage, revisions_of
+from annotation.rules.carrying.lineage import Lineage, lineage_of, revisions_of
 from annotation.rules.carrying.scope import Scope
 from annotation.rules.carrying.slots import SlotPlan
+from annotation.rules.extents import lemma_of
 from core.errors import ConflictError
 from senses.models import Sense
 
@@ -29,10 +30,17 @@ def read_late_answer(lemma: CampaignLemma, key: str, seen: int) -> LateAnswer | 
 
     A revision may land while the caller waits for a lock, so read the campaign once it is held.
     """
+    if said := expression_in(key):
+        late = _read_late_key(lemma_of(lemma.campaign, said), said.key, seen)
+        return late and replace(late, key_today=said.with_key(late.key_today))
+    return _read_late_key(lemma, key, seen)
+
+
+def _read_late_key(lemma: CampaignLemma, key: str, seen: int) -> LateAnswer | None:
     present = lemma.campaign.senses_version
     if not present or (seen >= present and _is_on_offer(lemma, key)):
         return None
-    lineage = Lineage(revisions_of(lemma))
+    lineage = lineage_of(lemma)
     if key in SPECIAL_ANSWERS:
         today = lineage.of_key(key, seen)
         return None if today == key else LateAnswer(None, seen, today)
@@ -62,7 +70,7 @@ def key_today(lemma: CampaignLemma, key: str, seen: int) -> str:
 
 def labels_today(lemma: CampaignLemma, labels: Iterable[Label]) -> list[Label]:
     """Copies of the labels with today's keys, less those whose sense is gone."""
-    lineage, found = Lineage(revisions_of(lemma)), []
+    lineage, found = lineage_of(lemma), []
     for label in map(copy, labels):
         if key := lineage.of_label(label.carried_from or label):
             label.answer = key
@@ -72,7 +80,7 @@ def labels_today(lemma: CampaignLemma, labels: Iterable[Label]) -> list[Label]:
 
 def answers_today(lemma: CampaignLemma, decision: Decision) -> list[str]:
     """Today's keys for an earlier decision, or a refusal if one of its senses is gone."""
-    answers = Lineage(revisions_of(lemma)).of_decision(decision.carried_from or decision)
+    answers = lineage_of(lemma).of_decision(decision.carried_from or decision)
     if answers is None:
         raise _revised_away()
     return answers

@@ -6,8 +6,10 @@ from functools import cached_property
 
 from django.db.models import QuerySet
 
+from annotation.answers import expression_in
 from annotation.models import Campaign, CampaignLemma, Item, Revision
-from annotation.rules.carrying.lineage import Lineage
+from annotation.rules.carrying.lineage import Lineage, word_lineages
+from annotation.rules.extents import lemma_of
 from annotation.rules.policies import rights
 from core.lemmas import Word
 from senses.models import Sense
@@ -40,7 +42,8 @@ class Scope:
         for revision in revisions:
             for word in [self._words[revision.lemma_id]] if revision.lemma_id else concerning:
                 concerning[word].append(revision)
-        self._lineages = {word: Lineage(concerning[word]) for word in concerning}
+        of_word = word_lineages(campaign, [each for each in revisions if each.pk is None])
+        self._lineages = {word: Lineage(concerning[word], of_word) for word in concerning}
 
     def lineage(self, item_id: int) -> Lineage:
         return self._lineages[self._words[self._lemma_of[item_id]]]
@@ -49,6 +52,9 @@ class Scope:
         return self._able[self._unit_of[item_id]]
 
     def sense_id(self, item_id: int, key: str) -> int | None:
+        if said := expression_in(key):
+            sense = lemma_of(self.campaign, said).sense_on_offer(said.key)
+            return sense.pk if sense else None
         return self._sense_ids[self._words[self._lemma_of[item_id]]].get(key)
 
     @cached_property

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import astuple
+from itertools import chain
 from math import ceil
 from typing import Any
 
@@ -16,7 +17,7 @@ from annotation.answers import SPECIAL_ANSWERS
 from annotation.models import Membership, Role
 from annotation.reports import findings
 from annotation.reports.charts import axis_floor
-from annotation.reports.names import sense_names
+from annotation.reports.names import expression_names, sense_names
 from annotation.reports.pace import pace, workload
 from annotation.reports.sentences import confused_items
 from annotation.reports.sheets import summary_rows
@@ -79,6 +80,7 @@ def sentences(request: HttpRequest, member: Membership, pk: int) -> HttpResponse
     keys = coarse_keys(member.campaign).get(lemma.name, {}) if options.coarse else {}
     answers = confused_items(seen, cell, keys, SPECIAL_ANSWERS if options.senses_only else ())
     names = sense_names(member.campaign, [lemma.name], coarse=options.coarse)[lemma.name]
+    names = names | expression_names(member.campaign, chain(*answers.values()))
     page = Paginator(list(answers), _SENTENCES_A_PAGE).get_page(request.GET.get("page"))
     items = visible_items(member).select_related("occurrence__sentence").in_bulk(list(page))
     context = {

@@ -27,11 +27,17 @@ function fold(text) {
 }
 
 /**
+ * Those of the item's lemma, less those of any expression round its target.
+ * @param {Sense[]} senses
+ */
+export const ownSenses = (senses) => senses.filter(({ expression }) => !expression);
+
+/**
  * Whether two lists offer the same, though a revision of another lemma came between them.
  * @param {Sense[][]} lists
  */
 export function sameSenses(...lists) {
-  const [one, other] = lists.map((list) => JSON.stringify(list.map(({ version, entry, ...sense }) => sense)));
+  const [one, other] = lists.map((list) => JSON.stringify(ownSenses(list).map(({ version, entry, ...sense }) => sense)));
   return one === other;
 }
 
@@ -43,6 +49,7 @@ export function sameSenses(...lists) {
 export function senseText(sense, key = "") {
   const tags = sense.tags.filter((tag) => !(sense.pronominal && fold(tag) === "pronominal"));
   const parts = [
+    ...(sense.expression ? [element("strong", "sense-expression", sense.expression.lemma)] : []),
     ...(sense.number === key ? [] : [element("span", "sense-number", sense.number)]),
     ...(sense.pronominal ? [element("span", "sense-pronominal", say("pronominal"))] : []),
     ...tags.map((tag) => element("span", "sense-tag", tag)),

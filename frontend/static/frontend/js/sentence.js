@@ -58,3 +58,12 @@ export function excerpt(passage) {
   const head = (before.length > 5 ? "… " : "") + before.slice(-5).join(" ");
   return head + target + after.slice(0, 5).join(" ") + (after.length > 5 ? " …" : "");
 }
+
+/**
+ * The target's own words, with a sign for each gap.
+ * @param {{text: string, spans: [number, number][]}} passage
+ */
+export function piecesText({ text, spans }) {
+  const points = [...text];
+  return spans.map(([start, end]) => points.slice(start, end).join("")).join(" … ");
+}

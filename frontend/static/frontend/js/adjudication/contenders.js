@@ -6,7 +6,7 @@
 import { byId, element, say } from "../dom.js";
 import { senseKeys } from "../keys.js";
 import { fixedAnswers, senseText } from "../senses.js";
-import { markedAround, markedText } from "../sentence.js";
+import { markedAround, markedText, piecesText } from "../sentence.js";
 
 const PRECEDENT_WORDS = 9;
 const percent = new Intl.NumberFormat(document.documentElement.lang, { style: "percent" });
@@ -47,6 +47,24 @@ function heading({ senses }, label) {
 }
 
 /**
+ * The target's words, as this label has them.
+ * @param {Dispute} dispute
+ * @param {string} label
+ */
+function spansOf({ senses, occurrence }, label) {
+  return senses.find(({ key }) => key === label)?.expression?.spans ?? occurrence.spans;
+}
+
+/**
+ * The words that all contenders mark, or the target as it was drawn if they differ.
+ * @param {Dispute} dispute
+ */
+export function agreedSpans(dispute) {
+  const [first, ...others] = dispute.contenders.map((label) => spansOf(dispute, label));
+  return first && others.every((spans) => String(spans) === String(first)) ? first : dispute.occurrence.spans;
+}
+
+/**
  * @param {Dispute} dispute
  * @param {Dispute[]} counted the items whose labels are counted: this one, or its group
  * @param {{label: string, probability: number}} [guess]
@@ -59,6 +77,10 @@ export function showContenders(dispute, counted, guess) {
     const marks = tags(alone ? votes : votes.map((vote) => ({ ...vote, annotator: null })), all.length);
     if (guess?.label === label) {
       marks.push(element("span", "tag", say("estimate", { probability: percent.format(guess.probability) })));
+    }
+    if (alone && dispute.senses.some(({ expression }) => expression)) {
+      const words = element("mark", "serif", piecesText({ ...dispute.occurrence, spans: spansOf(dispute, label) }));
+      marks.unshift(Object.assign(words, { lang: byId("stage").lang }));
     }
     const details = element("div", "", element("p", "row", ...marks), ...(alone ? votes.flatMap(remarks) : []));
     return element("div", "contender", heading(dispute, label), details);

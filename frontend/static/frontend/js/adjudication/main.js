@@ -10,8 +10,9 @@ import { Kept } from "../kept.js";
 import { leaveOnEnter } from "../keys.js";
 import { outbox } from "../outbox.js";
 import { noticeChanges } from "../sense-changes.js";
+import { ownSenses } from "../senses.js";
 import { frameSentence, showSentence } from "../stage.js";
-import { showContenders, showPrecedents } from "./contenders.js";
+import { agreedSpans, showContenders, showPrecedents } from "./contenders.js";
 import { evidenceFor, showHistory, showNeighbours } from "./evidence.js";
 import { listGroup, ticked } from "./group.js";
 import { renderMargin } from "./margin.js";
@@ -53,7 +54,7 @@ function render() {
 /** @param {Dispute} dispute */
 function draw(dispute) {
   const grouped = isPressed("whole-group");
-  showSentence(dispute.occurrence);
+  showSentence({ ...dispute.occurrence, spans: agreedSpans(dispute) });
   byId("single").hidden = grouped;
   byId("stage").classList.toggle("stage-wide", grouped || isPressed("show-neighbours"));
   for (const side of ["before", "after"]) byId(side).replaceChildren();
@@ -66,7 +67,7 @@ function draw(dispute) {
   }
   drawStanding(dispute);
   drawEvidence(dispute);
-  noticeChanges(dispute.lemma.id, dispute.senses);
+  noticeChanges(dispute.lemma.id, ownSenses(dispute.senses));
 }
 
 /** @param {Dispute} dispute */
@@ -113,6 +114,9 @@ function choose(label) {
   if (!displayed) return;
   if (!isPressed("accept-two")) return rule("decide", [label]);
   if (!displayed.senses.some(({ key }) => key === label)) return;
+  const extentOf = (/** @type {string} */ key) => displayed?.senses.find((sense) => sense.key === key)?.expression;
+  // Two senses are accepted for the same words, so one of another extent starts afresh.
+  if (JSON.stringify(extentOf(first)) !== JSON.stringify(extentOf(label))) first = "";
   if (first && first !== label) return rule("decide", [first, label]);
   first = first ? "" : label;
   drawStanding(displayed);

@@ -22,7 +22,8 @@ export function shortName({ senses }, label) {
 function answerText(dispute, labels) {
   const named = labels.map((label) => {
     const sense = dispute.senses.find(({ key }) => key === label);
-    return sense && labels.length === 1 ? `${sense.number}. ${sense.gloss}` : shortName(dispute, label);
+    const name = sense && labels.length === 1 ? [sense.number, sense.gloss].filter(Boolean).join(". ") : shortName(dispute, label);
+    return sense?.expression ? `${sense.expression.lemma} · ${name}` : name;
   });
   return named.join(" + ") || say("exclude");
 }

@@ -7,6 +7,7 @@ import { element, say } from "../dom.js";
 import { Kept } from "../kept.js";
 import { fixedAnswers, senseText } from "../senses.js";
 import { campaign } from "./campaign.js";
+import { expressionNamed, sensesBeside } from "./extents.js";
 
 /**
  * A skipped item may come back under another assignment, so drafts go by occurrence.
@@ -44,9 +45,9 @@ export function dropDraft(assignment) {
  * @param {string} label
  */
 export function labelText({ senses }, label) {
-  const sense = senses.find(({ key }) => key === label);
+  const sense = (sensesBeside(label) ?? senses).find(({ key }) => key === label);
   if (sense) return senseText(sense);
-  return element("span", "", fixedAnswers.get(label)?.name ?? label);
+  return element("span", "", fixedAnswers.get(label)?.name ?? expressionNamed(label) ?? label);
 }
 
 /**

@@ -5,6 +5,7 @@
 
 import { request } from "../api.js";
 import { pageData } from "../dom.js";
+import { learnExtent } from "./extents.js";
 
 /** @type {{name: string, isAudit: boolean, byText: boolean, hasGuidelines: boolean, suggestions: string, language: string, claimLimit: number, ownLabels: string}} */
 export const campaign = pageData("campaign-data");
@@ -29,6 +30,7 @@ export async function fetchHistory(within) {
   for (let query = `?${Object.entries(within ?? {}).map((pair) => pair.join("="))}`; query; ) {
     const page = await ask("GET", `history/${query}`);
     for (const one of [...page.results, ...page.aside]) one.senses = page.senses[one.lemma.id] ?? [];
+    Object.values(page.expressions).forEach(learnExtent);
     labelled.unshift(...page.results.reverse());
     aside.push(...page.aside);
     query = within && page.next ? new URL(page.next).search : "";

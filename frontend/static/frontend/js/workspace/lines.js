@@ -8,6 +8,7 @@ import { fixedAnswers } from "../senses.js";
 import { markedAround, splitAtTarget } from "../sentence.js";
 import { labelText, remarksOn, stateTags, tagText } from "./answers.js";
 import { campaign } from "./campaign.js";
+import { expressionNamed } from "./extents.js";
 
 const collator = new Intl.Collator(undefined, { sensitivity: "accent", numeric: true });
 
@@ -70,7 +71,7 @@ function checkbox(enabled) {
 /** @param {Assignment} assignment */
 function badge({ answer, occurrence, senses }) {
   const short = [occurrence.tag, answer?.label]
-    .flatMap((label) => (label ? (senses.find(({ key }) => key === label)?.number ?? label[0]) : []))
+    .flatMap((label) => (label ? (senses.find(({ key }) => key === label)?.number ?? (expressionNamed(label) ? "+" : label[0])) : []))
     .join(" ");
   if (!short) return element("span");
   return answer?.unsure ? element("span", "tag warning", `${short} ?`) : element("span", "tag", short);

@@ -15,6 +15,7 @@ import { showArguments, toggleArguments } from "./arguments.js";
 import { campaign } from "./campaign.js";
 import { askAbout, askFor, offerGlosses, showHistory } from "./dialogs.js";
 import { loadEntry, markRead, renderEntry, wasRead } from "./entry.js";
+import { asAnswered, askForExpression, showExpression } from "./expression.js";
 import { renderHeading, renderPrevious } from "./margin.js";
 import { offerObjections } from "./objections.js";
 import { isFinished, listenToText, loadPassage, showPassage, wordAfter } from "./passage.js";
@@ -107,15 +108,16 @@ function display(assignment) {
   byId("revised").hidden = !assignment.revised;
   byId("sent-back").hidden = typeof assignment.sent_back !== "string";
   byId("sent-back-reason").textContent = assignment.sent_back ?? "";
+  const view = showExpression(assignment);
   if (!campaign.byText) {
-    showSentence(assignment.occurrence);
+    showSentence(view.occurrence);
     showArguments(assignment);
   }
-  list.show(assignment.senses, assignment.occurrence.tag);
-  list.select(assignment.answer?.label ?? null);
+  list.show(view.senses, assignment.occurrence.tag);
+  list.select(view.label);
   shown = showSuggestion(assignment, list);
   showNeighbours(assignment);
-  showExamples(assignment, list);
+  showExamples(assignment, list, view.senses);
   noticeChanges(assignment.lemma.id, assignment.senses);
   // The browser may have stopped while a comment was being added.
   if (draft.comment && draft.comment !== assignment.answer?.comment) amendAnswer(assignment);
@@ -151,7 +153,7 @@ function choose(label) {
   const accept = (gloss) => {
     const milliseconds = millisecondsSpent();
     restartStopwatch();
-    answerAll([assignment], { ...said, ...gloss, label, milliseconds });
+    answerAll([assignment], { ...said, ...gloss, ...asAnswered(assignment, label), milliseconds });
     justAnswered.add(assignment.id);
     moveOn(assignment);
   };
@@ -227,9 +229,10 @@ const TOOLS = {
   },
   "show-examples"(item) {
     press("show-examples");
-    showExamples(item, list);
+    showExamples(item, list, showExpression(item).senses);
   },
   "show-arguments": toggleArguments,
+  "find-expression": (item) => askForExpression(item, () => displayed && display(displayed)),
   "lemma-take-back": takeBackSkipped,
   retract(item) {
     retract(item);

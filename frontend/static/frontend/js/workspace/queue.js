@@ -7,6 +7,7 @@ import { ApiError } from "../api.js";
 import { outbox } from "../outbox.js";
 import { sameSenses } from "../senses.js";
 import { ask, campaign, fetchHistory } from "./campaign.js";
+import { expressionNamed } from "./extents.js";
 import { applyWrites, followWrites, withWritesMeanwhile } from "./writes.js";
 
 // Enough to work through a short outage, and few enough to leave colleagues their share.
@@ -29,6 +30,8 @@ const versionOf = ({ senses }) => senses[0]?.version ?? 0;
  */
 function current(known, fresh) {
   if (!known || !sameSenses(known.senses, fresh.senses)) return fresh;
+  // A revision may have changed the senses of an expression that its answer names.
+  if (expressionNamed(known.answer?.label ?? "") && known.answer?.label !== fresh.answer?.label) return fresh;
   return Object.assign(known, { senses: fresh.senses });
 }
 

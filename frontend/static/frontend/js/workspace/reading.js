@@ -69,13 +69,14 @@ async function earlierChoices({ id, lemma, senses }) {
 /**
  * @param {Assignment} assignment
  * @param {AnswerList} list
+ * @param {Assignment["senses"]} senses those in the list
  */
-export async function showExamples(assignment, list) {
+export async function showExamples(assignment, list, senses) {
   const own = isPressed("show-examples") ? await earlierChoices(assignment) : [];
   if (queue.current !== assignment) return;
   for (const old of byId("item").querySelectorAll(".examples")) old.remove();
   if (!isPressed("show-examples")) return;
-  for (const sense of assignment.senses) {
+  for (const sense of senses) {
     const chosen = own.filter(({ answer }) => answer?.label === sense.key).slice(0, OWN_EXAMPLES);
     const yours = chosen.map(({ occurrence }) => exampleItem(occurrence));
     for (const item of yours) item.prepend(element("span", "tag", say("your-choice")), " ");

@@ -10,6 +10,7 @@ import { outbox, whyUncounted } from "../outbox.js";
 import { excerpt } from "../sentence.js";
 import { amendDraft, draftOf, dropDraft, labelText } from "./answers.js";
 import { campaign } from "./campaign.js";
+import { saysMissing } from "./extents.js";
 
 /** What each kind of write changes. @type {Record<string, (said: Said, body: any) => Said>} */
 const EFFECTS = {
@@ -72,13 +73,13 @@ export function post(assignment, action, body = {}) {
 export function sendLabel(assignment, changes) {
   const { answer, senses } = assignment;
   // A key means what it did in the senses that it was chosen from.
-  const senses_version = (changes.label ? undefined : answer?.senses_version) ?? senses[0]?.version;
+  const senses_version = (changes.label ? changes.senses_version : answer?.senses_version) ?? senses[0]?.version;
   /** @type {Partial<Answer>} */
   const body = { ...draftOf(assignment), label: answer?.label, ...changes, senses_version };
   // A revision may follow a suggestion from an earlier visit: the server knows what it sent.
   if (campaign.suggestions === "after" && answer && !body.shown?.length) delete body.shown;
   dropDraft(assignment);
-  if (body.label !== "MISSING_SENSE" && body.proposed_gloss) {
+  if (!saysMissing(body.label) && body.proposed_gloss) {
     amendDraft(assignment, { proposed_gloss: body.proposed_gloss });
     body.proposed_gloss = "";
   }
