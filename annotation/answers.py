@@ -16,8 +16,8 @@ INCORRECT = "INCORRECT"
 JUDGEMENTS = (CORRECT, INCORRECT)
 
 # How a `Reading` begins, for a query to narrow its rows by.
-READING_MARK = "@"
-_READING = re.compile(r"@((?:[0-9]{1,6}-[0-9]{1,6},?)*)\|([A-Z]+)\|([^|]+)\|(.*)", re.DOTALL)
+READING_MARK = "mwe:"
+_READING = re.compile(r"mwe:((?:[0-9]{1,6}-[0-9]{1,6},?)*)\|([A-Z]+)\|([^|]+)\|(.*)", re.DOTALL)
 
 
 class Reading(NamedTuple):
@@ -37,7 +37,7 @@ class Reading(NamedTuple):
 
     @property
     def answer(self) -> str:
-        """Such as `@3-6,12-20|VERB|mettre en place|KEY`."""
+        """Such as `mwe:3-6,12-20|VERB|mettre en place|KEY`."""
         spans = ",".join(f"{start}-{end}" for start, end in self.spans)
         lemma = self.lemma.replace("%", "%25").replace("|", "%7C")
         return f"{READING_MARK}{spans}|{self.pos}|{lemma}|{self.key}"

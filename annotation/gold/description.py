@@ -1,7 +1,7 @@
 """What an export says of a campaign besides its items: senses, sources and protocol."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import fields
 from itertools import groupby
 from typing import Any
@@ -10,10 +10,11 @@ from django.db.models import Count, Exists, OuterRef, Q, QuerySet
 from django.db.models.functions import Coalesce
 
 from annotation.exports import Dataset, Group, Source
+from annotation.gold.readings import expressions_in_gold
 from annotation.models import Assignment, Campaign, CampaignLemma, Item, Label
 from annotation.models.selections import Selection, among, lemmas_of
 from annotation.revisions.groups import groups_by_word
-from core.lemmas import EVERY_LEMMA
+from core.lemmas import EVERY_LEMMA, Word
 from senses.formats.records import EntryRecord, SenseRecord
 from senses.models import Sense
 
@@ -27,7 +28,7 @@ def describe(campaign: Campaign, selection: Selection) -> Dataset:
     languages = [inventory.language, *(corpus.language for corpus in corpora)]
     dump = f"dump of {inventory.dump_date}" if inventory.dump_date else ""
     origin = inventory.source, inventory.url, dump
-    entries = _entries(campaign, lemmas)
+    entries = _entries(campaign, lemmas, expressions_in_gold(campaign, selection))
     return Dataset(
         campaign=campaign.name,
         language=next(filter(None, languages), ""),
@@ -48,10 +49,15 @@ def _groups(campaign: Campaign, entries: tuple[EntryRecord, ...]) -> Iterator[Gr
             yield Group(*word, group.key, group.gloss, tuple(group.senses))
 
 
-def _entries(campaign: Campaign, lemmas: QuerySet[CampaignLemma]) -> tuple[EntryRecord, ...]:
+def _entries(
+    campaign: Campaign, lemmas: QuerySet[CampaignLemma], expressions: Collection[Word]
+) -> tuple[EntryRecord, ...]:
     is_labelled = Exists(lemmas.filter(lemma=OuterRef("entry__lemma"), pos=OuterRef("entry__pos")))
     is_shared = Q(entry__lemma=EVERY_LEMMA, entry__pos__in=lemmas.values("pos"))
-    senses = Sense.objects.offered(campaign.inventory_id).filter(is_shared | is_labelled)
+    wanted = is_shared | is_labelled
+    for pos in {word.pos for word in expressions}:
+        wanted |= Q(entry__pos=pos, entry__lemma__in=[w.lemma for w in expressions if w.pos == pos])
+    senses = Sense.objects.offered(campaign.inventory_id).filter(wanted)
     rows = senses.values_list("entry_id", *_ENTRY, *_SENSE).iterator()
     return tuple(
         EntryRecord(lemma, pos, tuple(_sense(row[6:]) for row in own), headword, "", url, revision)

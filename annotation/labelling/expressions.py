@@ -15,7 +15,7 @@ from core.errors import PolysemeError
 from core.lemmas import Word
 from core.spans import Spans, holding, joined
 from core.text import fold, normalise_lemma
-from corpora.expressions import Finder, parts_of, token_keys, words_of
+from corpora.expressions import Finder, parts_of, token_keys
 from corpora.formats.records import OccurrenceRecord, SentenceRecord, Token
 from corpora.formats.tokens import sentence_tokens
 from senses.models import Entry
@@ -50,24 +50,28 @@ class Surroundings:
         if len(own := self._within(spans)) > limits.EXPRESSION_WORDS:
             message = _("An expression has at most %d words.")
             raise PolysemeError(message % limits.EXPRESSION_WORDS)
-        keys = token_keys(self._text, self._tokens)
-        written = len({self._tokens[n].start for n in own})
+        keys = set().union(*map(token_keys(self._text, self._tokens).__getitem__, own))
+        tokens = [self._tokens[n] for n in own]
+        written = len({token.start for token in tokens})
+        # A text with no parse has no lemmas, so one word may be known by its first letter alone.
+        initials = {token.form[0].lower() for token in tokens if token.lemma in ("", "_")}
         found = []
         for word in self._entries:
-            parts = words_of(word, self._language) or parts_of(word.lemma)
-            lacking = sum(all(part not in keys[n] for n in own) for part in parts)
-            # A text with no parse has no lemmas, so one word may be inflected out of recognition.
-            if written <= len(parts) <= len(own) and lacking <= (len(parts) > 1):
-                found.append((lacking, word))
+            parts = parts_of(word.lemma)
+            lacking = [part for part in parts if part not in keys]
+            is_near = (
+                len(lacking) == 1 and initials and (len(parts) > 2 or lacking[0][0] in initials)
+            )
+            if written <= len(parts) <= len(own) and (is_near or not lacking):
+                found.append((len(lacking), word))
         readings = [self._reading(word, spans) for _lacking, word in sorted(found)]
-        if not any(lacking == 0 for lacking, _word in found):
-            readings.append(self._reading(self._unlisted(own), spans))
+        if all(lacking for lacking, _word in found):
+            unlisted = self._reading(self._unlisted(tokens), spans)
+            readings = [*readings[: limits.EXPRESSIONS_OFFERED - 1], unlisted]
         return self._offered(readings)
 
-    def _unlisted(self, own: Sequence[int]) -> Word:
-        lemmas = (
-            t.form if t.lemma in ("", "_") else t.lemma for t in map(self._tokens.__getitem__, own)
-        )
+    def _unlisted(self, tokens: Sequence[Token]) -> Word:
+        lemmas = (token.form if token.lemma in ("", "_") else token.lemma for token in tokens)
         return Word(normalise_lemma(" ".join(lemmas)), self._item.lemma.pos)
 
     def _single_words(self, own: Sequence[int]) -> Iterator[Reading]:

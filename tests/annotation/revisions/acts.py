@@ -55,7 +55,7 @@ class Manager:
         return [(sense.number, sense.gloss) for sense in self.lemma.senses()]
 
 
-def newer_dump(order=(4, 1, 2, 3), name="newer", aboutir=(1, 2, 3)):
+def newer_dump(order=(4, 1, 2, 3), name="newer", aboutir=(1, 2, 3), others=None):
     """The fixture's dictionary with its senses in another order, and so under other keys."""
 
     def entry(lemma, numbers):
@@ -66,6 +66,7 @@ def newer_dump(order=(4, 1, 2, 3), name="newer", aboutir=(1, 2, 3)):
         return EntryRecord(lemma, "VERB", tuple(senses), language="fr")
 
     entries = [entry("aboutir", aboutir), entry("juger", order)]
+    entries += [entry(*pair) for pair in (others or {}).items()]
     return store_inventory(Inventory(name=name), [entry for entry in entries if entry.senses])
 
 

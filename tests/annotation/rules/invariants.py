@@ -7,6 +7,7 @@ from django.db import transaction
 
 from annotation.adjudication.queue import Pile, pile_items
 from annotation.adjudication.votes import votes_on
+from annotation.answers import MISSING_SENSE, expression_in
 from annotation.campaigns.lifecycle import set_archived
 from annotation.exports import Options
 from annotation.gold.exporting import Export, export_to_archive
@@ -135,13 +136,39 @@ class Inspector:
 
     def _answers_are_on_offer(self, item, votes, offered):
         slots = self._slots[item.pk]
+        offered = offered | self._readings(item)
         assert {vote.label.answer for vote in votes} <= offered, "a label has no meaning"
         assert {slot.blind_label.answer for slot in slots if slot.blind_label} <= offered
-        inventories = {slot.label.sense.inventory_id for slot in slots if slot.label}
+        labels = [slot.label for slot in slots if slot.label and slot.label.sense]
+        inventories = {label.sense.inventory_id for label in labels}
+        for label in labels:
+            self._an_undrawn_expression_keeps_its_gloss(label)
         if item.decision:
             assert set(item.decision.answers) <= offered, "gold has no meaning"
             inventories.add(item.decision.inventory_id)
         assert inventories <= {self._campaign.inventory_id}, "an answer has no meaning"
+
+    def _readings(self, item):
+        """Every answer on the extents that its labels and decisions have named."""
+        said = [label.answer for label in self._labels if label.item_id == item.pk]
+        said += item.decision.answers if item.decision else []
+        senses = self._campaign.inventory.senses.filter(retired=False)
+        return {
+            each.with_key(key)
+            for each in set(filter(None, map(expression_in, said)))
+            for key in [
+                *senses.filter(entry__lemma=each.lemma).values_list("key", flat=True),
+                MISSING_SENSE,
+            ]
+        }
+
+    def _an_undrawn_expression_keeps_its_gloss(self, label):
+        if said := expression_in(label.answer):
+            assert (said.lemma, said.key) == (label.sense.entry.lemma, label.sense.key)
+            if label.carried_from and said.lemma not in [each.lemma for each in self._lemmas]:
+                assert label.sense.gloss == label.carried_from.sense.gloss, (
+                    "a label changed meaning"
+                )
 
     def _status_follows_labels(self, item):
         answers = {slot.label and slot.label.answer for slot in self._slots[item.pk]}

@@ -23,7 +23,14 @@ from annotation.labelling.labels import Receipt
 from annotation.rules.items import mark_for_review
 from annotation.suggestions.dossiers import _newest_decisions
 from tests.annotation.rules.invariants import Inspector, products, snapshot
-from tests.annotation.rules.world import ANNOTATORS, OPERATIONS, REFUSALS, TextWorld, World
+from tests.annotation.rules.world import (
+    ANNOTATORS,
+    OPERATIONS,
+    REFUSALS,
+    ExpressionWorld,
+    TextWorld,
+    World,
+)
 
 pytestmark = pytest.mark.django_db
 
@@ -31,6 +38,7 @@ pytestmark = pytest.mark.django_db
 _OFTEN = ("label", "label", "label", "decide", "send_back", "send_back", "undo", "split")
 _DECK = [*OPERATIONS, *_OFTEN, *(name for name in OPERATIONS if name not in ("close", "move"))]
 _DECKS = {World: _DECK, TextWorld: [*_DECK, *["object_", "merge", "undo_revision"] * 3]}
+_DECKS[ExpressionWorld] = [*_DECK, *["label", "merge", "move", "undo_revision"] * 3]
 _SEEDS = st.integers(0, 2**16)
 
 
@@ -119,6 +127,10 @@ def test_every_invariant_holds_and_no_item_is_stuck(tmp_path):
 
 def test_so_it_is_in_reading_order(tmp_path):
     play(tmp_path, settings.default.max_examples // 15, TextWorld, phases=[Phase.generate])
+
+
+def test_so_it_is_with_expressions(tmp_path):
+    play(tmp_path, settings.default.max_examples // 20, ExpressionWorld, phases=[Phase.generate])
 
 
 def _all_gold(lemma_id, **shape):

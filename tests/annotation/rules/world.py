@@ -14,6 +14,7 @@ from django.contrib.auth.models import User
 from django.utils import timezone
 
 from annotation.adjudication.decisions import Verdict, decide
+from annotation.answers import MISSING_SENSE
 from annotation.campaigns import dropping, lifecycle
 from annotation.campaigns.members import finish_units, give_up_work, set_roles
 from annotation.campaigns.renaming import rename
@@ -23,6 +24,7 @@ from annotation.importing import import_labels
 from annotation.importing.undoing import imports_of, undo_import
 from annotation.labelling import flags, passages, skips, team
 from annotation.labelling.claims import claim_assignments
+from annotation.labelling.expressions import Surroundings
 from annotation.labelling.labels import Answer, record_label, retract_label
 from annotation.models import Campaign, Claim, Item, Role
 from annotation.revisions import drafting, moving, undoing
@@ -120,7 +122,7 @@ class World:
 
     def revise(self, item, name, key=None):
         version = item.campaign.senses_version
-        answer = Answer(key or self._key(item), next(_numbers), senses_version=version)
+        answer = Answer(key or self._answer(item), next(_numbers), senses_version=version)
         return self._on_slot(record_label, item, name, numbered=True, answer=answer)
 
     def skip(self, item, name):
@@ -155,7 +157,7 @@ class World:
         return Write(lambda: finish_units(member, [item.unit]))
 
     def decide(self, item, name):
-        return self._rule(item, **self.pick([{"answers": (self._key(item),)}] * 3 + [_EXCLUDE]))
+        return self._rule(item, **self.pick([{"answers": (self._answer(item),)}] * 3 + [_EXCLUDE]))
 
     def send_back(self, item, name):
         return self._rule(item, action="send_back")
@@ -177,7 +179,7 @@ class World:
         juger, aboutir = (self._senses(lemma) for lemma in ("juger", "aboutir"))
         gone = juger[: self.pick([0, 1])]
         glosses = [[sense.gloss for sense in reversed(s)] for s in (juger[len(gone) :], aboutir)]
-        dump = newer_dump(glosses[0], f"dump {next(_numbers)}", glosses[1])
+        dump = newer_dump(glosses[0], f"dump {next(_numbers)}", glosses[1], self._expressions())
         choices = {sense.key: moving.DROP for sense in gone}
         return self._revise(moving.draft_move(self.campaign, dump, choices))
 
@@ -271,6 +273,12 @@ class World:
         """And on again."""
         return Write(partial(give_up_work, self.users[name]))
 
+    def _answer(self, item):
+        return self._key(item)
+
+    def _expressions(self):
+        return {}
+
     def _more(self, item):
         return Sampling(per_lemma=item.lemma.items.count() + 1)
 
@@ -338,6 +346,39 @@ class TextWorld(World):
     def object_(self, item, name):
         send = partial(passages.object_to, annotator=self.users[name], item_id=item.pk)
         return Write(send)
+
+
+class ExpressionWorld(World):
+    """Either verb may be read with `fait`. The campaign has also drawn `fait juger` itself."""
+
+    def _material(self, name, per_lemma, lemmas):
+        texts = [(lemma, f"La phrase {n} fait [{lemma}].") for lemma in lemmas for n in range(6)]
+        texts += [("fait juger", f"Le texte {n} [fait juger].") for n in range(3)]
+        senses = {"aboutir": 3, "juger": 4, "fait aboutir": 3, "fait juger": 3}
+        return make_inventory(senses, name), [make_corpus(texts, name)], Sampling(per_lemma=1)
+
+    def _answer(self, item):
+        offers = Surroundings(item).fitting()
+        if not offers or self.pick([True, False, False]):
+            return self._key(item)
+        senses = self._senses(offers[0].lemma)[:2]
+        return offers[0].with_key(self.pick([*(sense.key for sense in senses), MISSING_SENSE]))
+
+    def _expressions(self):
+        """Backwards too, and a sense of the one that is not drawn may go."""
+        undrawn = self._senses("fait aboutir")
+        undrawn = undrawn[self.pick([0, 1]) :] or undrawn
+        lists = {"fait aboutir": undrawn, "fait juger": self._senses("fait juger")}
+        return {lemma: [sense.gloss for sense in reversed(lists[lemma])] for lemma in lists}
+
+    def _revised(self, item):
+        return self.pick([item, *Item.objects.filter(campaign=self._row, lemma__name="fait juger")])
+
+    def merge(self, item, name):
+        return super().merge(self._revised(item), name)
+
+    def split(self, item, name):
+        return super().split(self._revised(item), name)
 
 
 _EXCLUDE = {"action": "exclude"}

@@ -12,7 +12,9 @@ import { fixedAnswers } from "../senses.js";
  * @param {string} label
  */
 export function shortName({ senses }, label) {
-  return fixedAnswers.get(label)?.name ?? senses.find(({ key }) => key === label)?.number ?? label;
+  const sense = senses.find(({ key }) => key === label);
+  if (sense?.expression) return `${sense.expression.lemma} ${sense.number || "?"}`;
+  return fixedAnswers.get(label)?.name ?? sense?.number ?? label;
 }
 
 /**
@@ -22,8 +24,7 @@ export function shortName({ senses }, label) {
 function answerText(dispute, labels) {
   const named = labels.map((label) => {
     const sense = dispute.senses.find(({ key }) => key === label);
-    const name = sense && labels.length === 1 ? [sense.number, sense.gloss].filter(Boolean).join(". ") : shortName(dispute, label);
-    return sense?.expression ? `${sense.expression.lemma} · ${name}` : name;
+    return shortName(dispute, label) + (sense && labels.length === 1 ? `. ${sense.gloss}` : "");
   });
   return named.join(" + ") || say("exclude");
 }

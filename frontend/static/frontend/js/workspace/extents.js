@@ -15,10 +15,10 @@ export function learnExtent(senses) {
 export const sensesBeside = (label) => known.get(label ?? "");
 
 /** @param {string | undefined} label */
-export const saysMissing = (label) => /^(@.*\|)?MISSING_SENSE$/.test(label ?? "");
+export const saysMissing = (label) => /^(mwe:.*\|)?MISSING_SENSE$/.test(label ?? "");
 
 /**
  * For a label that is still in the outbox after a reload.
  * @param {string} label
  */
-export const expressionNamed = (label) => label.match(/^@[\d,-]+\|[A-Z]+\|([^|]+)\|/)?.[1];
+export const expressionNamed = (label) => label.match(/^mwe:[\d,-]+\|[A-Z]+\|([^|]+)\|/)?.[1];
