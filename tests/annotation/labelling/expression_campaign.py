@@ -20,10 +20,12 @@ def in_place(number):
     return Reading("mettre en place", "VERB", ((3, 6), (12, 20)), answer).answer
 
 
-def make_expression_campaign(lemmas=("mettre",), order="lemma", sentences=(PUT, PLAIN), **rules):
+def make_expression_campaign(
+    lemmas=("mettre",), order="lemma", sentences=(PUT, PLAIN), senses=SENSES, **rules
+):
     blocks = iter([(1, source(words)) for words in sentences])
     corpus = store_corpus(Corpus(name="texts"), conllu.read_sources(blocks, "a", None, {}, "fr"))
-    campaign = Campaign(name="verbs", inventory=make_inventory(SENSES), suggestions="off", **rules)
+    campaign = Campaign(name="verbs", inventory=make_inventory(senses), suggestions="off", **rules)
     create_campaign(campaign, [corpus], Sampling(lemmas=lemmas, order=order), manager=None)
     return campaign
 

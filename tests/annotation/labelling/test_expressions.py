@@ -17,7 +17,7 @@ from tests.annotation.labelling.expression_campaign import (
     slot_on,
 )
 from tests.annotation.revisions.acts import Manager, gloss, newer_dump
-from tests.builders import client_for, command, key, label, member
+from tests.builders import claim, client_for, command, key, label, make_campaign, member
 
 BOTH = ("mettre", "mettre en place")
 
@@ -107,6 +107,9 @@ def test_a_dispute_on_the_extent_is_decided_reported_and_exported(
     row = json_rows(tmp_path / "a/verbs.jsonl")[0]
     said = row["lemma"], row["spans"], row["start"], row["end"], row["gloss"]
     assert said == ("mettre en place", [[3, 6], [12, 20]], 3, 6, gloss(3, "mettre en place"))
+    served = client_for(judge).send("GET", "campaigns/verbs/gold/").json()["results"]
+    assert row in served
+    assert command("score", "verbs")["left_out"] == {"expression": 1}
     labels = {each["label"] for each in csv_rows(tmp_path / "a/labels/labels.csv")[:2]}
     assert labels == {key("mettre en place", 2), f"mwe:3-6|VERB|mettre|{key('mettre', 1)}"}
     command("export", "verbs", "--out", tmp_path / "b", "--format", "cupt")
@@ -169,3 +172,19 @@ def test_a_revision_of_the_expression_reaches_its_hosts_and_stays_blind(staffed,
     finish(campaign, boss, "mettre")
     assert Manager(campaign, boss).apply(draft).effect["disputes_ended"] == 1
     assert gold_of(slot) == [in_place(draft.successors[key(lemma.name, 1)])]
+
+
+def test_any_marked_words_take_a_tagsets_labels_and_follow_its_revisions(staffed, ann, boss):
+    campaign = staffed(make_expression_campaign(senses={"*": 3}, overlap=1))
+    slot = slot_on(campaign, ann)
+    (offer,) = offers(ann, slot, "3-6,12-20").json()["expressions"]
+    label(ann, slot, offer["senses"][1]["key"])
+    merge = Manager(campaign, boss).apply(draft_merge(slot.item.lemma, [key("*", 1), key("*", 2)]))
+    assert gold_of(slot) == [in_place(merge.successors[key("*", 2)])]
+
+
+def test_in_a_plain_text_an_inflected_word_is_told_by_its_neighbours(staffed, ann):
+    senses = dict.fromkeys(("place", "mettre en place", "faire place", "prendre place"), 2)
+    campaign = staffed(make_campaign(senses=senses, sentences=[("place", "Il a pris [place].")]))
+    (slot,) = claim(campaign, ann)
+    assert [offer[0] for offer in listed(ann, slot, "5-15")] == ["prendre place", "pris place"]

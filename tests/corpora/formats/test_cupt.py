@@ -30,7 +30,7 @@ FRSEMCOR = """# sent_id = a
 1\tLe\tle\tDET\t_\t*
 2\tconseil\tconseil\tNC\tg=m\t2:Institution;1:GroupxPerson;Act/Cognition
 3\tgénéral\tgénéral\tADJ\t_\t1;2;
-4\tdu\tde\tP+D\t_\t1
+4\tdu\tde\tP+D\t_\t1;3
 5\tparc\tparc\tNC\t_\t1;Artifact
 """
 
