@@ -24,7 +24,7 @@ def test_one_key_finds_the_expression_and_the_adjudicator_sees_both_extents(
     press(page, "2")
     expect_saved(page)
     page.reload()
-    expect(page.locator("#rest-title")).to_have_text("All done")
+    expect(page.locator("#undo")).to_be_enabled()
     press(page, "z")
     expect(page.locator("#senses [aria-current]")).to_contain_text("Sens 2 de mettre en place")
     assert stored(ann) == [("Il met tout en place", in_place(2))]
@@ -53,7 +53,6 @@ def test_it_works_in_reading_order(page_for, staffed, ann):
     press(page, "w")
     page.locator("#expression-rows button", has_text="en place").click()
     expect(page.locator("#read-as")).to_contain_text("met … en place")
-    page.screenshot(path="/tmp/expr-tools/5.png")
     press(page, "3")
     expect(page.locator("#read-as")).to_be_hidden()
     press(page, "1")
