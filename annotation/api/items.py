@@ -53,10 +53,6 @@ class GoldSerializer(serializers.Serializer):
     document = serializers.CharField()
     sent_id = serializers.CharField()
     position = serializers.IntegerField(help_text="The sentence's, in its corpus.")
-    spans = serializers.ListField(
-        child=serializers.ListField(child=serializers.IntegerField()),
-        help_text="The start and end of each of the target's pieces.",
-    )
 
 
 class ItemSerializer(GoldSerializer):
