@@ -36,6 +36,7 @@ FILL = """([place, words, answers, table]) => {
   for (const field of button.form.querySelectorAll("[required]")) {
     if (field.matches(words)) field.value ||= answers[field.name] ?? "Typé-au-clavier";
     else if (field.type === "checkbox") field.checked = true;
+    else if (field.options && !field.value) field.selectedIndex = 1;
     else if (field.type === "file") {
       const chosen = new DataTransfer();
       chosen.items.add(new File([table], "mine.csv"));
