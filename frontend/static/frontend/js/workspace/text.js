@@ -105,7 +105,7 @@ export function keepInView(behavior = "auto") {
     const box = pane();
     const mark = box.querySelector("[aria-current]");
     if (!(mark instanceof HTMLElement) || !box.clientHeight) return;
-    const place = (mark.offsetTop - box.scrollTop) / box.clientHeight;
-    if (place < HIGHEST || place > LOWEST) box.scrollTo({ top: mark.offsetTop - RESTING * box.clientHeight, behavior });
+    const place = (mark.getBoundingClientRect().top - box.getBoundingClientRect().top) / box.clientHeight;
+    if (place < HIGHEST || place > LOWEST) box.scrollBy({ top: (place - RESTING) * box.clientHeight, behavior });
   });
 }
