@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterable
 
-from django.db.models import Count, Exists, Min, OuterRef, Q, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from annotation.models import Assignment, Campaign, CampaignLemma, Claim, Decision, Item, Label
 from annotation.rules.items import put_in_force, reopen
@@ -20,15 +20,12 @@ def without_slots() -> Q:
 
 def only_senses(campaign: Campaign, lemmas: Iterable[CampaignLemma]) -> dict[int, str]:
     """By id, for those of the lemmas that need no label in this campaign, their one sense's key."""
-    ids = {(lemma.lemma, lemma.pos): lemma.pk for lemma in lemmas} if campaign.by_text else {}
-    keys = {}
-    for names in batched({lemma for lemma, _pos in ids}):
-        senses = Sense.objects.offered(campaign.inventory_id).filter(entry__lemma__in=names)
-        words = senses.values_list("entry__lemma", "entry__pos").order_by()
-        for lemma, pos, key, count in words.annotate(Min("key"), Count("pk")):
-            if count == 1 and (lemma, pos) in ids:
-                keys[ids[lemma, pos]] = key
-    return keys
+    if not campaign.by_text:
+        return {}
+    words = {lemma.pk: (lemma.lemma, lemma.pos) for lemma in lemmas}
+    offered = Sense.objects.offered(campaign.inventory_id)
+    senses = offered.by_word((lemma for lemma, _pos in words.values()), "key")
+    return {pk: senses[word][0][0] for pk, word in words.items() if len(senses[word]) == 1}
 
 
 def follow_senses(campaign: Campaign, items: QuerySet[Item]) -> None:

@@ -15,7 +15,8 @@ from django.utils.translation import gettext as _
 
 from annotation.agreement import Agreement, LabelTable, Statistic
 from annotation.agreement.wilson import share
-from annotation.models import Assignment, Campaign, CampaignLemma, Claim, Label
+from annotation.models import Assignment, Campaign, Claim, Label
+from annotation.models.selections import Selection
 from annotation.reports.slots import measured_slots, time_spent
 from annotation.reports.wording import TITLES
 from annotation.suggestions.estimates import difference, middle
@@ -107,8 +108,8 @@ class Anchoring:
         return _("It cannot be told until items have been labelled with a suggestion.")
 
 
-def measure_anchoring(campaign: Campaign, lemmas: QuerySet[CampaignLemma]) -> Anchoring:
-    slots = measured_slots(lemmas).filter(blind_label__isnull=False)
+def measure_anchoring(campaign: Campaign, selection: Selection) -> Anchoring:
+    slots = measured_slots(selection).filter(blind_label__isnull=False)
     after = slots.in_mode(campaign, Campaign.Suggestions.AFTER)
     # There the first choice is blind in both groups, so it is the last one that may be anchored.
     revised = after.filter(unblinded=False, label__isnull=False)

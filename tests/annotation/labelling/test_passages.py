@@ -23,6 +23,7 @@ from annotation.revisions.drafting import draft_split
 from annotation.revisions.undoing import draft_undo
 from core.errors import ConflictError
 from tests.annotation.adjudication.acts import rule
+from tests.annotation.suggestions.fakes import prepare
 from tests.builders import (
     STORY,
     claim,
@@ -215,3 +216,9 @@ def test_finishing_reconciling_and_exporting_go_by_passage(story, ann, bea):
     )
     left_out = archive.read("story-csv/details/left-out.csv").decode()
     assert (left_out.count("withheld"), left_out.count("disputed")) == (3, 3)
+
+
+def test_each_word_of_a_claim_has_its_own_lemmas_suggestion(staffed, ann, fake_encoder):
+    prepare(staffed(make_text_campaign(control_share=0)))
+    held = client_for(ann).send("POST", "campaigns/story/claims/", {"count": 2}).json()
+    assert [len(word["suggestion"]) for word in held] == [4, 3]
