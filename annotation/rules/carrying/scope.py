@@ -26,9 +26,9 @@ class Scope:
         inventory_id: int,
     ) -> None:
         self.campaign, self.items, self.inventory_id = campaign, items, inventory_id
-        rows = list(items.values_list("pk", "lemma", "unit"))
-        self._lemma_of: dict[int, int] = {pk: lemma for pk, lemma, _unit in rows}
-        self._unit_of: dict[int, int] = {pk: unit for pk, _lemma, unit in rows}
+        places = list(items.values_list("pk", "lemma", "unit"))
+        self._lemma_of: dict[int, int] = {pk: lemma for pk, lemma, _unit in places}
+        self._unit_of: dict[int, int] = {pk: unit for pk, _lemma, unit in places}
         self._lemma_ids = list(set(self._lemma_of.values()))
         self._able: dict[int, set[int]] = defaultdict(set)
         able = rights().filter(unit__in=set(self._unit_of.values()))

@@ -114,7 +114,7 @@ class NewCampaignForm(SamplingForm, RulesForm):
         Inventory.objects.order_by("-created_at"), label=_("Inventory"), empty_label=None
     )
     order = forms.TypedChoiceField(
-        label=_("Order"),
+        label=_("Order of work"),
         choices=Campaign.Order.choices,
         required=False,
         empty_value=Campaign.Order.LEMMA.value,
