@@ -1,6 +1,7 @@
 """What the agreement pages measure, as chosen in their query string."""
 
-from typing import Any, NamedTuple, Self
+from dataclasses import dataclass
+from typing import Any, Self
 
 from django import forms
 from django.http import HttpRequest
@@ -16,7 +17,8 @@ from annotation.reports.wording import TITLES
 from annotation.rules.policies import met_lemmas, visible_items
 
 
-class Subject(NamedTuple):
+@dataclass(frozen=True)
+class Subject:
     """What a lemma's page is about: that lemma or, with `?tagset=yes`, all that share its list."""
 
     lemma: CampaignLemma
