@@ -213,8 +213,8 @@ class _Sentence:
 
     def _is_complement(self, index: int, verb: int, placed: Sequence[int]) -> bool:
         """Not so `work` in `did it work`, `on` in `on taking`, or `place` in `take to a place`."""
-        token, above = self._tokens[index], self._tokens[verb]
-        if above.head == index and above.relation == "aux":
+        token = self._tokens[index]
+        if self._tokens[placed[0]].relation == "aux":
             return False
         if token.head != verb:
             return True

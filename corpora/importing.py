@@ -181,7 +181,7 @@ def index_expressions(corpus: Corpus, words: Collection[Word], language: str) ->
             sentence__in=sentences, sought=False, words__isnull=False
         )
         rows = marked.values_list("sentence", "lemma", "pos", "words")
-        known = {(pk, parts_of(lemma), pos, *own) for pk, lemma, pos, own in rows}
+        known = {(pk, parts_of(lemma), pos, *(own or ())) for pk, lemma, pos, own in rows}
         found = ((each, _expressions_in(each, finder, known)) for each in sentences)
         _index_batch(corpus, found, sought=True)
     with transaction.atomic():

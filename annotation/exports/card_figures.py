@@ -70,6 +70,13 @@ def agreement_section(dataset: Dataset, options: Options) -> Iterator[str]:
     for name, title in _COEFFICIENTS.items():
         rows.append([title, *(_statistic(scope[name]) for scope in figures.values())])
     yield table(("Measure", *figures), rows)
+    if extents := scopes.get("extents"):
+        yield (
+            "Annotators could say that a target is part of an expression. On the extent, "
+            f"Krippendorff's alpha is: {_statistic(extents['krippendorff_alpha']).rstrip('.')}. "
+            f"Items on which someone marked one: {extents['with_expression']:,}. Those whose "
+            f"extents differ, and which are not in the table: {extents['differing']:,}."
+        )
 
 
 def _statistic(statistic: Mapping[str, Any]) -> str:

@@ -48,9 +48,8 @@ def compare(
     comparison = Comparison(senses=_sense_changes(old_glosses, new_glosses))
 
     def change(text: str, was: GoldItem, now: GoldItem) -> ItemChange:
-        glosses = _glosses(was, old_glosses), _glosses(now, new_glosses)
-        place = text, now.start, now.end, now.pieces
-        return ItemChange(now.key, now.lemma, was.answers, now.answers, *glosses, *place)
+        said = was.answers, now.answers, _glosses(was, old_glosses), _glosses(now, new_glosses)
+        return ItemChange(now.key, now.lemma, *said, text, now.start, now.end, now.pieces)
 
     before = {item.key: (text, item) for text, item in _gold(old[1])}
     for text, item in _gold(new[1]):

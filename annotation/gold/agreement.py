@@ -28,4 +28,6 @@ def anchoring_for_paper(campaign: Campaign) -> dict[str, Any]:
 def _figures(campaign: Campaign, *, coarse: bool) -> dict[str, Any]:
     study = campaign_study(campaign, campaign.lemmas.all(), coarse=coarse)
     figures = {"overall": study.agreement.overall, "pooled": study.agreement.pooled}
+    if study.extents:
+        figures["extents"] = study.extents.figures
     return figures | ({"control": study.control.overall} if study.control else {})

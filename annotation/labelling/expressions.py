@@ -1,6 +1,7 @@
 """The expressions that an item's target may be part of. They rest on nobody's labels."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import groupby
 from operator import attrgetter
 
@@ -77,7 +78,7 @@ class Surroundings:
     def _single_words(self, own: Sequence[int]) -> Iterator[Reading]:
         """A drawn expression may be a chance meeting of its head with other words."""
         head = self._item.occurrence.token
-        for index in [head] if head in own and len(own) > 1 else ():
+        for index in (n for n in own if n == head and len(own) > 1):
             word = Word(self._tokens[index].lemma, self._item.lemma.pos)
             if word in self._entries:
                 yield self._reading(word, self._spans([index]))
@@ -106,8 +107,10 @@ def _tokens(item: Item) -> list[Token]:
     target = OccurrenceRecord(item.lemma.lemma, item.lemma.pos, occurrence.start, occurrence.end)
     # In a plain text the target is given its lemma, unless that would join several words.
     is_one_word = not occurrence.pieces and " " not in sentence.text[target.start : target.end]
-    source = {"source_format": sentence.source_format, "source": sentence.source}
-    return sentence_tokens(SentenceRecord(sentence.text, (target,) * is_one_word, **source))
+    record = SentenceRecord(
+        sentence.text, source_format=sentence.source_format, source=sentence.source
+    )
+    return sentence_tokens(replace(record, occurrences=(target,) * is_one_word))
 
 
 def _entries(item: Item) -> set[Word]:

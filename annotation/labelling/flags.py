@@ -19,6 +19,7 @@ from annotation.rules.slots import offer_again
 from core.errors import ConflictError, PolysemeError
 from core.lookups import find
 from core.text import normalise_lemma
+from corpora.expressions import has_several_words
 from corpora.models import Occurrence
 from senses.models import Sense
 from senses.searching import as_listed
@@ -132,10 +133,15 @@ def _corrected(old: Occurrence, lemma: str, start: int, end: int) -> Occurrence:
     kept = ("token", "reflexive_start", "reflexive_end") if same_word else ()
     place = {"lemma": lemma, "pos": old.pos, "start": start, "end": end}
     siblings = old.sentence.occurrences
-    return siblings.filter(**place, pieces__isnull=True).first() or siblings.create(
+    # An expression that is given another expression's lemma keeps its gaps.
+    is_whole = (start, end) == (old.start, old.end) and has_several_words(lemma)
+    extent = {"pieces": old.pieces, "words": old.words} if is_whole else {"pieces": None}
+    same = (each for each in siblings.filter(**place) if each.pieces == extent["pieces"])
+    return next(same, None) or siblings.create(
         corpus_id=old.corpus_id,
         key=f"{old.key}-m{siblings.count()}",
         **place,
+        **extent,
         **{name: getattr(old, name) for name in kept},
     )
 

@@ -2,14 +2,18 @@
 
 # ruff: noqa: E501
 
+from collections import Counter
+
 import pytest
 
 from annotation.campaigns.sampling import Sampling, draw_sample
 from core.lemmas import Word
+from core.progress import ignore_progress
 from corpora.expressions import Finder
-from corpora.formats import conllu
+from corpora.formats import conllu, cupt
 from corpora.models import Corpus, Occurrence
 from tests.builders import command, make_inventory
+from tests.data import public_data
 
 PUT = """Il il PRON 2 nsubj; met mettre VERB 0 root; tout tout PRON 2 obj; en en ADP 5 case;
     place place NOUN 2 obl"""
@@ -81,3 +85,19 @@ def test_sampling_finds_each_once_and_only_for_an_inventory_that_lists_it(tmp_pa
     assert draw("mettre en place", "give up", "give") == (both, ["mettre"])
     assert draw("mettre_en_place", "give_up") == (both, ["mettre"])
     assert draw("mettre", "give") == ([["met"], ["gave"]], [])
+
+
+def test_parsemes_expressions_are_found_again():
+    marked = cupt.read_marked(public_data("parseme/en-train.cupt"), Counter(), ignore_progress)
+    sentences = [each.sentence for each in marked]
+    gold = {(s.line, o.words): Word(o.lemma, o.pos) for s in sentences for o in s.occurrences}
+    finder = Finder(gold.values(), "en")
+    finds = [
+        (each.line, match.tokens)
+        for each in sentences
+        for match in finder.find(each.text, conllu.tokens(each.source, each.text))
+    ]
+    right = len(gold.keys() & finds)
+    assert len(gold) == 331
+    assert right >= 0.9 * len(gold)
+    assert right >= 0.65 * len(finds)

@@ -5,6 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from annotation.answers import Reading, expression_in
+from annotation.labelling import flags
 from annotation.models import Item
 from annotation.revisions.applying import preview_revision
 from annotation.revisions.drafting import draft_merge
@@ -112,8 +113,10 @@ def test_a_dispute_on_the_extent_is_decided_reported_and_exported(
     assert command("score", "verbs")["left_out"] == {"expression": 1}
     labels = {each["label"] for each in csv_rows(tmp_path / "a/labels/labels.csv")[:2]}
     assert labels == {key("mettre en place", 2), f"mwe:3-6|VERB|mettre|{key('mettre', 1)}"}
-    command("export", "verbs", "--out", tmp_path / "b", "--format", "cupt")
-    rows = (tmp_path / "b/verbs.cupt").read_text().split("\n\n")[0].splitlines()[-5:]
+    command("freeze", "verbs", "v1")
+    command("export", "verbs", "--release", "v1", "--out", tmp_path / "b", "--format", "cupt")
+    assert "not in the table: 1." in (tmp_path / "b/README.md").read_text()
+    rows = (tmp_path / "b/verbs-v1.cupt").read_text().split("\n\n")[0].splitlines()[-5:]
     marks = [line.rpartition("\t")[2].partition(":")[0] for line in rows]
     assert marks == ["*", "1", "*", "1", "1"]
 
@@ -188,3 +191,12 @@ def test_in_a_plain_text_an_inflected_word_is_told_by_its_neighbours(staffed, an
     campaign = staffed(make_campaign(senses=senses, sentences=[("place", "Il a pris [place].")]))
     (slot,) = claim(campaign, ann)
     assert [offer[0] for offer in listed(ann, slot, "5-15")] == ["prendre place", "pris place"]
+
+
+@pytest.mark.parametrize(("lemma", "pieces"), [("mettre en scène", 2), ("mettre", 1)])
+def test_a_mended_expression_keeps_its_gaps_while_it_is_one(staffed, ann, boss, lemma, pieces):
+    campaign = staffed(make_expression_campaign(["mettre en place"]))
+    slot = slot_on(campaign, ann, lemma="mettre en place")
+    flags.flag_item(annotator=ann, assignment_id=slot.pk, reason="lemma")
+    flags.mend_item(member(campaign, boss), slot.item_id, lemma=lemma, start=3, end=6)
+    assert len(campaign.items.kept().get().occurrence.spans) == pieces
