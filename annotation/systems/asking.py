@@ -180,7 +180,7 @@ class _Round:
         if passing := [fault for fault in self._faults if fault.trouble != Trouble.REJECTED]:
             backoff = min(2**turns, _LONGEST_BACKOFF_SECONDS)
             seconds = max(backoff if fault.wait is None else fault.wait for fault in passing)
-            message = f"{_said(passing[-1])} {_('It will be asked again.')}"
+            message = _("%s It will be asked again.") % _said(passing[-1])
             raise RetryLaterError(message, timedelta(seconds=seconds))
 
 

@@ -12,9 +12,9 @@ from annotation.systems.sheet import Sheet
 from annotation.systems.storing import unknown_system
 
 BASELINES = {
-    "first_sense": gettext_lazy("The dictionary's first sense"),
-    "most_frequent_sense": gettext_lazy("The gold's most frequent sense"),
-    "annotators": gettext_lazy("The annotators' blind labels"),
+    "first_sense": gettext_lazy("First sense"),
+    "most_frequent_sense": gettext_lazy("Most frequent sense"),
+    "annotators": gettext_lazy("Annotators"),
 }
 
 

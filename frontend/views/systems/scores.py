@@ -150,7 +150,7 @@ def _chart(scores: dict[str, Any]) -> str:
     baselines = ((str(BASELINES[name]), found) for name, found in scores["baselines"].items())
     every = (*scores["systems"].items(), *baselines)
     rows = [(name, found["f1"]) for name, found in every if found["items"]]
-    return interval_chart(_("F1, with its 95% interval"), rows) if rows else ""
+    return interval_chart(_("F1, with its interval"), rows) if rows else ""
 
 
 def _names(sheet: Sheet, lemma_id: int, keys: Iterable[str]) -> list[SenseName]:

@@ -137,20 +137,25 @@ def _all_gold(lemma_id, **shape):
     return _newest_decisions(lemma_id, **shape | {"all_gold": True})
 
 
-def _review_all(system):
-    mark_for_review(system.campaign.items.values_list("pk", flat=True))
-
-
 @pytest.mark.parametrize(
     ("rule_removed", "fault", "caught_as"),
     [
         ("annotation.adjudication.decisions.require_version", lambda *_: None, "stale write"),
         ("annotation.adjudication.queue.stranded", lambda _: Q(pk=0), "is stuck"),
         ("annotation.suggestions.dossiers._newest_decisions", _all_gold, "lone label teaches"),
-        ("annotation.systems.storing.predictions_changed", _review_all, "a system has voted"),
     ],
 )
 def test_it_finds_a_fault_that_is_put_back(tmp_path, monkeypatch, rule_removed, fault, caught_as):
     monkeypatch.setattr(rule_removed, fault)
     with pytest.raises(AssertionError, match=caught_as):
         play(tmp_path, 100, phases=[Phase.generate])
+
+
+def test_it_finds_a_system_that_touches_the_gold(tmp_path, monkeypatch):
+    def review_all(system):
+        mark_for_review(system.campaign.items.values_list("pk", flat=True))
+
+    monkeypatch.setattr("annotation.systems.storing.predictions_changed", review_all)
+    monkeypatch.setitem(_DECKS, World, ["predict"])
+    with pytest.raises(AssertionError, match="a system has voted"):
+        play(tmp_path, 5, phases=[Phase.generate])

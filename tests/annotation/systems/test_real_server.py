@@ -4,9 +4,9 @@ It takes a minute, so it runs only when asked for: `pytest -m language_model`.
 """
 
 import json
+import socket
 import subprocess
 import sys
-import urllib.request
 from importlib.util import find_spec
 
 import pytest
@@ -18,7 +18,9 @@ from tests.services import free_port, wait_for
 pytestmark = pytest.mark.language_model
 
 MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
-SENSES = "lemma,pos,gloss\nbank,NOUN,The side of a river.\nbank,NOUN,A firm that keeps money.\n"
+SENSES = (
+    "sense,lemma,pos,gloss\na,bank,NOUN,A river's side.\nb,bank,NOUN,A firm that keeps money.\n"
+)
 ENDINGS = ("of the Rhine was muddy", "lent us money", "closed my account", "was full of reeds")
 
 
@@ -33,6 +35,11 @@ def banks(site, tmp_path):
     return site
 
 
+def _listens(port):
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) == 0
+
+
 @pytest.fixture
 def real_server():
     if not (find_spec("fastapi") and find_spec("uvicorn")):
@@ -43,10 +50,10 @@ def real_server():
         pytest.skip(f"{MODEL} cannot be downloaded: {error}")
     port = free_port()
     serve = [sys.executable, "-m", "transformers.cli.transformers", "serve", MODEL]
-    direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
     with subprocess.Popen([*serve, "--host", "127.0.0.1", "--port", str(port)]) as process:
         try:
-            wait_for(lambda: direct.open(f"http://127.0.0.1:{port}/health").status == 200, 600)
+            wait_for(lambda: process.poll() is not None or _listens(port), 600, pause=1)
+            assert process.poll() is None
             yield f"http://127.0.0.1:{port}/v1"
         finally:
             process.kill()
@@ -56,6 +63,7 @@ def test_a_real_server_takes_the_requests_and_its_replies_are_counted(real_serve
     small = {"url": real_server, "model": MODEL, "parallel": 2, "timeout": 300}
     banks.environment["POLYSEME_LANGUAGE_MODELS"] = json.dumps({"small": small})
     report = banks.command("ask_model", "banks", "--model", "small")
+    print(report)  # noqa: T201
     assert (report["predictions"] + report["unreadable"], report["failed"]) == (4, 0)
     # The server's own count, which is far below the bytes that were set aside.
     assert 4 * 50 < report["tokens"] < 4 * 400
