@@ -53,7 +53,7 @@ class _KeysField(serializers.ListField):
 
 class SentPredictionSerializer(serializers.Serializer):
     occurrence = serializers.CharField(help_text="The item's id, as in an export.")
-    label = _KeysField(
+    label = _KeysField(  # type: ignore[assignment]
         allow_null=True, help_text="Senses' keys, or one text with spaces between. Null abstains."
     )
     confidence = serializers.FloatField(min_value=0, max_value=1, allow_null=True, default=None)

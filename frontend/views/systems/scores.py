@@ -157,7 +157,7 @@ def _names(sheet: Sheet, lemma_id: int, keys: Iterable[str]) -> list[SenseName]:
     senses = sheet.senses[lemma_id].values()
     names = named_senses(((sense.key, sense.number, sense.gloss) for sense in senses), ())
     unknown = _("Not a sense of this lemma")
-    return [names.get(key) or SenseName(*as_given([key]), unknown, 0) for key in keys]
+    return [names.get(key) or SenseName(as_given([key])[0], unknown, 0) for key in keys]
 
 
 _ROOT = "campaigns/<str:name>/systems/"

@@ -19,7 +19,7 @@ pytestmark = pytest.mark.language_model
 
 MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
 SENSES = (
-    "sense,lemma,pos,gloss\na,bank,NOUN,A river's side.\nb,bank,NOUN,A firm that keeps money.\n"
+    "sense,lemma,pos,gloss\na,bank,NOUN,A river's side.\nb,bank,NOUN,A lender of money.\n"
 )
 ENDINGS = ("of the Rhine was muddy", "lent us money", "closed my account", "was full of reeds")
 
