@@ -97,7 +97,7 @@ def _fill(sheet: Sheet, dataset: Dataset, sentences: Sentences) -> None:
     senses = ByWord.of((e.lemma, e.pos, s.key, s) for e in dataset.entries for s in e.senses)
     sheet.senses.update({lemma.pk: dict(senses[w]) for w, lemma in lemmas.items() if senses[w]})
     stored = campaign.items.regular().values_list("key", "pk", "control", "lemma")
-    items = {key: rest for key, *rest in stored.iterator()}
+    items = {row[0]: row[1:] for row in stored.iterator()}
     hidden = set()
     for sentence in select(sentences, Options())():
         for item in sentence.items:

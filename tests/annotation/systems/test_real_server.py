@@ -18,9 +18,7 @@ from tests.services import free_port, wait_for
 pytestmark = pytest.mark.language_model
 
 MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
-SENSES = (
-    "sense,lemma,pos,gloss\na,bank,NOUN,A river's side.\nb,bank,NOUN,A lender of money.\n"
-)
+SENSES = "sense,lemma,pos,gloss\na,bank,NOUN,A river's side.\nb,bank,NOUN,A lender of money.\n"
 ENDINGS = ("of the Rhine was muddy", "lent us money", "closed my account", "was full of reeds")
 
 
@@ -63,7 +61,6 @@ def test_a_real_server_takes_the_requests_and_its_replies_are_counted(real_serve
     small = {"url": real_server, "model": MODEL, "parallel": 2, "timeout": 300}
     banks.environment["POLYSEME_LANGUAGE_MODELS"] = json.dumps({"small": small})
     report = banks.command("ask_model", "banks", "--model", "small")
-    print(report)  # noqa: T201
     assert (report["predictions"] + report["unreadable"], report["failed"]) == (4, 0)
     # The server's own count, which is far below the bytes that were set aside.
     assert 4 * 50 < report["tokens"] < 4 * 400
