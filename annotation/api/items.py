@@ -112,10 +112,15 @@ def _visible(
     refuse_audit(member.campaign)
     query = read_query(request, serializer)
     asked = {field: query[field] for field in ("lemma", "status") if field in query}
-    found = visible_items(member).filter(**asked)
+    return member.campaign, visible_items(member).filter(**asked).only("pk"), query
+
+
+def _in_full(page: Sequence[Item]) -> list[Item]:
+    """Read apart, or the database may join every later item to its sentence before it sorts."""
+    found = Item.objects.filter(pk__in=[item.pk for item in page]).order_by("pk")
     found = found.select_related("lemma", "decision", "occurrence__sentence", "occurrence__corpus")
-    unread = "occurrence__sentence__source", "occurrence__corpus__metadata_fields"
-    return member.campaign, found.defer(*unread), query
+    unread = "sentence__source", "sentence__metadata", "corpus__metadata_fields"
+    return list(found.defer(*(f"occurrence__{name}" for name in unread)))
 
 
 @extend_schema(
@@ -137,6 +142,7 @@ def items(request: Request, name: str) -> Response:
     campaign, found, query = _visible(request, name, ItemQuerySerializer)
 
     def rows(page: Sequence[Item]) -> list[payloads.Payload]:
+        page = _in_full(page)
         pairs = zip(page, _gold_rows(campaign, page), strict=True)
         return [{"id": item.pk, "status": item.status, **row} for item, row in pairs]
 
@@ -150,7 +156,7 @@ def gold(request: Request, name: str) -> Response:
     campaign, found, query = _visible(request, name, GoldQuerySerializer)
 
     def rows(page: Sequence[Item]) -> list[payloads.Payload]:
-        decided = (item for item in page if _answers(item))
+        decided = (item for item in _in_full(page) if _answers(item))
         return _gold_rows(
             campaign, [i for i in decided if not {*_gold(i).answers} & {*SPECIAL_ANSWERS}]
         )

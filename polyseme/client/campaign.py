@@ -125,6 +125,8 @@ class Campaign:
 
     def export(self, out: str | os.PathLike[str], **options: Any) -> Path:
         """Write an export into the folder `out`, and return it."""
+        if options.get("with_text") is False and any(Path(out).expanduser().glob("*")):
+            raise ClientError(f"{out} is not empty, and may hold the text. Choose an empty folder.")
         with self._archive("exports/", options) as archive:
             return unpack(archive, out)
 

@@ -7,7 +7,7 @@ from typing import IO, Any
 from urllib.parse import parse_qs, urlsplit
 
 import requests
-from requests.adapters import HTTPAdapter, Retry
+from requests.adapters import HTTPAdapter, Retry  # type: ignore[attr-defined]
 
 from polyseme.client.errors import ClientError, JobError, RefusalError
 from polyseme.client.rows import Row, form_fields, plain

@@ -93,6 +93,8 @@ def test_labelling_deciding_and_exporting(
     assert set(gold.columns) - set(verbs.gold()[0]) == {"split"}
     for _twice in range(2):
         assert (verbs.export(tmp_path / "out", format="csv") / "verbs.csv").is_file()
+    with pytest.raises(ClientError, match="may hold the text"):
+        verbs.export(tmp_path / "out", with_text=False)
     (tmp_path / "README.md").write_text("Mine.")
     with pytest.raises(ClientError, match="in the way"):
         verbs.export(tmp_path)
@@ -150,3 +152,18 @@ def test_a_write_whose_reply_is_lost_is_sent_again(client_of, campaign, boss, mo
     monkeypatch.setattr(jobs, "_job_payload", failing_once)
     assert client_of(boss).create_campaign("new", "verbs", "verbs").name == "new"
     assert (len(calls), len(set(calls))) == (3, 1)
+
+
+def test_a_gold_dataset_comes_in_and_its_campaign_is_closed(client_of, root, tmp_path):
+    word = '<instance id="d0.s0.t0" lemma="geler" pos="VERB">gèle</instance>'
+    sentence = f'<sentence id="d0.s0"><wf lemma="il" pos="PRON">Il</wf>{word}</sentence>'
+    (tmp_path / "a.data.xml").write_text(
+        f'<corpus><text id="d0">{sentence}</text></corpus>', "utf-8"
+    )
+    (tmp_path / "a.gold.key.txt").write_text("d0.s0.t0 geler_2\n")
+    site = client_of(root)
+    cold = site.import_dataset(tmp_path.glob("a.*"), "Froid d’été ?")
+    assert [(row["text"], row["label"]) for row in cold.gold()] == [("Il gèle", "geler_2")]
+    cold.set_status("closed")
+    assert [row["status"] for row in site.campaigns()] == ["closed"]
+    assert [row["occurrences"] for row in site.corpora()] == [1]

@@ -56,7 +56,7 @@ def test_a_page_takes_the_same_queries_whatever_its_size(
     labelled, judge, django_assert_max_num_queries
 ):
     client = client_for(judge)
-    with django_assert_max_num_queries(6):
+    with django_assert_max_num_queries(7):
         assert len(client.send("GET", "campaigns/verbs/items/").json()["results"]) == 10
 
 

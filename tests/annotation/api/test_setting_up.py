@@ -102,6 +102,11 @@ def test_a_campaign_takes_its_rules_and_sampling_and_is_its_makers(campaign, bos
     assert len(client_for(ann).send("GET", "campaigns/").json()["results"]) == 1
 
 
+def test_a_campaign_can_be_in_reading_order(campaign, boss):
+    finished(boss, client_for(boss).send("POST", "campaigns/", NEW | {"order": "text"}))
+    assert Campaign.named("new").by_text
+
+
 def test_a_wrong_campaign_is_refused_before_any_job(campaign, boss):
     for cause, wrong in {
         "no such option": {"per_lema": 2},
