@@ -17,7 +17,7 @@ _REASONS: dict[str, str] = {
     Reason.EXCLUDED: "Excluded by an adjudicator",
     Reason.OTHER_POS: "Another part of speech (OTHER_POS)",
     Reason.MISSING_SENSE: "Sense not in the inventory (MISSING_SENSE)",
-    Reason.WITHHELD: "Of a lemma that the person who exported may still label",
+    Reason.WITHHELD: "Of a lemma or a passage that the person who exported may still label",
     Reason.RARE_SENSE: "Of a sense with too few items",
     Reason.BALANCED: "Dropped to balance the senses",
     Reason.SHARED_SENTENCE: "In a sentence that went to another split",

@@ -15,7 +15,7 @@ def explain_left_out(counts: Mapping[str, int]) -> list[str]:
         Reason.EXCLUDED: _("Excluded by an adjudicator: %(count)d."),
         Reason.OTHER_POS: _("Another part of speech (OTHER_POS): %(count)d."),
         Reason.MISSING_SENSE: _("Sense not in the inventory (MISSING_SENSE): %(count)d."),
-        Reason.WITHHELD: _("Of a lemma that you may still label: %(count)d."),
+        Reason.WITHHELD: _("Of a lemma or a passage that you may still label: %(count)d."),
         Reason.RARE_SENSE: _("Of a sense with too few items: %(count)d."),
         Reason.BALANCED: _("Dropped to balance the senses: %(count)d."),
         Reason.SHARED_SENTENCE: _("In a sentence that went to another split: %(count)d."),

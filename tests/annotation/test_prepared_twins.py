@@ -19,7 +19,7 @@ from annotation.revisions.drafting import draft_retirement
 from core import prepared
 from core.prepared import Prepared
 from tests.annotation.suggestions.fakes import prepare
-from tests.builders import client_for, key, make_campaign, member
+from tests.builders import client_for, key, make_campaign, make_text_campaign, member
 
 _ROOT = Path(prepared.__file__).parents[1]
 _PACKAGES = "annotation", "core", "corpora", "frontend", "polyseme", "senses"
@@ -58,6 +58,8 @@ def work(staffed, ann, bea, judge, boss, fake_encoder):
         apply_revision(member(campaign, boss), draft_retirement(lemma, key(lemma.lemma, 3)))
         prepare(campaign)
         put(ann, claim(ann, 8)[0], 1)
+        staffed(make_text_campaign(suggestions="off"))
+        client_for(ann).send("POST", "campaigns/story/claims/", {"count": 2})
         token = {"Authorization": f"Token {issue_token(bea)}"}
         client_for(None).get("/api/v1/campaigns/verbs/progress/", headers=token)
 

@@ -8,7 +8,7 @@ from django.contrib.auth.hashers import check_password
 from django.contrib.auth.models import User
 from django.test import Client
 
-from annotation.models import Job, Label
+from annotation.models import Job, Label, Unit
 from annotation.site.backups.restoring import restore_backup
 from corpora.models import Corpus
 from tests.annotation.site.backups.acts import sqlite_site
@@ -48,6 +48,7 @@ def test_a_stored_site_says_the_same_and_work_goes_on(
     expected = json.loads((version / "expected.json").read_text())
 
     assert facts() == expected["facts"]
+    assert list(Unit.objects.exclude(finished_by=None).values_list("lemma__name")) == [("jouer",)]
     assert check_password(PASSWORD, User.objects.get(username="simulated-manager").password)
 
     client = Client(headers={"Authorization": f"Token {expected['token']}"})
