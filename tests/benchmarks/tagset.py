@@ -52,7 +52,7 @@ def _gold(home, count):
 
 
 def _report(name, recipe, lemmas, answers):
-    from annotation.suggestions.estimates import share
+    from annotation.agreement.wilson import share
 
     hits, by_lemma, outcomes = defaultdict(list), defaultdict(list), []
     for each in Trials(recipe, lemmas).online(seeds=1):
@@ -94,7 +94,7 @@ def _measure(home, count):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--sentences", type=int, default=1000, help="drawn at random, of 3,099")
+    parser.add_argument("--sentences", type=int, help="so many of the 3,099, drawn at random")
     parser.add_argument("--home", type=Path)
     options = parser.parse_args()
     with TemporaryDirectory() as folder:
