@@ -60,7 +60,7 @@ def match_predictions(
             notes[_("Rows left out because they have no answer")] += 1
         for item in found if record.answers else ():
             earlier = answers.get(item.id, Answer((), None)).keys
-            keys = (*dict.fromkeys((*earlier, *(key_for(item.word, a) for a in record.answers))),)
+            keys = (*dict.fromkeys((*earlier, *_keys(key_for, item.word, record.answers))),)
             if len(keys) > limits.ANSWERS_AN_ITEM:
                 cause = _("an item may have %(most)d answers at most")
                 raise FileError(source, cause % {"most": limits.ANSWERS_AN_ITEM}, record.line)
@@ -129,6 +129,12 @@ class _Items:
 
 
 _KeyFor = Callable[[Word, str], str]
+
+
+def _keys(key_for: _KeyFor, word: Word, answers: tuple[str, ...]) -> list[str]:
+    """A space parts answers, unless it belongs to a key, as in `Natural object`."""
+    whole = key_for(word, " ".join(answers))
+    return [key_for(word, each) for each in answers] if whole.startswith(UNKNOWN) else [whole]
 
 
 def _present_keys(campaign: Campaign) -> tuple[int, _KeyFor]:

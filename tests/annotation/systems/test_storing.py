@@ -62,6 +62,13 @@ def test_a_table_that_carries_the_gold_too_is_read_by_its_predictions(decided, t
     assert scores(decided, "mine") == (2, 1)
 
 
+def test_a_key_may_hold_a_space(campaign, tmp_path):
+    campaign.inventory.senses.filter(key=juger(1)).update(key="Mental act")
+    a, b, *_others = (item.key for item in items_of(campaign))
+    imported(campaign, tmp_path / "a.csv", f"id,label\n{a},Mental act\n{b},Mental%20act")
+    assert [row.answers for row in Prediction.objects.all()] == [["Mental act"]] * 2
+
+
 def test_a_bad_file_says_why_and_leaves_the_system_as_it_was(decided, tmp_path):
     predict(decided, "mine", [1, 1])
     item = items_of(decided)[0].key
