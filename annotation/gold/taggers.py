@@ -21,6 +21,7 @@ from annotation.tagger.packing import About, pack
 from core.errors import ConflictError, ForbiddenError
 from core.lemmas import Word
 from core.progress import Progress, ignore_progress
+from senses.searching import lemma_index
 from senses.wsd.evidence import fold_of
 
 
@@ -97,6 +98,6 @@ def _encode_more(job: Job, campaign: Campaign) -> bool:
 
 def _about(campaign: Campaign, fingerprint: str) -> About:
     source, inventory = source_of(campaign), campaign.inventory
-    words = sorted(set(map(Word._make, inventory.entries.values_list("lemma", "pos"))))
+    words = sorted(lemma_index(inventory))
     encoder = str(path.resolve()) if (path := Path(source.encoder)).is_dir() else source.encoder
     return About(campaign.name, inventory.language, encoder, fingerprint, source.reading, words)

@@ -52,7 +52,8 @@ def model_file(fold: int) -> str:
 
 
 def pack(about: About, lemmas: Iterable[Lemma], models: Mapping[int, bytes]) -> Files:
-    described, arrays = [], {}
+    described = []
+    arrays: dict[str, Any] = {}
     for number, lemma in enumerate(lemmas):
         described.append(_described(lemma))
         arrays[f"{number}.glosses"] = np.array(list(lemma.glosses.values()), dtype=np.float32)
@@ -70,7 +71,9 @@ def pack(about: About, lemmas: Iterable[Lemma], models: Mapping[int, bytes]) -> 
 
 def unpack_about(manifest: dict[str, Any]) -> About:
     # An encoder's fingerprint tells a list from a tuple.
-    reading = {k: tuple(v) if isinstance(v, list) else v for k, v in manifest["reading"].items()}
+    reading: dict[str, Any] = {
+        k: tuple(v) if isinstance(v, list) else v for k, v in manifest["reading"].items()
+    }
     plain = {name: manifest[name] for name in ("campaign", "language", "encoder", "fingerprint")}
     return About(**plain, reading=Reading(**reading), words=[*map(Word._make, manifest["words"])])
 

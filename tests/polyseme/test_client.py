@@ -45,7 +45,7 @@ print(*{name.split(".")[0] for name in sys.modules.keys() - before} - sys.stdlib
 def test_the_manuals_notebook_runs_and_runs_again(
     client_of, root, fake_encoder, tmp_path, monkeypatch
 ):
-    import annotation.tagger.factory  # noqa: F401  In case the checkout is not installed.
+    import annotation.tagger.factory  # noqa: F401  For a checkout that is not installed.
 
     monkeypatch.setenv("TOKEN", issue_token(root))
     monkeypatch.chdir(tmp_path)

@@ -6,11 +6,12 @@ import zipfile
 
 import pytest
 
+from annotation.answers import Reading
 from annotation.campaigns.members import add_member, finish_lemma
 from annotation.models import Role
 from tests.annotation.api.test_setting_up import finished
 from tests.annotation.audits.builders import make_audit
-from tests.builders import client_for, label_all
+from tests.builders import client_for, key, label_all, make_campaign
 
 
 @pytest.fixture
@@ -50,6 +51,20 @@ def test_the_gold_is_the_rows_of_an_export(labelled, judge):
     assert [row["status"] for row in items] == ["disputed", *["decided"] * 9]
     assert [row["label"] for row in items[:2]] == ["", "OTHER_POS"]
     assert rows(judge, "items/?status=disputed") == items[:1]
+
+
+def test_gold_on_an_expression_is_read_as_in_an_export(staffed, ann, bea, judge):
+    sentences = [("mettre", f"Il [met] tout en place {n}.") for n in range(3)]
+    campaign = staffed(
+        make_campaign(senses={"mettre": 2, "mettre en place": 2}, sentences=sentences)
+    )
+    whole = Reading("mettre en place", "VERB", ((3, 6), (12, 20)), key("mettre en place", 2))
+    answers = [1, whole.answer, whole.with_key("MISSING_SENSE")]
+    for user in ann, bea:
+        label_all(campaign, user, lambda item: answers[item.rank % 3])
+    gold = rows(judge, "gold/")
+    assert {row["lemma"] for row in gold} == {"mettre", "mettre en place"}
+    assert by_id(gold) == by_id(exported(judge))
 
 
 def test_a_page_takes_the_same_queries_whatever_its_size(
