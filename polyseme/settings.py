@@ -17,7 +17,10 @@ from polyseme.storage import storage_settings
 HOME = prepare_home()
 PUBLIC_URL = os.environ.get("POLYSEME_URL", "").rstrip("/")
 SITE_URL = PUBLIC_URL or local_url(HOME)
-DEFAULT_ENCODER = os.environ.get("POLYSEME_ENCODER") or "google-bert/bert-base-multilingual-cased"
+DEFAULT_ENCODER = (
+    os.environ.get("POLYSEME_ENCODER")
+    or "sentence-transformers/paraphrase-multilingual-mpnet-base-v2"
+)
 WIKTIONARY_API = os.environ.get("POLYSEME_WIKTIONARY_API") or "https://fr.wiktionary.org/w/api.php"
 WIKTIONARY_CONTACT = os.environ.get("POLYSEME_CONTACT") or PUBLIC_URL
 PIPELINES = Path(os.environ.get("POLYSEME_PIPELINES") or HOME / "pipelines").expanduser()

@@ -19,7 +19,7 @@ from senses.wsd import Lemma, Marks, Target, Usage, Vectors, gloss_target
 from senses.wsd.evidence import Opinions
 from senses.wsd.frames import named_prepositions
 from senses.wsd.recipes import REMEMBERED_LABELS
-from senses.wsd.targets import description_targets
+from senses.wsd.targets import description_targets, passage_targets
 
 # With room for the copies of an item's sentence, which are set aside when it is ranked.
 _MOST_LABELS = REMEMBERED_LABELS + 50
@@ -67,7 +67,7 @@ class Dossier:
                 self.glosses[sense.key] = gloss_target(heading, sense.gloss)
                 self.descriptions[sense.key] = description_targets(
                     heading, sense.gloss, sense.tags, sense.synonyms, sense.hypernyms
-                )
+                ) + passage_targets([one["text"] for one in sense.examples if one["start"] is None])
             self.marks[sense.key] = Marks(
                 frozenset(tag.casefold() for tag in sense.tags),
                 sense.pronominal,

@@ -17,13 +17,13 @@ from senses.wsd.targets import Vectors
 # Each cue, with the weight that it has until a team's decisions correct it. Stored classifiers
 # keep their weights in this order, so a new cue goes last. Those of tags follow, and start at 0.
 CUES = {
-    "the cosine to the mean of the sense's usages": 5,
-    "a ridge regression, which also learns how common the sense is": 3,
-    "the likeness to its gloss": 10,
-    "it has no usage yet": 2,
+    "the cosine to the mean of the sense's usages": 3,
+    "a ridge regression, which also learns how common the sense is": 2,
+    "the likeness to its gloss": 15,
+    "it has no usage yet": 1,
     "if so, how many the others have": -0.5,
     "and how many senses share its lot": -1,
-    "the regression again, to count for more as usages come": 0,
+    "the regression again, to count for more as labels come": 0.5,
     "its number of usages, to temper the regression's taste for common senses": 0,
     "its usages are reflexive, or not, as the sentence is": 1,
     "they have the sentence's preposition": 0.5,
@@ -60,7 +60,7 @@ def cues(
     senses = candidates(lemma, known)
     column = {sense: index for index, sense in enumerate(senses)}
     answers = np.eye(len(senses), dtype=np.float32)[[column[usage.sense] for usage in known]]
-    unseen = ~answers.any(axis=0)
+    unseen, labels = ~answers.any(axis=0), len({*known} - {*lemma.examples})
     table = np.zeros((len(queries), len(senses), len(CUES) + len(tags)), dtype=np.float32)
     if known:
         likeness = compare(space, lemma.occurrences, known, queries)
@@ -69,7 +69,7 @@ def cues(
     if len(lemma.glosses) > 1:
         table[:, :, 2] = gloss_cue(space, lemma, queries)
     table[:, unseen, 3:6] = 1, np.log1p(len(known)), np.log(max(1, unseen.sum()))
-    table[:, :, 6] = table[:, :, 1] * np.log1p(len(known))
+    table[:, :, 6] = table[:, :, 1] * np.log1p(labels)
     table[:, :, 7] = np.log(np.maximum(answers.sum(axis=0), 1))
     if known and lemma.pos == VERB:
         table[:, :, 8:10] = _frames(lemma, known, queries, answers)
@@ -80,7 +80,7 @@ def cues(
         table[:, :, 13] = [[opinion.get(sense, 0) for sense in senses] for opinion in opinions]
     if lemma.senses:
         table[:, :, 10:12] = construction_cues(lemma, queries)
-        table[:, :, 14:] = frequency_cues(lemma, len({*known} - {*lemma.examples}), tags)
+        table[:, :, 14:] = frequency_cues(lemma, labels, tags)
     return table
 
 

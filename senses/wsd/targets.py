@@ -12,6 +12,7 @@ HALF = np.dtype("<f2")
 # The length of a word's meaning against that of the word, which tells two usages apart better.
 _MEANING_LENGTH = 0.4
 _MOST_RELATIVES = 5
+_PASSAGE_CHARACTERS = 250
 
 
 @dataclass(frozen=True, slots=True)
@@ -110,6 +111,12 @@ def gloss_target(lemma: str, gloss: str) -> Target:
     """Return the span whose vector stands for a gloss: all of it, read after its lemma."""
     text = f"{lemma} : {gloss}"
     return Target(text, len(text) - len(gloss), len(text))
+
+
+def passage_targets(examples: Sequence[str]) -> list[Target]:
+    """Return examples that lack the word itself, such as a synonym's, as one span if any."""
+    text = ". ".join(example.rstrip(".") for example in examples)[:_PASSAGE_CHARACTERS]
+    return [Target(text, 0, len(text))] if text else []
 
 
 def description_targets(

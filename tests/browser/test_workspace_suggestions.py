@@ -2,6 +2,7 @@ import pytest
 from playwright.sync_api import expect
 
 from annotation.models import Label
+from senses.wsd.calibration import STARTING_WEIGHTS
 from tests.annotation.suggestions.fakes import prepare
 from tests.browser.chromium import assert_accessible
 from tests.browser.workspace import answer, expect_saved, open_workspace, sentence
@@ -57,6 +58,18 @@ def test_in_after_mode_the_model_speaks_once_the_first_choice_is_made(start, ann
     expect_saved(page)
     first, kept = ann.labels.exclude(item=slot.item).order_by("pk")
     assert (kept.answer, kept.milliseconds is None) == (first.answer, False)
+
+
+def test_a_doubtful_ranking_is_shown_quietly(start, monkeypatch):
+    # With every cue at zero, the three senses are equally likely.
+    monkeypatch.setattr("senses.wsd.classifier.STARTING_WEIGHTS", 0 * STARTING_WEIGHTS)
+    page = start("shown")
+    expect(page.locator(".suggested")).to_have_text(["33%"] * 3)
+    expect(page.locator(".suggested-first")).to_have_count(0)
+    expect(page.locator("#likeliest")).to_be_hidden()
+    answer(page, "1")
+    expect_saved(page)
+    assert Label.objects.get().quiet
 
 
 def test_with_no_worker_the_page_says_so_and_labelling_goes_on(page_for, campaign, ann):

@@ -52,7 +52,10 @@ def test_a_stored_site_says_the_same_and_work_goes_on(
     assert check_password(PASSWORD, User.objects.get(username="simulated-manager").password)
 
     client = Client(headers={"Authorization": f"Token {expected['token']}"})
-    slot = client.post("/api/v1/campaigns/demo/claims/", {"count": 1}, "application/json").json()[0]
+    slots = client.post("/api/v1/campaigns/demo/claims/", {"count": 5}, "application/json").json()
+    # From the stored vectors, whatever the default encoder has become.
+    assert any(slot["suggestion"] for slot in slots)
+    slot = slots[0]
     answer = {"label": slot["senses"][0]["key"]}
     client.put(f"/api/v1/assignments/{slot['id']}/label/", answer, "application/json")
     assert Label.objects.count() == expected["facts"]["labels"]["count"] + 1

@@ -76,6 +76,19 @@ def test_an_inventory_answers_from_the_first_item(data):
     assert command("evaluate", data, "--inventory", "verbs")["answered"] == 1
 
 
+def test_with_a_dictionary_the_curve_starts_from_no_label(data, tmp_path):
+    senses = tmp_path / "senses.csv"
+    rows = [f"{key('aboutir', n)},aboutir,VERB,{CONTEXTS[n]}\n" for n in (1, 2)]
+    senses.write_text("sense,lemma,pos,gloss\n" + "".join(rows), "utf-8")
+    command("import_inventory", senses, "--name", "glosses", "--ordered-by", "frequency")
+    options = "--inventory", "glosses", "--plot", tmp_path / "curve.svg"
+    report = command("evaluate", data, "--protocol", "inventory", *options)
+    assert (report["first_sense"], report["accuracy"]) == (0.5, 1)
+    assert (report["marked"], report["marked_accuracy"]) == (1, 1)
+    assert [name for name, _point in report["curve"]] == ["0", "1", "2–3", "4–7", "8–15"]
+    assert report["curve"][0][1]["value"] == report["accuracy"]
+
+
 def test_the_learning_curve_is_drawn(data, tmp_path):
     plot = tmp_path / "curve.svg"
     report = command("evaluate", data, "--protocol", "nmax", "--nmax", 2, "--plot", plot)

@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 from senses.wsd import DEFAULT_READING, Reading, Target
 from senses.wsd.batches import make_batch
 from senses.wsd.encoder import Encoder, EncoderError
-from senses.wsd.precision import best_precision
-from senses.wsd.targets import word_part
+from senses.wsd.precision import best_precision, convert
+from senses.wsd.targets import meaning_part, word_part
 from senses.wsd.whole_pass import mended
 from senses.wsd.windows import WindowCutter
 from tests.senses.wsd.tiny_models import ARCHITECTURES, save_tiny_model
@@ -62,6 +62,22 @@ def test_a_vector_is_the_target_and_what_it_attends_to_in_the_uncut_model(models
     np.testing.assert_allclose(vectors[1], [*word, *context[:16] + context[16:]], atol=1e-5)
     bare = Encoder(models[name], replace(WHOLE, context_depth=None), "float32").encode([STOPS])
     np.testing.assert_allclose(bare[0], word_part(vectors[1]), atol=1e-5)
+
+
+@pytest.mark.parametrize("name", ["xlm-roberta", "flaubert"])
+def test_a_meaning_is_the_target_in_the_last_layer(models, name):
+    [last] = Encoder(models[name], Reading(1, 1, 256), "float32").encode([STOPS])
+    [whole] = Encoder(models[name], replace(WHOLE, meaning=True), "float32").encode([STOPS])
+    assert np.corrcoef(meaning_part(whole), last[:16] + last[16:])[0, 1] == pytest.approx(1)
+
+
+def test_a_large_vocabulary_in_eight_bits_keeps_its_vectors():
+    model = torch.nn.Sequential(torch.nn.Embedding(20_000, 16))
+    ids = torch.tensor([0, 9_000, 19_999])
+    before = model(ids).detach()
+    convert(model, "int8")
+    assert not list(model.parameters())
+    np.testing.assert_allclose(model(ids), before, atol=0.02)
 
 
 def test_each_layer_hands_on_the_pieces_that_the_target_looked_at_most(models):

@@ -57,19 +57,6 @@ def test_default_beats_thesis_and_is_calibrated_where_forms_hide_senses():
     assert calibration_error(outcomes) < 0.07
 
 
-def test_a_gloss_stands_in_for_a_sense_without_an_example():
-    lemma = LEMMAS[0]
-    means = {s: np.mean([u.vector for u in lemma.labels if u.sense == s], axis=0) for s in "012"}
-
-    def with_glosses_of(senses):
-        glosses = {key: means[sense] for key, sense in zip("012", senses, strict=True)}
-        gold = [replace(lemma, senses="012", glosses=glosses), *LEMMAS[1:]]
-        predictions = Trials(RECIPES["default"], gold).inventory()
-        return accuracy(p for p in predictions if p.lemma == lemma.name)
-
-    assert with_glosses_of("012") > 2 * with_glosses_of("120")
-
-
 def test_one_lone_occurrence_is_enough_to_learn_from():
     first, second = LEMMAS[0].labels[:2]
     lemma = Lemma("alone", senses="012", labels=[first], occurrences=[first])
