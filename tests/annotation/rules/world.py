@@ -20,6 +20,7 @@ from annotation.campaigns.members import finish_units, give_up_work, set_roles
 from annotation.campaigns.renaming import rename
 from annotation.campaigns.rules import change_rules
 from annotation.campaigns.sampling import Sampling
+from annotation.gold import redeciding
 from annotation.importing import import_labels
 from annotation.importing.undoing import imports_of, undo_import
 from annotation.labelling import flags, passages, skips, team
@@ -48,7 +49,7 @@ OPERATIONS = (
     *("undo_revision", "take_back", "resolve_flag", "move_work", "change_role"),
     *("undo_import", "drop_lemma", "drop_draw", "bring_back_item", "change_rules", "switch_off"),
     *("retract", "unflag", "archive", "rename"),
-    *("predict", "delete_system"),
+    *("predict", "delete_system", "redecide"),
 )
 ANNOTATORS = "ann", "bea", "cleo"
 _ROLES = {
@@ -158,6 +159,17 @@ class World:
 
     def decide(self, item, name):
         return self._rule(item, **self.pick([{"answers": (self._answer(item),)}] * 3 + [_EXCLUDE]))
+
+    def redecide(self, item, name):
+        """This item and the last gold one, from the concordance."""
+        gold = self._row.items.filter(status="decided").order_by("-pk")[:1]
+        versions = {each.pk: item_version(each) for each in (item, *gold)}
+        member, verdict = self.member("boss"), Verdict(**_EXCLUDE)
+
+        def on_screen():
+            return [item_version(each) for each in self.items() if each.pk in versions]
+
+        return Write(lambda: redeciding.redecide(member, versions, verdict), on_screen, True)
 
     def send_back(self, item, name):
         return self._rule(item, action="send_back")
