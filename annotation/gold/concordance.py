@@ -173,7 +173,7 @@ def _with_sentences(member: Membership, ids: Sequence[int]) -> list[Item]:
 
 def _senses(member: Membership, items: Sequence[Item]) -> Iterator[list[SenseName]]:
     names = sense_names(member.campaign, {item.lemma.name for item in items}, coarse=False)
-    gold = [item.decision.answers if item.decision else [] for item in items]
+    gold: list[list[str]] = [item.decision.answers if item.decision else [] for item in items]
     others = expression_names(member.campaign, chain(*gold))
     for item, keys in zip(items, gold, strict=True):
         yield [others.get(key) or sense_name(names[item.lemma.name], key) for key in keys]

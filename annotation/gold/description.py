@@ -54,7 +54,7 @@ def _entries(
 ) -> tuple[EntryRecord, ...]:
     is_labelled = Exists(lemmas.filter(lemma=OuterRef("entry__lemma"), pos=OuterRef("entry__pos")))
     is_shared = Q(entry__lemma=EVERY_LEMMA, entry__pos__in=lemmas.values("pos"))
-    wanted = is_shared | is_labelled
+    wanted = is_shared | Q(is_labelled)
     for pos in {word.pos for word in expressions}:
         wanted |= Q(entry__pos=pos, entry__lemma__in=[w.lemma for w in expressions if w.pos == pos])
     senses = Sense.objects.offered(campaign.inventory_id).filter(wanted)

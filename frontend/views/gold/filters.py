@@ -45,7 +45,9 @@ class FilterForm(forms.Form):
         | {LONE: _("One label only"), TO_REVIEW: _("To review"), EXCLUDED: _("Excluded")},
         required=False,
     )
-    corpus = forms.ModelChoiceField(None, label=_("Corpus"), empty_label=_("All"), required=False)
+    corpus: forms.Field = forms.ModelChoiceField(
+        None, label=_("Corpus"), empty_label=_("All"), required=False
+    )
     field = forms.ChoiceField(label=_("Texts whose"), required=False)
     value = forms.CharField(
         label=_("is"), required=False, widget=forms.SearchInput({"list": "values", "size": 12})

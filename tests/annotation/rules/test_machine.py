@@ -138,17 +138,21 @@ def _all_gold(lemma_id, **shape):
 
 
 @pytest.mark.parametrize(
-    ("rule_removed", "fault", "caught_as"),
+    ("rule_removed", "fault", "deck", "caught_as"),
     [
-        ("annotation.adjudication.decisions.require_version", lambda *_: None, "stale write"),
-        ("annotation.adjudication.queue.stranded", lambda _: Q(pk=0), "is stuck"),
-        ("annotation.suggestions.dossiers._newest_decisions", _all_gold, "lone label teaches"),
+        ("adjudication.decisions.require_version", lambda *_: None, "decide label", "stale write"),
+        ("adjudication.queue.stranded", lambda _: Q(pk=0), "finish", "is stuck"),
+        ("suggestions.dossiers._newest_decisions", _all_gold, "label", "lone label teaches"),
     ],
 )
-def test_it_finds_a_fault_that_is_put_back(tmp_path, monkeypatch, rule_removed, fault, caught_as):
-    monkeypatch.setattr(rule_removed, fault)
+def test_it_finds_a_fault_that_is_put_back(
+    tmp_path, monkeypatch, rule_removed, fault, deck, caught_as
+):
+    monkeypatch.setattr(f"annotation.{rule_removed}", fault)
+    # With the whole deck, each new operation would change how long the search takes.
+    monkeypatch.setitem(_DECKS, World, deck.split())
     with pytest.raises(AssertionError, match=caught_as):
-        play(tmp_path, 100, phases=[Phase.generate])
+        play(tmp_path, 10, phases=[Phase.generate])
 
 
 def test_it_finds_a_system_that_touches_the_gold(tmp_path, monkeypatch):
