@@ -2,7 +2,8 @@
 
 from typing import Any
 
-from django.db.models import Model, Q, QuerySet
+from django.db.models import F, Model, Q, QuerySet
+from django.db.models.lookups import In
 
 from annotation.models.campaigns import Campaign, CampaignLemma, Unit
 from annotation.models.items import Item
@@ -29,4 +30,5 @@ def met_in(campaign: Campaign, unit_ids: QuerySet[Any]) -> Q:
     """For a query on lemmas: it has an item in one of these units."""
     if campaign.by_text:
         return Q(pk__in=Item.objects.filter(unit__in=unit_ids).values("lemma"))
-    return Q(unit__in=unit_ids)
+    # Given the bare column, SQLite would go through all the ids for each lemma.
+    return Q(In(F("unit") + 0, unit_ids.all().query))

@@ -179,6 +179,7 @@ export class SenseList extends AnswerList {
         ...senses.map((sense, n) => senseRow(sense, keys[n], headings[n])),
       );
       this.#list.classList.toggle("senses-many", senses.length > 10);
+      this.#list.classList.toggle("senses-tagset", !!senses[0]?.tagset);
       this.#shown = signature;
     }
     this.#clearFilter();
