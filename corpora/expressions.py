@@ -92,18 +92,22 @@ class Finder:
     def around(self, text: str, tokens: Sequence[Token], target: Sequence[int]) -> list[Match]:
         """For a person to choose from: also those whose words are merely near the target's.
 
-        Those that `find` gives come first, then the shortest in the sentence.
+        Those that `find` gives come first. Then words in order go before others, and near ones
+        before far ones.
         """
         sentence = _Sentence(text, tokens)
         found = [match for match in self.find(text, tokens) if set(match.tokens) & set(target)]
         sure = {match.word for match in found}
-        near = [
-            Match(word, sentence.whole(placed, parts))
-            for word, parts in sorted(self.expressions.items())
-            if word not in sure and (placed := sentence.nearest(parts, target))
-        ]
-        found.sort(key=lambda match: -len(match.tokens))
-        return found + sorted(near, key=lambda match: match.tokens[-1] - match.tokens[0])
+        ranks = dict.fromkeys(found, 0)
+        for word, parts in self.expressions.items():
+            if word not in sure and (placed := sentence.nearest(parts, target)):
+                ranks[Match(word, sentence.whole(placed, parts))] = 1 + (placed != sorted(placed))
+
+        def order(match: Match) -> tuple[int, int, int, Word]:
+            size = len(match.tokens)
+            return ranks[match], match.tokens[-1] - match.tokens[0] - size, -size, match.word
+
+        return sorted(ranks, key=order)
 
 
 class _Sentence:

@@ -56,10 +56,10 @@ def test_any_reading_is_read_back(lemma, sense, spans):
 def test_the_expressions_that_fit_are_offered_and_any_words_can_be_marked(campaign, ann, bea):
     slot = slot_on(campaign, ann)
     in_place_offer = ("mettre en place", [[3, 6], [12, 20]], 3)
-    assert listed(ann, slot) == [in_place_offer, ("mettre tout", [[3, 11]], 1)]
+    assert listed(ann, slot) == [("mettre tout", [[3, 11]], 1), in_place_offer]
     assert listed(ann, slot, "3-6,12-14,15-20")[0] == in_place_offer
     assert listed(ann, slot, "0-2,3-6")[-1] == ("il mettre", [[0, 6]], 0)
-    senses = offers(ann, slot).json()["expressions"][0]["senses"]
+    senses = offers(ann, slot).json()["expressions"][1]["senses"]
     assert [sense["key"] for sense in senses] == [*map(in_place, (1, 2, 3, "MISSING_SENSE"))]
     assert listed(ann, slot_on(campaign, ann, "Elle")) == []
     assert [offers(ann, slot, bad).status_code for bad in ("12-20", "3-99", "6-3", "x")] == [
