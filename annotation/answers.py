@@ -15,12 +15,14 @@ CORRECT = "CORRECT"
 INCORRECT = "INCORRECT"
 JUDGEMENTS = (CORRECT, INCORRECT)
 
-# How a `Reading` begins, for a query to narrow its rows by.
-READING_MARK = "mwe:"
-_READING = re.compile(r"mwe:((?:[0-9]{1,6}-[0-9]{1,6},?)*)\|([A-Z]+)\|([^|]+)\|(.*)", re.DOTALL)
+# How an `ExtentAnswer` begins, for a query to narrow its rows by.
+EXTENT_MARK = "mwe:"
+_EXTENT_ANSWER = re.compile(
+    r"mwe:((?:[0-9]{1,6}-[0-9]{1,6},?)*)\|([A-Z]+)\|([^|]+)\|(.*)", re.DOTALL
+)
 
 
-class Reading(NamedTuple):
+class ExtentAnswer(NamedTuple):
     """That the target is part of an expression, and a sense of that one or MISSING_SENSE.
 
     It is stored and sent as one answer, so whatever compares answers compares extents too.
@@ -40,19 +42,21 @@ class Reading(NamedTuple):
         """Such as `mwe:3-6,12-20|VERB|mettre en place|KEY`."""
         spans = ",".join(f"{start}-{end}" for start, end in self.spans)
         lemma = self.lemma.replace("%", "%25").replace("|", "%7C")
-        return f"{READING_MARK}{spans}|{self.pos}|{lemma}|{self.key}"
+        return f"{EXTENT_MARK}{spans}|{self.pos}|{lemma}|{self.key}"
 
     def with_key(self, key: str | None) -> str | None:
         return key and self._replace(key=key).answer
 
 
-def expression_in(answer: str) -> Reading | None:
-    """None for any other answer, and for one that is not spelt as `Reading.answer` spells it."""
-    if not (match := _READING.fullmatch(answer)):
+def expression_in(answer: str) -> ExtentAnswer | None:
+    """None for any other answer, and for one that is not spelt as `ExtentAnswer.answer` spells it."""
+    if not (match := _EXTENT_ANSWER.fullmatch(answer)):
         return None
     edges = [int(edge) for edge in re.findall("[0-9]+", match[1])]
     lemma = match[3].replace("%7C", "|").replace("%25", "%")
-    said = Reading(lemma, match[2], tuple(zip(edges[::2], edges[1::2], strict=False)), match[4])
+    said = ExtentAnswer(
+        lemma, match[2], tuple(zip(edges[::2], edges[1::2], strict=False)), match[4]
+    )
     return said if said.answer == answer else None
 
 

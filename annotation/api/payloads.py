@@ -15,7 +15,7 @@ from rest_framework import serializers
 from rest_framework.exceptions import ParseError
 from rest_framework.request import Request
 
-from annotation.answers import MISSING_SENSE, Reading, expression_in
+from annotation.answers import MISSING_SENSE, ExtentAnswer, expression_in
 from annotation.models import Campaign, CampaignLemma, Item, Label
 from annotation.rules.extents import lemma_of
 from core import limits
@@ -188,7 +188,7 @@ def sense_payloads(campaign: Campaign, lemmas: Iterable[CampaignLemma]) -> dict[
     return {pk: senses[word] for pk, word in words.items()}
 
 
-def extent_payload(said: Reading) -> Payload:
+def extent_payload(said: ExtentAnswer) -> Payload:
     return {"lemma": said.lemma, "pos": said.pos, "spans": said.spans}
 
 
@@ -200,7 +200,7 @@ def expression_senses(campaign: Campaign, answers: Iterable[str]) -> dict[str, l
         lemma.pk = -number
     senses = sense_payloads(campaign, lemmas.values()) if lemmas else {}
 
-    def on_extent(said: Reading) -> Iterator[Payload]:
+    def on_extent(said: ExtentAnswer) -> Iterator[Payload]:
         own = senses.get(lemmas[said.word].pk, [])
         for sense in [*own, _missing_sense(campaign, said, own)]:
             key = said._replace(key=sense["key"]).answer
@@ -214,7 +214,7 @@ def expression_senses(campaign: Campaign, answers: Iterable[str]) -> dict[str, l
     return {answer: list(on_extent(said)) for answer, said in readings.items()}
 
 
-def _missing_sense(campaign: Campaign, said: Reading, senses: list[Payload]) -> Payload:
+def _missing_sense(campaign: Campaign, said: ExtentAnswer, senses: list[Payload]) -> Payload:
     record = asdict(SenseRecord(MISSING_SENSE, "", _("Missing sense")))
     entry = senses[-1]["entry"] if senses else 0
     known = {

@@ -1,6 +1,6 @@
 """Gold that reads a target as part of an expression, as an item of that expression."""
 
-from annotation.answers import MISSING_SENSE, OTHER_POS, READING_MARK, Reading, expression_in
+from annotation.answers import EXTENT_MARK, MISSING_SENSE, OTHER_POS, ExtentAnswer, expression_in
 from annotation.exports import GoldItem
 from annotation.models import Campaign, Item
 from annotation.models.selections import Selection, among
@@ -10,7 +10,7 @@ from core.spans import holding
 
 def expressions_in_gold(campaign: Campaign, selection: Selection) -> set[Word]:
     items = Item.objects.regular().filter(among(selection), campaign=campaign)
-    marked = items.filter(decision__answers__0__startswith=READING_MARK)
+    marked = items.filter(decision__answers__0__startswith=EXTENT_MARK)
     found = (expression_in(gold[0]) for gold in marked.values_list("decision__answers", flat=True))
     return {said.word for said in found if said}
 
@@ -19,7 +19,7 @@ def as_read(item: GoldItem) -> GoldItem:
     """It keeps its id and its target, unless the gold leaves out some of that."""
     if not (item.answers and (gold := expression_in(item.answers[0]))):
         return item
-    drawn = Reading(item.lemma, item.pos, item.spans, MISSING_SENSE)
+    drawn = ExtentAnswer(item.lemma, item.pos, item.spans, MISSING_SENSE)
 
     def relative(answer: str) -> str:
         """Plain keys are now the expression's, so those of the word must say what they are of."""

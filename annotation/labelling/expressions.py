@@ -8,7 +8,7 @@ from operator import attrgetter
 from django.db.models import Q
 from django.utils.translation import gettext as _
 
-from annotation.answers import MISSING_SENSE, Reading
+from annotation.answers import MISSING_SENSE, ExtentAnswer
 from annotation.models import Item
 from annotation.rules.extents import check_spans, holds_target, is_another_reading, target_form
 from core import limits
@@ -36,7 +36,7 @@ class Surroundings:
         """As they are written, so that a contraction is one."""
         return tuple(span for span, _tokens in groupby(self._tokens, attrgetter("start", "end")))
 
-    def fitting(self) -> list[Reading]:
+    def fitting(self) -> list[ExtentAnswer]:
         """Those whose words are all in the sentence, the likeliest first."""
         own = self._within(self._item.occurrence.spans)
         finder = Finder(self._entries, self._language)
@@ -44,7 +44,7 @@ class Surroundings:
         readings = [self._reading(word, self._spans(tokens)) for word, tokens in matches]
         return self._offered([*readings, *self._single_words(own)])
 
-    def marked(self, spans: Spans) -> list[Reading]:
+    def marked(self, spans: Spans) -> list[ExtentAnswer]:
         """Those that these words may be, the nearest first; or else one made of their lemmas."""
         spans = joined(self._text, spans)
         check_spans(self._item, spans)
@@ -75,7 +75,7 @@ class Surroundings:
         lemmas = (token.form if token.lemma in ("", "_") else token.lemma for token in tokens)
         return Word(normalise_lemma(" ".join(lemmas)), self._item.lemma.pos)
 
-    def _single_words(self, own: Sequence[int]) -> Iterator[Reading]:
+    def _single_words(self, own: Sequence[int]) -> Iterator[ExtentAnswer]:
         """A drawn expression may be a chance meeting of its head with other words."""
         head = self._item.occurrence.token
         for index in (n for n in own if n == head and len(own) > 1):
@@ -89,10 +89,10 @@ class Surroundings:
     def _spans(self, tokens: Sequence[int]) -> Spans:
         return joined(self._text, ((self._tokens[n].start, self._tokens[n].end) for n in tokens))
 
-    def _reading(self, word: Word, spans: Spans) -> Reading:
-        return Reading(*word, spans, MISSING_SENSE)
+    def _reading(self, word: Word, spans: Spans) -> ExtentAnswer:
+        return ExtentAnswer(*word, spans, MISSING_SENSE)
 
-    def _offered(self, readings: Sequence[Reading]) -> list[Reading]:
+    def _offered(self, readings: Sequence[ExtentAnswer]) -> list[ExtentAnswer]:
         return [
             said
             for said in dict.fromkeys(readings)

@@ -7,7 +7,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
 
-from annotation.answers import JUDGEMENTS, MISSING_SENSE, READING_MARK, SPECIAL_ANSWERS
+from annotation.answers import EXTENT_MARK, JUDGEMENTS, MISSING_SENSE, SPECIAL_ANSWERS
 from annotation.models.campaigns import Campaign, CampaignLemma, Unit
 from core import limits
 from corpora.models import Occurrence
@@ -224,7 +224,7 @@ class Label(models.Model):
     item = models.ForeignKey(Item, models.CASCADE, related_name="labels", db_index=False)
     # Given an index of its own, PostgreSQL may walk all of a person's labels to find one.
     annotator = models.ForeignKey(User, models.PROTECT, related_name="labels", db_index=False)
-    # A sense's key, one of the campaign's fixed answers, or an `answers.Reading`.
+    # A sense's key, one of the campaign's fixed answers, or an `answers.ExtentAnswer`.
     answer = models.CharField(max_length=limits.KEY_CHARACTERS)
     sense = models.ForeignKey(Sense, models.PROTECT, null=True, related_name="+", db_index=False)
     origin = models.CharField(max_length=10, choices=Origin, default=Origin.TYPED)
@@ -256,7 +256,7 @@ class Label(models.Model):
             models.CheckConstraint(
                 condition=Q(sense__isnull=False)
                 | Q(answer__in=SPECIAL_ANSWERS + JUDGEMENTS)
-                | Q(answer__startswith=READING_MARK, answer__endswith=f"|{MISSING_SENSE}"),
+                | Q(answer__startswith=EXTENT_MARK, answer__endswith=f"|{MISSING_SENSE}"),
                 name="label_has_a_meaning",
             ),
         ]

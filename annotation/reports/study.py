@@ -55,7 +55,9 @@ class Study:
     extents: Extents | None = None
 
     def report(self) -> dict[str, Any]:
-        report = self.agreement.report() | {"control": self.control and self.control.overall}
+        report: dict[str, Any] = self.agreement.report() | {
+            "control": self.control and self.control.overall
+        }
         own = self.apart.report() if self.apart else report
         members = defaultdict(list)
         for lemma in filter(self.tagsets.get, own["lemmas"]):

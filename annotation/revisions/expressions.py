@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator
 from django.db.models import F, Q, Value
 from django.db.models.functions import Substr
 
-from annotation.answers import Reading
+from annotation.answers import ExtentAnswer
 from annotation.models import Campaign, CampaignLemma, Revision
 from annotation.rules.extents import may_stand_for
 from core.bulk import batched
@@ -73,4 +73,4 @@ def _note(fates: dict[str, str | None], word: Word, links: dict[str, str | None]
     """Only where the bare key, which a lemma of the campaign may share, would lead elsewhere."""
     for key, fate in links.items():
         if fates.get(key, key) != fate:
-            fates[Reading(*word, (), key).answer] = fate
+            fates[ExtentAnswer(*word, (), key).answer] = fate

@@ -2,7 +2,7 @@
 
 from django.utils.translation import gettext as _
 
-from annotation.answers import OTHER_POS, Reading, expression_in
+from annotation.answers import OTHER_POS, ExtentAnswer, expression_in
 from annotation.models import Campaign, CampaignLemma, Item
 from core import limits
 from core.errors import PolysemeError
@@ -12,7 +12,7 @@ from core.text import normalise_lemma
 from corpora.expressions import has_several_words, parts_of
 
 
-def lemma_of(campaign: Campaign, said: Reading) -> CampaignLemma:
+def lemma_of(campaign: Campaign, said: ExtentAnswer) -> CampaignLemma:
     """The expression as a lemma of the campaign, which need have no row for it."""
     return CampaignLemma(campaign=campaign, name=said.lemma, lemma=said.lemma, pos=said.pos)
 
@@ -42,7 +42,7 @@ def holds_target(item: Item, spans: Spans) -> bool:
     return any(start < item.occurrence.end and item.occurrence.start < end for start, end in spans)
 
 
-def is_another_reading(item: Item, said: Reading) -> bool:
+def is_another_reading(item: Item, said: ExtentAnswer) -> bool:
     """The item's own lemma on its own words has plain keys, so that equal answers are equal."""
     own = item.lemma
     if (said.lemma, said.pos, said.spans) == (own.lemma, own.pos, item.occurrence.spans):

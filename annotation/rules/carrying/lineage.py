@@ -8,7 +8,7 @@ from typing import Any
 
 from django.db.models import Q, QuerySet
 
-from annotation.answers import Reading, expression_in
+from annotation.answers import ExtentAnswer, expression_in
 from annotation.models import Campaign, CampaignLemma, Decision, Label, Revision
 from core.lemmas import Word
 
@@ -52,7 +52,7 @@ def _word_lineage(campaign: Campaign, drafts: Sequence[Revision], word: Word) ->
 
 def _fates_for(word: Word, fates: _Fates) -> _Fates:
     """A move names an expression's sense in full, where it does not go the way of its key."""
-    name = Reading(*word, (), "").answer
+    name = ExtentAnswer(*word, (), "").answer
     return fates | {key.removeprefix(name): fates[key] for key in fates if key.startswith(name)}
 
 

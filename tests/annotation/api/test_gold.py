@@ -6,7 +6,7 @@ import zipfile
 
 import pytest
 
-from annotation.answers import Reading
+from annotation.answers import ExtentAnswer
 from annotation.campaigns.members import add_member, finish_lemma
 from annotation.models import Role
 from tests.annotation.api.test_setting_up import finished
@@ -58,7 +58,7 @@ def test_gold_on_an_expression_is_read_as_in_an_export(staffed, ann, bea, judge)
     campaign = staffed(
         make_campaign(senses={"mettre": 2, "mettre en place": 2}, sentences=sentences)
     )
-    whole = Reading("mettre en place", "VERB", ((3, 6), (12, 20)), key("mettre en place", 2))
+    whole = ExtentAnswer("mettre en place", "VERB", ((3, 6), (12, 20)), key("mettre en place", 2))
     answers = [1, whole.answer, whole.with_key("MISSING_SENSE")]
     for user in ann, bea:
         label_all(campaign, user, lambda item: answers[item.rank % 3])

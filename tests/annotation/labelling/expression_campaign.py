@@ -1,6 +1,6 @@
 """A campaign on `mettre`, whose first sentence has `mettre en place` with a gap."""
 
-from annotation.answers import Reading
+from annotation.answers import ExtentAnswer
 from annotation.campaigns.lifecycle import create_campaign
 from annotation.campaigns.sampling import Sampling
 from annotation.models import Campaign
@@ -17,7 +17,7 @@ PLAIN = "Elle il PRON 2 nsubj; met mettre VERB 0 root; ça ça PRON 2 obj"
 def in_place(number):
     """The answer on `Il met tout en place` that is this sense of the expression."""
     answer = key("mettre en place", number) if isinstance(number, int) else number
-    return Reading("mettre en place", "VERB", ((3, 6), (12, 20)), answer).answer
+    return ExtentAnswer("mettre en place", "VERB", ((3, 6), (12, 20)), answer).answer
 
 
 def make_expression_campaign(

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from annotation.answers import Reading, expression_in
+from annotation.answers import ExtentAnswer, expression_in
 from annotation.labelling import flags
 from annotation.models import Item
 from annotation.revisions.applying import preview_revision
@@ -48,7 +48,7 @@ def gold_of(slot):
     st.text(min_size=1), st.text(), st.lists(st.tuples(st.integers(0, 20_000), st.integers(0, 99)))
 )
 def test_any_reading_is_read_back(lemma, sense, spans):
-    said = Reading(lemma, "NOUN", tuple(spans), sense)
+    said = ExtentAnswer(lemma, "NOUN", tuple(spans), sense)
     assert expression_in(said.answer) == said
     assert expression_in(said.answer.replace("mwe:", "mwe:0", 1)) is None
 
