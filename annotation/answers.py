@@ -49,7 +49,7 @@ class ExtentAnswer(NamedTuple):
 
 
 def expression_in(answer: str) -> ExtentAnswer | None:
-    """None for any other answer, and for one that is not spelt as `ExtentAnswer.answer` spells it."""
+    """None for any other answer, and for one that is not spelt as `answer` spells it."""
     if not (match := _EXTENT_ANSWER.fullmatch(answer)):
         return None
     edges = [int(edge) for edge in re.findall("[0-9]+", match[1])]
