@@ -30,7 +30,7 @@ class Case(NamedTuple):
     @property
     def credit(self) -> float:
         """The share of the answers that are right."""
-        right = sum(answer in self.gold for answer in self.answers)
+        right = sum(map(self.gold.__contains__, self.answers))
         return right / len(self.answers) if right else 0.0
 
 
@@ -72,6 +72,9 @@ class SenseTally(NamedTuple):
         return self.right / self.size
 
 
+_Kinds = list[tuple[list[tuple[_Sense, SenseTally]], int]]
+
+
 def score(cases: Sequence[Case]) -> Scores:
     outcomes = [(case.credit, bool(case.answers)) for case in cases]
     answered = [outcome for outcome in outcomes if outcome[1]]
@@ -93,12 +96,7 @@ def unscored(reason: str) -> Scores:
 
 
 def sense_tallies(cases: Sequence[Case]) -> dict[_Sense, SenseTally]:
-    sums: dict[_Sense, list[float]] = defaultdict(lambda: [0, 0, 0])
-    for case in cases:
-        for sense, tally in _tallies(case):
-            for column, amount in enumerate(tally):
-                sums[sense][column] += amount
-    return {sense: SenseTally(*amounts) for sense, amounts in sums.items()}
+    return _summed(_kinds(cases))
 
 
 def macro_f1(cases: Sequence[Case]) -> Statistic:
@@ -107,7 +105,8 @@ def macro_f1(cases: Sequence[Case]) -> Statistic:
     A bootstrap would lose the rare senses. The variance is summed over the items instead, each
     taken against what the other items say of its senses, and gives Wilson's interval its size.
     """
-    senses = {sense: tally for sense, tally in sense_tallies(cases).items() if tally.is_attested}
+    kinds = _kinds(cases)
+    senses = {sense: tally for sense, tally in _summed(kinds).items() if tally.is_attested}
     if not senses:
         return undefined(_no_gold())
     value = min(1.0, sum(tally.f1 for tally in senses.values()) / len(senses))
@@ -116,8 +115,10 @@ def macro_f1(cases: Sequence[Case]) -> Statistic:
         elsewhere = (whole.right - own.right + value) / (whole.size - own.size + 1)
         return (own.right - elsewhere * own.size) / whole.size / len(senses)
 
-    pulls = (sum(pull(own, senses[s]) for s, own in _tallies(c) if s in senses) for c in cases)
-    variance = sum(each**2 for each in pulls)
+    variance = sum(
+        count * sum(pull(own, senses[sense]) for sense, own in tallies if sense in senses) ** 2
+        for tallies, count in kinds
+    )
     size = len(senses) ** 2 / sum(1 / tally.size for tally in senses.values())
     if variance > _ROUNDING_ERROR and 0 < value < 1:
         size = min(len(cases), value * (1 - value) / variance)
@@ -154,6 +155,23 @@ def compare(one: Sequence[Case], other: Sequence[Case]) -> Paired:
         wins=int(counts[table[:, 0] > table[:, 2]].sum()),
         losses=int(counts[table[:, 0] < table[:, 2]].sum()),
     )
+
+
+def _kinds(cases: Sequence[Case]) -> _Kinds:
+    """Most of a lemma's items fare alike, so each kind is tallied once."""
+    counts = Counter((lemma, tuple(gold), tuple(answers)) for lemma, gold, answers in cases)
+    return [(list(_tallies(Case(*kind))), count) for kind, count in counts.items()]
+
+
+def _summed(kinds: _Kinds) -> dict[_Sense, SenseTally]:
+    sums: dict[_Sense, list[float]] = defaultdict(lambda: [0, 0, 0])
+    for tallies, count in kinds:
+        for sense, (right, wrongly_given, missed) in tallies:
+            total = sums[sense]
+            total[0] += count * right
+            total[1] += count * wrongly_given
+            total[2] += count * missed
+    return {sense: SenseTally(*amounts) for sense, amounts in sums.items()}
 
 
 def _tallies(case: Case) -> Iterator[tuple[_Sense, SenseTally]]:
