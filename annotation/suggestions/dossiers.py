@@ -221,10 +221,11 @@ def _own_labels(
     # Through the senses' index, unless all lemmas share them. Given a join or a bare column,
     # PostgreSQL would choose, and might start from every slot.
     lemma, sense = F("item__lemma"), F("sense")
+    labels: Any = Label.objects
     keys = {"lemma": lemma, "meant": sense + 0} if shared else {"lemma": lemma + 0, "meant": sense}
     slot = Subquery(Assignment.objects.filter(label=OuterRef("pk")).values("pk"))
     current = (
-        Label.objects.alias(slot=slot, **keys)
+        labels.alias(slot=slot, **keys)
         .filter(meant__in=sense_ids, annotator=annotator_id)
         .filter(slot__isnull=False, lemma=lemma_id, item__purpose=Item.Purpose.REGULAR)
         .exclude(item__status=Item.Status.DROPPED)
