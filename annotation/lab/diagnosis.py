@@ -15,7 +15,6 @@ _EASY_KAPPA = 0.8
 _EASY_SHARE = 0.85
 # One pair of answers explains the disagreements if it is in this share of them, and in two.
 _MAIN_SHARE = 0.4
-_CLEAR_GAP = 1.6
 
 
 def diagnose(report: LemmaReport) -> list[str]:
@@ -61,8 +60,8 @@ def _of_one_confusion(report: LemmaReport, answers: frozenset[str], items: int) 
             _("On %(count)d of these, they hesitate between senses %(one)s and %(other)s.") % values
         )
     pair = next((pair for pair in report.pairs if answers == set(pair.senses)), None)
-    if pair and pair.gap is not None and not pair.thin:
-        if pair.gap >= _CLEAR_GAP:
+    if pair and not pair.thin:
+        if pair.apart:
             yield _("Their sentences do differ, so a guideline may do more than a merge.")
         elif pair.likely:
             yield _("Their sentences are alike too: they may be one sense.")

@@ -15,13 +15,14 @@ from senses.lab import FEWEST_POINTS, Findings, likeness, shared_words
 _CAUTION = 2
 # The scores from which two senses are said to be maybe one, and under which to look distinct.
 _LIKELY, _UNLIKELY = 0.5, 0.25
+_CLEAR_GAP = 1.6
 
 _Two = tuple[str, str]
 
 
 @dataclass(frozen=True)
 class Pair:
-    """A detector that has nothing to go on says None. docs/sense-lab.md defines each."""
+    """A detector that has nothing to go on says None. docs/methods.md defines each."""
 
     senses: _Two
     score: float
@@ -46,6 +47,11 @@ class Pair:
     def thin(self) -> bool:
         """Whether there are too few sentences for the vectors to tell."""
         return self.gap is None or min(self.points) < FEWEST_POINTS
+
+    @property
+    def apart(self) -> bool:
+        """Whether the vectors clearly tell the two senses' sentences apart."""
+        return self.gap is not None and self.gap >= _CLEAR_GAP
 
 
 def ranked_pairs(material: Material, findings: Findings | None) -> list[Pair]:

@@ -1,4 +1,4 @@
-"""The choices above the sense lab's pairs of senses."""
+"""The specialists' choices under the sense lab's pairs of senses."""
 
 from django import forms
 from django.http import HttpRequest
@@ -15,17 +15,19 @@ class LabForm(forms.Form):
         label=_("Rank by"),
         choices=[
             ("score", _("All the evidence")),
-            ("gap", _("Decomposition")),
-            ("neighbourhood", _("Neighbourhood")),
-            ("knowledge_base", _("Knowledge base")),
+            ("gap", _("Their sentences")),
+            ("neighbourhood", _("Words used alike")),
+            ("knowledge_base", _("The dictionary")),
             ("confusion", _("Annotators’ confusion")),
         ],
     )
     decomposition = forms.ChoiceField(
-        label=_("Pseudo-senses found by"), choices=[("pca", _("PCA")), ("robust", _("Robust PCA"))]
+        label=_("Find the effects of tense and person by"),
+        choices=[("pca", _("PCA")), ("robust", _("Robust PCA"))],
     )
     removal = forms.ChoiceField(
-        label=_("Removed by"), choices=[("projection", _("Projection")), ("map", _("Fitted map"))]
+        label=_("Set them aside by"),
+        choices=[("projection", _("Projection")), ("map", _("Fitted map"))],
     )
 
     def __init__(self, request: HttpRequest) -> None:
@@ -33,6 +35,7 @@ class LabForm(forms.Form):
         self.is_valid()
         self.method = Method(**{k: v for k, v in self.cleaned_data.items() if k in Method._fields})
         self._order = self.cleaned_data.get("order", "score")
+        self.chosen = bool(self.cleaned_data)
         self.errors.clear()
 
     def ranked(self, pairs: list[Pair]) -> list[Pair]:

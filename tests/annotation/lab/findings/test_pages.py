@@ -38,7 +38,7 @@ def test_with_no_worker_the_page_says_so_and_shows_what_needs_no_model(campaign,
     assert "3 items were given both." in page
     assert "Preview the merge" in page
     assert 'id="marks"' not in page
-    assert "not computed" in page
+    assert "sentences not read yet" in page
     assert "too few sentences" not in page
 
 
@@ -65,6 +65,18 @@ def test_one_job_computes_every_lemma_by_every_method_and_the_hardest_comes_firs
         page = text(client, address(campaign) + query)
         assert 'id="marks"' in page
         assert "Compute" not in page
+
+
+def test_figures_and_methods_are_folded_away_until_the_address_names_one(campaign, judge):
+    compute(client_for(judge), address(campaign))
+    folded = "//details[contains(@class, 'reading-help')][not(@open)]"
+    for query, count in (("", 3), ("?removal=x", 3), ("?removal=map", 0)):
+        page = Tab(browser_of(judge), address(campaign) + query).page
+        assert len(page.xpath(f"{folded}//select")) == count
+        assert bool(page.xpath(f"{folded}//dl[@class='evidence']")) == bool(count)
+    readings = page.xpath("//dl[@class='facts small']/dt[.='Their sentences']/../dd[1]/text()")
+    assert readings[0] == "The model can hardly tell them apart."
+    assert "The model tells them apart." in readings[1:]
 
 
 def test_a_result_is_stale_once_its_own_lemma_changes_and_outlives_a_merge(campaign, boss):
