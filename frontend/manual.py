@@ -52,7 +52,7 @@ _PARTS = {
     "lab": "sense-lab.md",
     "label": "annotators.md",
     "label-concordance": "annotators.md#the-concordance",
-    "label-finishing": "running-text.md#finishing",
+    "label-finishing": "annotators.md#finishing",
     "label-training": "quality.md#training",
     "languages": "importing.md#spacy-pipelines",
     "login": "security.md#a-forgotten-password",
