@@ -5,6 +5,7 @@ runs from the key event's own timestamp to the first task after the frame that h
 sentence, so it includes the wait for that frame.
 
 `--orders` compares the two orders instead, on Senseval-2's texts joined into one, with WordNet.
+A trace of some more keys gives the CPU time from key to frame, which a busy machine changes less.
 """
 
 import argparse
@@ -23,6 +24,7 @@ from tests.data import DATA, WORDNET
 from tests.sites import running_site, wait_for
 
 ITEMS = 200
+TRACED_ITEMS = 40
 PADDING_SENSES = 50_000
 
 _PROBE = """
@@ -32,9 +34,11 @@ addEventListener("keydown", (event) => {
   const word = "#item:not([hidden]) mark:is(#sentence *, [aria-current])";
   const mark = () => document.querySelector(word);
   const old = mark();
+  console.timeStamp("key");
   const look = () => {
     if (!document.querySelector("#entry").hidden) return;
     if (!mark() || mark() === old) return requestAnimationFrame(look);
+    console.timeStamp("shown");
     const channel = new MessageChannel();
     channel.port1.onmessage = () => samples.push(performance.now() - event.timeStamp);
     channel.port2.postMessage(null);
@@ -125,6 +129,7 @@ def measure(site, browser, name, inventory, delay=0, corpus="sequoia", order="le
     model = f"{model_before} to {ask('suggestions')['state']}"
     cpu = 1000 * metrics["TaskDuration"] / pressed
     result = page.evaluate("samples"), page.evaluate(_SCRIPT_BYTES), model, cpu
+    result += (cpu_to_frame(browser, page),)
     page.close()
     return result
 
@@ -136,11 +141,11 @@ def add_delay(session, milliseconds):
     session.send("Network.emulateNetworkConditions", {**unlimited, "latency": milliseconds})
 
 
-def label_items(page):
+def label_items(page, count=ITEMS):
     """A key that ends a lemma leads to an entry, not to a sentence, and gives no sample."""
     chance = random.Random(0)
     pressed = 0
-    while page.evaluate("samples.length") < ITEMS:
+    while page.evaluate("samples.length") < count:
         expect(page.locator("#rest")).to_be_hidden()
         if page.locator("#entry").is_visible():
             page.keyboard.press("Enter")
@@ -151,13 +156,32 @@ def label_items(page):
     return pressed
 
 
+def cpu_to_frame(browser, page):
+    """The median, on the page's thread, until the frame that holds the next item is committed."""
+    timeline = ["devtools.timeline", "disabled-by-default-devtools.timeline"]
+    browser.start_tracing(page=page, categories=timeline)
+    label_items(page, ITEMS + TRACED_ITEMS)
+    events = sorted(json.loads(browser.stop_tracing())["traceEvents"], key=lambda e: e["ts"])
+    spent, key, shown = [], None, False
+    for event in events:
+        stamp = event["name"] == "TimeStamp" and event["args"]["data"].get("message")
+        if stamp == "key":
+            key, shown = event, False
+        elif stamp == "shown":
+            shown = True
+        elif shown and event["name"] == "Commit" and event["tid"] == key["tid"]:
+            spent.append((event["tts"] + event.get("tdur", 0) - key["tts"]) / 1000)
+            shown = False
+    return statistics.median(spent)
+
+
 def report(title, result):
-    samples, script_bytes, model, cpu = result
+    samples, script_bytes, model, cpu, to_frame = result
     p95 = statistics.quantiles(samples, n=20)[-1]
     print(
         f"{title}: {len(samples)} items, median {statistics.median(samples):.1f} ms, "
         f"p95 {p95:.1f} ms, worst {max(samples):.1f} ms; "
-        f"{cpu:.1f} ms of the page's CPU an item; "
+        f"{cpu:.1f} ms of the page's CPU an item, {to_frame:.1f} from key to frame; "
         f"{script_bytes / 1000:.0f} KB of JavaScript, uncompressed; model: {model}",
         flush=True,
     )
