@@ -57,7 +57,7 @@ def test_the_page_draws_only_from_a_campaign_that_the_person_manages(campaign, p
 
     assert "valid choice" in post(pilot.campaign.members.get(user=judge))
     assert "no unused gold" in post(campaign.members.get(user=boss))
-    assert "Hidden checks in use: 2." in post(pilot)
+    assert "Hidden checks: 2." in post(pilot)
 
 
 def test_undecided_disputes_count_against_agreement_with_colleagues(campaign, ann, bea):
