@@ -37,7 +37,7 @@ _ROUND_SECONDS, _ROUND_ITEMS = 10, 500
 _TRIES_AN_ITEM = 3
 _FRUITLESS_TURNS = 8
 _LONGEST_BACKOFF_SECONDS = 60
-# What a chat template may add round two messages.
+# What a chat template may add round the messages.
 _TEMPLATE_TOKENS = 100
 
 
@@ -78,7 +78,8 @@ class _Round:
         self._server = server_named(run.server)
         require_same_model(self._system, self._server)
         recipe = self._system.recipe
-        self._instructions = prompts.system_message(recipe["instructions"], recipe["guidelines"])
+        instructions = prompts.system_message(recipe["instructions"], recipe["guidelines"])
+        self._opening: list[str] = [instructions, *recipe["example"]]
         # By item id, as text, since a job keeps it in JSON.
         self._failures: dict[str, int] = state.setdefault("failures", {})
         self._faults: list[Fault] = []
@@ -114,7 +115,7 @@ class _Round:
             if len(question.entry.senses) < 2:
                 self._store(question, [sense.key for sense in question.entry.senses], 0)
             elif self._charge(question.most_tokens):
-                self._flying[pool.submit(chat.ask, self._instructions, question.text)] = question
+                self._flying[pool.submit(chat.ask, *self._opening, question.text)] = question
             else:
                 self.is_budget_spent = True
                 break
@@ -129,7 +130,8 @@ class _Round:
         span = (f"occurrence__{name}" for name in ("sentence__text", "start", "end", "pieces"))
         rows = list(waiting.values_list("pk", "lemma", *span)[:room])
         entries = _entries(campaign.lemmas.filter(pk__in={row[1] for row in rows}), self._system)
-        allowance = len(self._instructions.encode()) + _TEMPLATE_TOKENS + self._server.longest_reply
+        opening = sum(len(message.encode()) for message in self._opening)
+        allowance = opening + _TEMPLATE_TOKENS + self._server.longest_reply
         for item_id, lemma_id, sentence, start, end, pieces in rows:
             spans = as_spans(pieces) or ((start, end),)
             text = prompts.question(template, entries[lemma_id], sentence, spans)

@@ -4,6 +4,7 @@ import math
 import time
 from email.utils import parsedate_to_datetime
 from enum import Enum, auto
+from itertools import chain, cycle
 from typing import Any, NamedTuple
 
 import openai
@@ -60,14 +61,15 @@ class Chat:
     def close(self) -> None:
         self._client.close()
 
-    def ask(self, instructions: str, question: str) -> Reply | Fault:
+    def ask(self, instructions: str, *turns: str) -> Reply | Fault:
+        """The turns are the user's and the model's by rotation, and end with the question."""
+        roles = chain(["system"], cycle(["user", "assistant"]))
+        said = zip(roles, (instructions, *turns), strict=False)
+        messages: Any = [{"role": role, "content": text} for role, text in said]
         try:
             completion = self._client.chat.completions.create(
                 model=self._server.model,
-                messages=[
-                    {"role": "system", "content": instructions},
-                    {"role": "user", "content": question},
-                ],
+                messages=messages,
                 extra_body=self._server.request_options,
             )
             return _reply(completion)

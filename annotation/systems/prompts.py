@@ -59,6 +59,14 @@ def question(template: str, entry: Entry, text: str, spans: Spans) -> str:
     )
 
 
+def worked_example() -> list[str]:
+    """A question and its answer. Without one, a small model repeats the sentence."""
+    glosses = "A tool for writing.", "An enclosure for animals."
+    senses = [SenseRecord(str(n), str(n), gloss) for n, gloss in enumerate(glosses, 1)]
+    entry = Entry("pen", "NOUN", senses)
+    return [question(QUESTION, entry, "The sheep are in the pen.", ((21, 24),)), "2"]
+
+
 def chosen_sense(reply: str, senses: Sequence[SenseRecord]) -> str | None:
     """The key of the one sense that the reply names by its number. Nothing is guessed."""
     said = reply.rpartition("</think>")[2].strip()

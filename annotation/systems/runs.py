@@ -103,5 +103,6 @@ def _recipe(campaign: Campaign, server: Server, instructions: str) -> dict[str, 
         "options": server.request_options,
         "instructions": "\n".join(instructions.strip().splitlines()),
         "guidelines": campaign.guidelines,
+        "example": prompts.worked_example(),
         "question": prompts.QUESTION,
     }

@@ -47,7 +47,9 @@ def test_a_model_is_asked_several_at_once_and_its_recipe_is_kept(
     headers, sent = server.requests[-1]
     assert "for-another-server" not in str(headers)
     assert (sent["model"], sent["seed"], "temperature" in sent) == ("tiny", 7, False)
-    told, asked = (message["content"] for message in sent["messages"])
+    told, example, answer, asked = (message["content"] for message in sent["messages"])
+    assert [m["role"] for m in sent["messages"]] == ["system", "user", "assistant", "user"]
+    assert ("⟦pen⟧" in example, answer) == (True, "2")
     assert told.startswith(report["recipe"]["instructions"])
     assert told.endswith("Prefer the concrete sense.")
     assert "4. Sens 4 de juger. “Il faut juger au sens 4.”" in asked

@@ -62,6 +62,7 @@ def test_a_real_server_takes_the_requests_and_its_replies_are_counted(real_serve
     banks.environment["POLYSEME_LANGUAGE_MODELS"] = json.dumps({"small": small})
     report = banks.command("ask_model", "banks", "--model", "small")
     assert (report["predictions"] + report["unreadable"], report["failed"]) == (4, 0)
+    assert report["predictions"]
     # The server's own count, which is far below the bytes that were set aside.
     assert 4 * 50 < report["tokens"] < 4 * 400
 
