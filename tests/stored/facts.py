@@ -7,7 +7,7 @@ import tempfile
 from pathlib import Path
 
 from annotation.gold.releases import frozen_gold
-from annotation.models import Assignment, Item, Label, Release, Vector
+from annotation.models import Assignment, Item, Label, Prediction, Release, Vector
 from senses.models import Sense
 from tests.builders import command
 
@@ -24,6 +24,8 @@ def facts():
         "decisions": _summary(decided, "key", "decision__kind", "decision__answers"),
         "senses": _summary(Sense.objects, "key", "gloss", "retired"),
         "vectors": _summary(Vector.objects, "target", "data"),
+        "units": _summary(Item.objects, "status", "unit__name"),
+        "predictions": _summary(Prediction.objects, "system__name", "item__key", "answers"),
         "agreement": {name: round(overall[name]["value"], 9) for name in _COEFFICIENTS},
         "releases": {release.name: _release(release) for release in Release.objects.all()},
         "pseudonyms": _pseudonyms(),

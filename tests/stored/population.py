@@ -10,11 +10,13 @@ from django.contrib.auth.models import Group, Permission, User
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from annotation.accounts.invitations import issue_invitation
-from annotation.accounts.users import create_account, issue_token
+from annotation.accounts.users import create_account, issue_token, rename_account
 from annotation.adjudication.decisions import Verdict, decide
 from annotation.audits.creating import Plan, create_audit
+from annotation.campaigns.dropping import set_lemma_dropped
 from annotation.campaigns.lifecycle import create_campaign
 from annotation.campaigns.members import add_member, finish_lemma
+from annotation.campaigns.renaming import rename
 from annotation.campaigns.sampling import Sampling
 from annotation.demo.loading import load_demo
 from annotation.gold.releases import freeze
@@ -28,7 +30,7 @@ from annotation.revisions import drafting
 from annotation.revisions.applying import apply_revision
 from corpora.models import Sentence
 from tests.annotation.suggestions.fakes import prepare
-from tests.builders import claim, command, member
+from tests.builders import claim, command, label, make_text_campaign, member
 from tests.data import ROOT
 
 PASSWORD = "a simulated password"
@@ -50,8 +52,10 @@ def populate():
     finish_lemma(member(demo, first), demo.lemmas.get(name="jouer"))
     _train(demo, manager)
     _audit(demo, manager)
+    _correct(Campaign.named("second"), manager)
+    _read_a_text(first)
     prepare(demo)
-    parse_missing(Sentence.objects.order_by("pk")[:3], "fr_core_news_sm")
+    parse_missing(Sentence.objects.filter(source="").order_by("pk")[:3], "fr_core_news_sm")
     command("sense_report", "demo", "--lemmas", "gagner")
     _queue_an_import(manager)
     return issue_token(second)
@@ -113,6 +117,28 @@ def _audit(demo, manager):
             table.writeheader()
             table.writerows(tags)
         create_audit("audit", [path], demo.inventory, Plan("simulated", sample=5), manager=manager)
+
+
+def _correct(campaign, manager):
+    """Also gives it imported labels, and a system."""
+    items = campaign.items.regular()
+    rows = [(item.key, item.lemma.name, item.lemma.senses()[0].key) for item in items]
+    with tempfile.TemporaryDirectory() as folder:
+        table, keys = Path(folder, "labels.csv"), Path(folder, "first.key.txt")
+        lines = (f"{item},{lemma},simulated-importee,{key}\n" for item, lemma, key in rows[:3])
+        table.write_text("".join(["occurrence,lemma,annotator,label\n", *lines]), "utf-8")
+        keys.write_text("".join(f"{item} {key}\n" for item, _lemma, key in rows), "utf-8")
+        command("import_labels", campaign.name, table)
+        command("import_predictions", campaign.name, keys, "--system", "first-sense")
+    set_lemma_dropped(member(campaign, manager), campaign.lemmas.last().pk, dropped=True)
+    rename_account(User.objects.get(username="simulated-importee"), "simulated-renamed")
+    rename(campaign, "pilot", actor=manager)
+
+
+def _read_a_text(annotator):
+    campaign = make_text_campaign()
+    add_member(campaign, annotator, Role.ANNOTATOR, actor=None)
+    label(annotator, claim(campaign, annotator)[0], 1)
 
 
 def _queue_an_import(manager):

@@ -47,7 +47,8 @@ def test_a_stored_site_says_the_same_and_work_goes_on(
     settings.SECRET_KEY = (tmp_path / "key").read_text()
     expected = json.loads((version / "expected.json").read_text())
 
-    assert facts() == expected["facts"]
+    found = facts()
+    assert {name: found[name] for name in expected["facts"]} == expected["facts"]
     assert list(Unit.objects.exclude(finished_by=None).values_list("lemma__name")) == [("jouer",)]
     assert check_password(PASSWORD, User.objects.get(username="simulated-manager").password)
 
