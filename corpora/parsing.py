@@ -7,6 +7,7 @@ from itertools import groupby, pairwise
 from typing import Any
 
 import spacy
+from spacy.lang.fr.lemmatizer import FrenchLemmatizer
 from spacy.tokens import Doc
 
 from core.errors import PolysemeError
@@ -82,7 +83,22 @@ def _load(pipeline: str) -> Any:
         raise PolysemeError(message % {"name": pipeline, "cause": error}) from error
     if not {"parser", "senter", "sentencizer"}.intersection(nlp.pipe_names):
         nlp.add_pipe("sentencizer")
+    for _name, component in nlp.pipeline:
+        if isinstance(component, FrenchLemmatizer) and component.mode == "rule":
+            _add_present_tense(component.lookups)
     return nlp
+
+
+def _add_present_tense(lookups: Any) -> None:
+    """spaCy's French rules lack `-e`, and make `porte` its own lemma where a noun has that form."""
+    infinitives = set(lookups.get_table("lemma_index").get("verb", ()))
+    exceptions = lookups.get_table("lemma_exc").get("verb", {})
+    last_resort = lookups.get_table("lemma_lookup")
+    for infinitive in infinitives:
+        form = infinitive.removesuffix("r")
+        # A rule would not do: `ouvre` is already known, and is not of `ouvrer`.
+        if infinitive.endswith("er") and last_resort.get(form, [form])[0] not in infinitives:
+            exceptions.setdefault(form, [infinitive])
 
 
 def _sentences(doc: Any) -> Iterator[Any]:

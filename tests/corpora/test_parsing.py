@@ -36,6 +36,14 @@ def test_raw_text_becomes_parsed_sentences(tmp_path):
 
 
 @needs_pipeline
+def test_a_french_verb_that_is_spelt_like_a_noun_gets_its_infinitive():
+    texts = ["Elle porte un sac.", "Il tire la corde.", "Il ouvre la porte.", "Il faut lire."]
+    lemmas = [[token.lemma for token in parse] for parse in parse_sentences(texts, PIPELINE)]
+    assert [each[1] for each in lemmas] == ["porter", "tirer", "ouvrir", "falloir"]
+    assert (lemmas[2][3], lemmas[3][2]) == ("porte", "lire")
+
+
+@needs_pipeline
 def test_a_language_is_enough_and_each_text_keeps_its_name_and_header(db, tmp_path):
     header = "<fileDesc><titleStmt><title>Le gel</title></titleStmt></fileDesc>"
     files = {
