@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from django.db.models import Max
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
@@ -48,11 +49,10 @@ def labelling_step(member: Membership) -> Step | None:
 def _setting_up(campaign: Campaign) -> Iterator[Step]:
     if campaign.status == Campaign.Status.PAUSED:
         yield Step(_("The campaign is paused, and hands out no items."), _("Resume"), "rules")
-    lacking = campaign.overlap - policies.labellers().filter(campaign=campaign).count()
     # Imported labels may have filled every slot, with no annotator in the team.
     if not campaign.assignments.free().kept().exists():
         return
-    if lacking > 0:
+    if (lacking := _lacking_annotators(campaign)) > 0:
         reason = ngettext(
             "The campaign needs %(count)s more annotator for every item to get its labels.",
             "The campaign needs %(count)s more annotators for every item to get its labels.",
@@ -62,6 +62,16 @@ def _setting_up(campaign: Campaign) -> Iterator[Step]:
     if not campaign.guidelines and not campaign.assignments.filter(label__isnull=False).exists():
         reason = _("Annotators have no guidelines yet on choosing between close senses.")
         yield Step(reason, _("Write the guidelines"), "guidelines")
+
+
+def _lacking_annotators(campaign: Campaign) -> int:
+    team = policies.labellers().filter(campaign=campaign).count()
+    if team >= campaign.overlap:
+        return 0
+    # Items that had a label when the overlap was raised have kept their fewer slots.
+    free = campaign.assignments.free().kept()
+    slots: int = free.aggregate(last=Max("position", default=0))["last"] + 1
+    return min(slots, campaign.overlap) - team
 
 
 def _answering(member: Membership) -> Iterator[Step]:

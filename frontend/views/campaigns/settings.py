@@ -34,20 +34,23 @@ def settings(request: HttpRequest, member: Membership) -> HttpResponse:
     if ("rules" if for_rules else "idle") in changed:
         warn(request, _("The form now shows what is set."))
         return redirect(request.path)
+    unlabelled = Item.objects.regular().kept().filter(~begun(), campaign=campaign)
+    saved = _("Saved.")
     if rules.is_valid():
         change_rules(campaign, rules.cleaned_data, actor=member.user)
+        if not unlabelled.exists():
+            saved = _("Saved, for items that you add later. All the present ones keep their rules.")
     elif idle.is_valid():
         set_idle_minutes(campaign, idle.cleaned_data["idle_minutes"], actor=member.user)
     else:
-        items = Item.objects.regular().kept().filter(campaign=campaign)
         context = {
             "rules": rules,
             "form": idle,
-            "unlabelled": items.filter(~begun()).count(),
+            "unlabelled": unlabelled.count(),
             "awaiting": visible_items(member).filter(status=Item.Status.OPEN).count(),
         }
         return TemplateResponse(request, "frontend/campaigns/rules.html", context)
-    messages.success(request, _("Saved."))
+    messages.success(request, saved)
     return redirect(request.path)
 
 

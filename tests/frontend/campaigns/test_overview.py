@@ -15,6 +15,19 @@ def test_annotators_are_asked_for_only_while_labels_are_wanted(campaign, ann, be
     assert "more annotator" not in client_for(boss).get(PAGE).text
 
 
+def test_an_overlap_that_no_item_has_asks_for_nobody(campaign, ann, bea, boss):
+    label_all(campaign, ann)
+    saved = Tab(client_for(boss), PAGE + "rules/").press("Change the rules", overlap="3")
+    assert "present ones keep their rules" in saved.text
+    assert "more annotator" not in client_for(boss).get(PAGE).text
+
+
+def test_annotators_are_told_that_a_campaign_is_archived(campaign, ann, boss):
+    assert "is archived" not in client_for(ann).get(PAGE + "label/").text
+    Tab(client_for(boss), PAGE + "rules/").press("Archive")
+    assert "is archived" in client_for(ann).get(PAGE + "label/").text
+
+
 def test_a_manager_hears_of_missing_senses_and_flags_unless_blind(campaign, ann, bea, boss):
     first, second = claim(campaign, ann, 2)
     annotator = client_for(ann)
