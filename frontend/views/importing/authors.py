@@ -1,6 +1,7 @@
 """The part of an import's preview that says whose account each name goes to."""
 
 from collections.abc import Iterable, Iterator
+from difflib import get_close_matches
 from typing import Any
 
 from django import forms
@@ -10,6 +11,10 @@ from django.utils.translation import gettext_lazy as _
 from annotation.accounts.users import find_accounts, secret_digest
 from annotation.importing.authors import Authors, as_user_name
 from core import limits
+from core.text import fold
+
+# Two letters swapped in a name of five still pass.
+_ALIKE = 0.8
 
 
 class AuthorsForm(forms.Form):
@@ -31,6 +36,12 @@ class AuthorsForm(forms.Form):
             if own not in choices
         }
         self.outsiders = self._outsiders()
+        folded = {fold(username): username for username in choices}
+        self._lookalikes = {
+            own: folded[close]
+            for own in new
+            for close in get_close_matches(fold(own), folded, n=1, cutoff=_ALIKE)
+        }
         for name, own in self._proposed.items():
             offered = new | choices
             if outsider := self.outsiders.get(name):
@@ -39,9 +50,10 @@ class AuthorsForm(forms.Form):
                 label=name, choices=list(offered.items()), initial=own, required=False
             )
 
-    def author_fields(self) -> Iterator[tuple[forms.BoundField, str | None]]:
-        """Each with the account outside the team that has its name, if any."""
-        return ((self[_field_name(name)], self.outsiders.get(name)) for name in self._proposed)
+    def author_fields(self) -> Iterator[tuple[forms.BoundField, str | None, str | None]]:
+        """Each with the outsider who has its name, and the teammate whose name it may misspell."""
+        for name, own in self._proposed.items():
+            yield self[_field_name(name)], self.outsiders.get(name), self._lookalikes.get(own)
 
     def clean(self) -> dict[str, Any]:
         super().clean()

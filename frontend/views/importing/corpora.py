@@ -60,7 +60,8 @@ def corpus_upload(request: HttpRequest) -> HttpResponse:
 
 @library_page
 def corpus_preview(request: HttpRequest, upload_id: UUID) -> HttpResponse:
-    paths = upload_paths(visitor(request).uploads.get(pk=upload_id).pk)
+    upload = visitor(request).uploads.get(pk=upload_id)
+    paths = upload_paths(upload.pk)
     context = _look(request, paths)
     # Asking for another preview is no reason to be told that a field is empty.
     data = None if "preview" in request.POST else request.POST or None
@@ -74,9 +75,8 @@ def corpus_preview(request: HttpRequest, upload_id: UUID) -> HttpResponse:
     if confirmed(request, pressed, None, values=[form["line_breaks"]] if raw else ()):
         kind = "parse_corpus" if raw else "import_corpus"
         return start_import(request, kind, upload_id, form, context["columns"].choices())
-    return TemplateResponse(
-        request, "frontend/imports/corpus_preview.html", {"form": form, "raw": raw, **context}
-    )
+    context |= {"form": form, "raw": raw, "upload": upload}
+    return TemplateResponse(request, "frontend/imports/corpus_preview.html", context)
 
 
 def _look(request: HttpRequest, paths: list[Path]) -> dict[str, Any]:

@@ -78,7 +78,8 @@ def inventory_upload(request: HttpRequest) -> HttpResponse:
 
 @library_page
 def inventory_preview(request: HttpRequest, upload_id: UUID) -> HttpResponse:
-    paths = upload_paths(visitor(request).uploads.get(pk=upload_id).pk)
+    upload = visitor(request).uploads.get(pk=upload_id)
+    paths = upload_paths(upload.pk)
     form = _InventoryForm(request.POST or None, initial={"name": name_for(paths)})
     columns = ColumnsForm.of_upload(request.GET, paths, inventory_formats.recognise, LAYOUTS)
     choices = columns.choices()
@@ -89,7 +90,12 @@ def inventory_preview(request: HttpRequest, upload_id: UUID) -> HttpResponse:
         return start_import(request, "import_inventory", upload_id, form, choices)
     selection = replace(selection_from(getattr(form, "cleaned_data", {})), choices=choices)
 
-    context = {"form": form, "columns": columns, **_preview_entries(paths, selection)}
+    context = {
+        "form": form,
+        "upload": upload,
+        "columns": columns,
+        **_preview_entries(paths, selection),
+    }
     return TemplateResponse(request, "frontend/imports/inventory_preview.html", context)
 
 

@@ -96,9 +96,8 @@ def preview_texts(
 
     documents = first_records(starts, _DOCUMENTS_READ)
     known = {first.document: dict(first.metadata) for first, *_rest in documents}
-    for rows in side_tables:
-        matching = match_rows(rows, list(known))
-        notes.update(matching.notes() if is_whole else {})
+    matchings = [match_rows(rows, list(known)) for rows in side_tables]
+    for matching in matchings:
         for name, values in matching.by_document.items():
             known[name] |= values
     shown = zip(known.items(), documents[:_DOCUMENTS_SHOWN], strict=False)
@@ -108,4 +107,5 @@ def preview_texts(
             for (name, metadata), paragraphs in shown
         ],
         "documents": len(documents) if is_whole else None,
+        "matchings": matchings if is_whole else [],
     }

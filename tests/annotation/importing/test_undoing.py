@@ -93,6 +93,12 @@ def test_the_page_says_whose_labels_they_are_and_undoes_them(campaign, boss, roo
     assert send(preview(campaign, boss, root=1, marie=2), root="root") == ["marie", "root"]
 
 
+def test_the_page_asks_whether_a_new_name_misspells_a_teammates(campaign, boss):
+    text = preview(campaign, boss, Béa=1, ann=1, marie=2).text
+    assert "Is this “bea”?" in text
+    assert text.count("Is this “") == 1
+
+
 def test_the_command_keeps_names_unless_it_is_told_otherwise(campaign, root, tmp_path):
     path = tmp_path / "labels.csv"
     path.write_text(table(campaign.items.first(), {"root": 1, "Marie D": 2}))

@@ -49,6 +49,8 @@ def test_a_zips_preview_tells_what_is_known_and_what_is_left_out(manager):
     response = manager.get(upload(manager, "t.zip", zipped(files)))
     for words in ("2 texts", "&lt;b&gt;Oui.", "&lt;i&gt;", "they are .pdf", "no row in the side"):
         assert words in response.text
+    assert '<p class="serif">b</p>' in response.text
+    assert 't.zip · <a href="..">Choose other files' in response.text
 
 
 def test_only_the_administrator_downloads_and_a_failure_keeps_the_upload(manager, root, makers):
