@@ -1,7 +1,7 @@
 """Edits of one lemma's list of senses. Each returns a new list; nothing here is stored."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import count
 from string import ascii_lowercase
@@ -105,7 +105,7 @@ def merged(senses: Senses, keys: Sequence[str], key: str, gloss: str = "") -> Se
     whole = replace(
         parts[0],
         key=key,
-        gloss=gloss.strip() or " ".join(dict.fromkeys(part.gloss for part in parts)),
+        gloss=gloss.strip() or _end_to_end(part.gloss for part in parts),
         tags=_shared_tags(parts),
         pronominal=all(part.pronominal for part in parts),
         examples=_union(parts, "examples"),
@@ -179,3 +179,10 @@ def _reparented(senses: Senses, gone: set[str], heir: str) -> Senses:
         replace(sense, parent="" if sense.key == heir else heir) if sense.parent in gone else sense
         for sense in senses
     ]
+
+
+def _end_to_end(glosses: Iterable[str]) -> str:
+    """Glosses that are not sentences would run into each other."""
+    *others, last = dict.fromkeys(glosses)
+    parted = (gloss if gloss.endswith((".", "!", "?", "…")) else f"{gloss} /" for gloss in others)
+    return " ".join([*parted, last])

@@ -35,6 +35,11 @@ def test_a_new_sense_takes_the_next_number_of_its_entry():
     assert outline(editing.added(SENSES, "new", Wording("Neuf."), 1)).endswith("1:other 2:new")
 
 
+def test_merged_glosses_that_are_not_sentences_stay_apart():
+    senses = [ListedSense("a", "1", "Soutenir"), ListedSense("b", "2", "Transporter")]
+    assert editing.merged(senses, ["a", "b"], "new")[0].gloss == "Soutenir / Transporter"
+
+
 def test_a_merged_sense_has_every_example_and_adopts_the_sub_senses():
     whole, child, *_ = editing.merged(SENSES, ["two", "one"], "new")
 

@@ -12,6 +12,9 @@ from annotation.models import Campaign
 from core import limits
 from core.errors import PolysemeError
 
+# The other formats have proper names.
+_TITLES = {"flue": _("XML for FLUE")}
+
 
 def _box(label: Any, help_text: Any = "") -> forms.BooleanField:
     return forms.BooleanField(label=label, help_text=help_text, required=False)
@@ -21,7 +24,8 @@ class ExportForm(forms.Form):
     """A field left empty takes the option's default, so `format` alone is a whole request."""
 
     format = forms.ChoiceField(
-        label=_("Format"), choices=[(name, each.title) for name, each in FORMATS.items()]
+        label=_("Format"),
+        choices=[(name, _TITLES.get(name, each.title)) for name, each in FORMATS.items()],
     )
     level = forms.ChoiceField(
         label=_("Senses"),
