@@ -70,6 +70,11 @@ def agreement_section(dataset: Dataset, options: Options) -> Iterator[str]:
     for name, title in _COEFFICIENTS.items():
         rows.append([title, *(_statistic(scope[name]) for scope in figures.values())])
     yield table(("Measure", *figures), rows)
+    if counts := scopes.get("small_lemmas"):
+        yield (
+            "{few:,} of the {all:,} items are in lemmas with fewer than {fewest} shared items, "
+            "too few to take chance from, so the overall κ and α tend to be too low."
+        ).format_map(counts)
     if extents := scopes.get("extents"):
         yield (
             "Annotators could say that a target is part of an expression. On the extent, "

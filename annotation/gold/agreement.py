@@ -6,6 +6,7 @@ from django.utils import translation
 
 from annotation.models import Campaign
 from annotation.reports.study import campaign_study
+from annotation.reports.wording import small_lemmas
 from annotation.suggestions.anchoring import measure_anchoring
 
 
@@ -28,6 +29,8 @@ def anchoring_for_paper(campaign: Campaign) -> dict[str, Any]:
 def _figures(campaign: Campaign, *, coarse: bool) -> dict[str, Any]:
     study = campaign_study(campaign, campaign.lemmas.all(), coarse=coarse)
     figures = {"overall": study.agreement.overall, "pooled": study.agreement.pooled}
+    if counts := small_lemmas(study.agreement.lemmas):
+        figures["small_lemmas"] = counts
     if study.extents:
         figures["extents"] = study.extents.figures
     return figures | ({"control": study.control.overall} if study.control else {})

@@ -45,17 +45,24 @@ def estimate(statistic: Statistic) -> SafeString:
     return format_html("{} <small>{}</small>", decimal(statistic["value"]), bounds(statistic))
 
 
-def small_lemmas_note(lemmas: Mapping[str, Figures]) -> str:
-    """Warn where the overall figures rest on lemmas that are too small to take chance from."""
+def small_lemmas(lemmas: Mapping[str, Figures]) -> dict[str, int] | None:
+    """Counts of items, if the overall figures rest on lemmas too small to take chance from."""
     sizes = [figures["items"] for figures in lemmas.values() if figures["items"]]
     few = sum(size for size in sizes if size < _FEWEST_ITEMS)
     if len(sizes) < 2 or 2 * few < sum(sizes):
+        return None
+    return {"few": few, "all": sum(sizes), "fewest": _FEWEST_ITEMS}
+
+
+def small_lemmas_note(lemmas: Mapping[str, Figures]) -> str:
+    if not (counts := small_lemmas(lemmas)):
         return ""
-    return _(
+    note = _(
         "%(few)d of the %(all)d items are in lemmas with fewer than %(fewest)d shared items. "
         "Chance is taken within each lemma, from those same items, so kappa and alpha tend to be "
         "too low. Quote observed agreement until the lemmas have more items."
-    ) % {"few": few, "all": sum(sizes), "fewest": _FEWEST_ITEMS}
+    )
+    return note % counts
 
 
 def dominant_answer(figures: Figures, counts: Mapping[str, int]) -> str | None:

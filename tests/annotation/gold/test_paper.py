@@ -17,7 +17,8 @@ from django.utils import translation
 from scipy.stats import entropy
 from sklearn.metrics import cohen_kappa_score
 
-from annotation.exports import Dataset, GoldItem, GoldSentence, Source
+from annotation.exports import Dataset, GoldItem, GoldSentence, Options, Source
+from annotation.exports.card_figures import agreement_section
 from annotation.exports.snapshot import write_snapshot
 from annotation.gold.paper.facts import count_facts
 from annotation.gold.paper.methods import Paragraph
@@ -176,6 +177,27 @@ def test_running_text_is_told_with_its_automatic_gold(staffed, ann, bea):
     automatic = campaign.items.filter(decision__kind="automatic").count()
     assert "in reading order" in text
     assert f"assigned automatically, for {automatic} item" in text
+
+
+def test_the_paragraph_and_the_card_qualify_kappa_as_the_dashboard_does(staffed, ann, bea):
+    campaign = staffed(make_text_campaign())
+    label_all(campaign, ann)
+    label_all(campaign, bea, lambda item: 1 + item.pk % 2)
+    command("freeze", campaign.name, "v1")
+    with frozen_gold(campaign.releases.get()) as gold:
+        facts = count_facts(*gold)
+    card = " ".join(agreement_section(facts.dataset, Options()))
+    assert "5 of the 5 items are in lemmas with fewer than 5" in card
+    text = Paragraph(facts, "en").plain()
+    assert "too low, since 5 of these items are in lemmas that have fewer than 5." in text
+    assert "extent" not in text
+
+    facts.dataset.agreement["fine"]["extents"] = {"with_expression": 3, "differing": 2}
+    english = Paragraph(facts, "en").plain()
+    assert "whose annotators agree on the target’s extent" in english
+    assert "3 were read by someone as part of a multiword expression" in english
+    with translation.override("fr"):
+        assert numbers(Paragraph(facts, "fr").plain()) == numbers(english)
 
 
 def stored(campaign, content):
