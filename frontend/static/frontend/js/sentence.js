@@ -48,15 +48,29 @@ export function splitAtTarget({ text, start, end }) {
   );
 }
 
+/** @param {{text: string, start: number, end: number}} passage */
+function excerptParts(passage) {
+  const [left, target, right] = splitAtTarget(passage);
+  const [before, after] = [left.split(" "), right.split(" ")];
+  const head = (before.length > 5 ? "… " : "") + before.slice(-5).join(" ");
+  return [head, target, after.slice(0, 5).join(" ") + (after.length > 5 ? " …" : "")];
+}
+
 /**
  * A few words round the target, to name an occurrence in a list.
  * @param {{text: string, start: number, end: number}} passage
  */
 export function excerpt(passage) {
-  const [left, target, right] = splitAtTarget(passage);
-  const [before, after] = [left.split(" "), right.split(" ")];
-  const head = (before.length > 5 ? "… " : "") + before.slice(-5).join(" ");
-  return head + target + after.slice(0, 5).join(" ") + (after.length > 5 ? " …" : "");
+  return excerptParts(passage).join("");
+}
+
+/**
+ * The same words with the target in bold, since its neighbours may be targets too.
+ * @param {{text: string, start: number, end: number}} passage
+ */
+export function markedExcerpt(passage) {
+  const [head, target, tail] = excerptParts(passage);
+  return element("span", "", head, element("b", "", target), tail);
 }
 
 /**

@@ -4,7 +4,7 @@
  */
 
 import { button, byId, element, say } from "../dom.js";
-import { excerpt } from "../sentence.js";
+import { markedExcerpt } from "../sentence.js";
 import { byPassage, groupOf, groupSizes, pile } from "./pile.js";
 import { shortName, verdictText } from "./wording.js";
 
@@ -35,7 +35,7 @@ function renderPrevious() {
   const last = pile.trail.at(-1) ?? [];
   const verdict = last[0]?.verdicts.at(-1);
   const lines = verdict && [
-    element("p", "serif", last.length > 1 ? say("items", { count: last.length }) : excerpt(last[0].occurrence)),
+    element("p", "serif", last.length > 1 ? say("items", { count: last.length }) : markedExcerpt(last[0].occurrence)),
     element("p", "", verdictText(last[0], verdict)),
   ];
   byId("previous").replaceChildren(...(lines ?? []));

@@ -4,7 +4,7 @@
  */
 
 import { byId, element, say } from "../dom.js";
-import { excerpt } from "../sentence.js";
+import { markedExcerpt } from "../sentence.js";
 import { answerText, labelText, remarksOn } from "./answers.js";
 import { campaign } from "./campaign.js";
 import { hasNewGuidelines, progressOf } from "./entry.js";
@@ -45,7 +45,7 @@ export function renderPrevious() {
   byId("revisiting").hidden = !revisited;
   byId("revised-answer").replaceChildren(...(revisited ? [answerText(revisited)] : []));
   const lines = previous && [
-    element("p", "serif", excerpt(previous.occurrence)),
+    element("p", "serif", markedExcerpt(previous.occurrence)),
     element("p", "", answerText(previous), " ", element("i", "", remarksOn(previous))),
   ];
   byId("previous").replaceChildren(...(lines ?? []));
