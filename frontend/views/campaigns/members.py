@@ -161,6 +161,7 @@ def _page(
     context = {
         "form": form,
         "invited": [(user, link, can_log_in(user)) for user, link in invited],
+        "has_links": any(link for _user, link in invited),
         **cautions,
         "local_only": not settings.PUBLIC_URL,
         "rows": rows,
