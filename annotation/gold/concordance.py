@@ -34,7 +34,7 @@ LONE, TO_REVIEW, EXCLUDED = "lone", "review", "excluded"
 TEXT_FACTS = ("sentence__document", Cast("sentence__metadata", TextField()))
 
 _KINDS = {
-    LONE: Q(lone=True),
+    LONE: Q(decision__kind=Decision.Kind.UNANIMOUS, lone=True),
     TO_REVIEW: Q(needs_review=True),
     EXCLUDED: Q(decision__answers=[]),
     Decision.Kind.UNANIMOUS: Q(decision__kind=Decision.Kind.UNANIMOUS, lone=False),

@@ -27,6 +27,8 @@ class RankedLemma(NamedTuple):
     statistic: Statistic
     stands_out: bool
     dominant: str | None
+    # It has no figure, as with a single shared item, and yet its labels differ.
+    differs: bool
 
 
 @dataclass(frozen=True)
@@ -55,8 +57,9 @@ class ConfusionMatrix:
 
 
 def ranked_lemmas(agreement: Agreement, coefficient: str) -> list[RankedLemma]:
-    """Lowest first, and last those without a value."""
+    """Lowest first. Last come those without a value, led by those whose labels differ."""
     overall = agreement.overall[coefficient]["value"]
+    disputed = {name for name, _differing, _shared in disputed_lemmas(agreement)}
     ranked = []
     for name, figures in agreement.lemmas.items():
         statistic = figures[coefficient]
@@ -66,10 +69,13 @@ def ranked_lemmas(agreement: Agreement, coefficient: str) -> list[RankedLemma]:
             and statistic["value"] < overall - _NOTABLE_GAP
         )
         dominant = dominant_answer(figures, agreement.label_counts[name])
-        ranked.append(RankedLemma(name, figures, statistic, stands_out, dominant))
-    return sorted(
-        ranked, key=lambda row: (row.statistic["value"] is None, row.statistic["value"] or 0)
-    )
+        differs = statistic["value"] is None and name in disputed
+        ranked.append(RankedLemma(name, figures, statistic, stands_out, dominant, differs))
+
+    def place(row: RankedLemma) -> tuple[bool, float, bool]:
+        return row.statistic["value"] is None, row.statistic["value"] or 0, not row.differs
+
+    return sorted(ranked, key=place)
 
 
 def disputed_lemmas(agreement: Agreement) -> list[tuple[str, int, int]]:

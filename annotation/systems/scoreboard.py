@@ -1,12 +1,13 @@
 """Every system's scores, beside the baselines and the annotators."""
 
 from collections import Counter, defaultdict
+from collections.abc import Collection
 from typing import Any
 
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from annotation.models import Label, System
+from annotation.models import Decision, Label, System
 from annotation.systems.scores import Case, Scores, compare, score, unscored
 from annotation.systems.sheet import Sheet
 from annotation.systems.storing import unknown_system
@@ -27,7 +28,7 @@ def scoreboard(sheet: Sheet, against: str = "") -> dict[str, Any]:
     guesses = {"first_sense": _first_senses(sheet), "most_frequent_sense": _commonest(sheet)}
     rivals = {name: cases for name, cases in guesses.items() if cases is not None}
     rivals |= {name: column.cases for name, column in columns.items()}
-    against = against or (ranked[0] if len(ranked) > 1 else "most_frequent_sense")
+    against = against or (ranked[0] if len(ranked) > 1 else _baseline(sheet, rivals))
     if against not in rivals:
         raise unknown_system(against, rivals)
     no_order = _("The senses were taken from the gold's answers, so they have no order.")
@@ -49,6 +50,14 @@ def scoreboard(sheet: Sheet, against: str = "") -> dict[str, Any]:
         ],
         "warnings": _warnings(sheet, [name for name in ranked if figures[name]["suggested"]]),
     }
+
+
+def _baseline(sheet: Sheet, available: Collection[str]) -> str:
+    """In running text most lemmas occur once or twice, so their commonest sense is the gold."""
+    campaign = sheet.campaign
+    if campaign.by_text and not campaign.tagsets and "first_sense" in available:
+        return "first_sense"
+    return "most_frequent_sense"
 
 
 def _figures(sheet: Sheet, system: System, cases: list[Case], outdated: int) -> dict[str, Any]:
@@ -112,6 +121,12 @@ def _warnings(sheet: Sheet, suggested: list[str]) -> list[str]:
                 "model behind them, quote the score on the control group."
             )
         )
+    if automatic := sum(row.gold.decision == Decision.Kind.AUTOMATIC for row in sheet.rows):
+        easy = _(
+            "Words with one sense: %(automatic)d of the %(all)d items. They raise every score "
+            "but that of the annotators, who did not label them."
+        )
+        warnings.append(easy % {"automatic": automatic, "all": len(sheet.rows)})
     if sheet.simulated:
         warnings.append(_("Some of these labels come from simulated annotators."))
     return warnings

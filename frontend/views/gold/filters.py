@@ -86,6 +86,13 @@ class FilterForm(forms.Form):
     def filters(self) -> Filters:
         return Filters(**{name: value for name, value in self.cleaned_data.items() if name != "by"})
 
+    def homographs(self) -> list[str]:
+        """The names of the chosen lemma under its other parts of speech."""
+        if not self.chosen:
+            return []
+        alike = self.chosen.campaign.lemmas.filter(lemma=self.chosen.lemma, dropped=False)
+        return list(alike.exclude(pk=self.chosen.pk).values_list("name", flat=True))
+
     def _named(self, typed: str, member: Membership) -> CampaignLemma | None:
         """As it is spelt, or else without its case, accents or pronoun."""
         campaign = member.campaign
