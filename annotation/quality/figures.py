@@ -28,6 +28,8 @@ from annotation.reports.slots import time_spent
 # An item, an annotator and their answer.
 _Said = tuple[int, int, str]
 
+_FEWEST_COMPARED = 5
+
 
 @dataclass(frozen=True)
 class Share:
@@ -134,7 +136,8 @@ def _shares(marks: Iterable[tuple[int, bool]]) -> dict[int, Share]:
 
 
 def _compared(shares: dict[int, Share]) -> dict[int, Share]:
-    low = well_below({user: (share.value, share.interval[1]) for user, share in shares.items()})
+    telling = {user: share for user, share in shares.items() if share.total >= _FEWEST_COMPARED}
+    low = well_below({user: (share.value, share.interval[1]) for user, share in telling.items()})
     return {user: replace(share, low=user in low) for user, share in shares.items()}
 
 

@@ -224,7 +224,7 @@ def _own_labels(
     labels: Any = Label.objects
     keys = {"lemma": lemma, "meant": sense + 0} if shared else {"lemma": lemma + 0, "meant": sense}
     slot = Subquery(Assignment.objects.filter(label=OuterRef("pk")).values("pk"))
-    current = (
+    current: QuerySet = (
         labels.alias(slot=slot, **keys)
         .filter(meant__in=sense_ids, annotator=annotator_id)
         .filter(slot__isnull=False, lemma=lemma_id, item__purpose=Item.Purpose.REGULAR)

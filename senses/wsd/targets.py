@@ -127,8 +127,7 @@ def description_targets(
     Where that is more than the gloss, the rest of the text is a span too.
     """
     relatives = ", ".join([*synonyms[:_MOST_RELATIVES], *hypernyms[:_MOST_RELATIVES]])
-    said = " ".join(
-        filter(None, [tags and f"({', '.join(tags)})", gloss, relatives and f"({relatives})"])
-    )
+    parts = f"({', '.join(tags)})" if tags else "", gloss, relatives and f"({relatives})"
+    said = " ".join(filter(None, parts))
     rest = gloss_target(lemma, said)
     return [Target(rest.text, 0, len(lemma)), *[rest] * (said != gloss)]

@@ -13,9 +13,7 @@ from annotation.gold.redeciding import REVIEW
 from annotation.models import CampaignLemma, Decision, Membership
 from annotation.reports.names import sense_names
 from core import limits
-from core.lemmas import lemma_key
-from core.pos import VERB
-from core.text import fold
+from core.lemmas import LemmaIndex
 from corpora.describing import field_names
 from frontend.fields import WordsField
 
@@ -94,15 +92,13 @@ class FilterForm(forms.Form):
         return list(alike.exclude(pk=self.chosen.pk).values_list("name", flat=True))
 
     def _named(self, typed: str, member: Membership) -> CampaignLemma | None:
-        """As it is spelt, or else without its case, accents or pronoun."""
+        """As it is spelt, or else as the rule for lemmas has it, accents and hyphens aside."""
         campaign = member.campaign
-
-        def key(name: str) -> str:
-            return fold(lemma_key(name, VERB, campaign.inventory.language))
-
         if typed and typed not in self.lemmas:
-            wanted = key(typed)
-            typed = next((name for name in self.lemmas if key(name) == wanted), "")
+            rows = campaign.lemmas.filter(dropped=False).values_list("lemma", "pos", "name")
+            names = {(lemma, pos): name for lemma, pos, name in rows}
+            alike = LemmaIndex(names, campaign.inventory.language).alike(typed, "")
+            typed = names[alike[0]] if alike else ""
         return campaign.lemmas.get(name=typed) if typed else None
 
 

@@ -62,6 +62,7 @@ def test_each_filter_and_order(items, judge):
     expected = [
         ({}, [0, 1, 2, 3, 5]),
         ({"lemma": " Juger"}, [5]),
+        ({"lemma": "se ju-gér"}, [5]),
         ({"lemma": "aboutir", "sense": key("aboutir", 2)}, [1, 2]),
         ({"lemma": "juger", "sense": key("aboutir", 2)}, [5]),
         ({"sense": "OTHER_POS"}, [3]),

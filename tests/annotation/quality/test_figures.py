@@ -5,7 +5,7 @@ from scipy.stats import binomtest
 
 from annotation.campaigns.members import add_member
 from annotation.models import Role
-from annotation.quality.figures import Share, annotator_figures
+from annotation.quality.figures import Share, _compared, annotator_figures
 from tests.annotation.adjudication.acts import finish, rule
 from tests.builders import claim, client_for, label, label_all, make_campaign
 
@@ -84,3 +84,8 @@ def test_a_careless_annotator_is_marked_and_gets_no_full_marks(staffed, ann, bea
     ]
     assert page.text.count("well below the rest") == page.text.count("far faster than") == 1
     assert page.text.count("unknown until 12 disputes are decided") == 3
+
+
+def test_two_answers_set_nobody_apart():
+    assert not _compared({1: Share(0, 2), 2: Share(2, 2)})[1].low
+    assert _compared({1: Share(0, 6), 2: Share(6, 6)})[1].low
