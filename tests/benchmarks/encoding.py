@@ -20,7 +20,7 @@ from senses.wsd import DEFAULT_READING, RECIPES, Lemma, Target, Trials, Usage
 from senses.wsd.encoder import Encoder
 from tests.data import public_data
 
-MODEL = "google-bert/bert-base-multilingual-cased"
+MODEL = "sentence-transformers/paraphrase-multilingual-mpnet-base-v2"
 ROUND = 128
 
 

@@ -21,11 +21,11 @@ from senses.wsd.calibration import calibration_error
 from tests.benchmarks.harness import run_command
 from tests.data import public_data
 
-MODEL = "google-bert/bert-base-multilingual-cased"
+MODEL = "sentence-transformers/paraphrase-multilingual-mpnet-base-v2"
 SIZES = (1, 3, 10)
 
 
-def encoded(home):
+def encoded(home, recipes=("thesis", "default")):
     """Return the gold's answers, and its lemmas as each recipe reads them."""
     path = public_data("fse/fse-44.data.xml")
     run_command(home, "evaluate", path, "--protocol", "online", "--recipe", "mfs")
@@ -36,10 +36,10 @@ def encoded(home):
     from annotation.suggestions.vectors import VectorWriter
 
     gold, lemmas = read_gold(path, None, None), {}
-    for name in ("thesis", "default"):
+    for name in recipes:
         vectors = VectorWriter(MODEL, RECIPES[name].reading).vectors(gold_targets(gold))
         lemmas[name] = [dossier.encoded(vectors) for dossier in gold.dossiers.values()]
-    return gold.answers, lemmas | {"mfs": lemmas["thesis"]}
+    return gold.answers, lemmas | {"mfs": lemmas["default"]}
 
 
 def scores(recipe, lemmas, answers):

@@ -1,10 +1,9 @@
-"""A real worker on FrenchSemEval: its memory, the wait for suggestions, and their cost in a claim.
+"""A real worker on FrenchSemEval: the wait for suggestions, and their cost in a claim.
 
 python -m tests.benchmarks.suggestions
 """
 
 import os
-import re
 import time
 from pathlib import Path
 from statistics import median
@@ -55,7 +54,7 @@ def main():
         helped, alone = annotator(site, "helped"), annotator(site, "alone", "--suggestions", "off")
         site.serve("--no-worker")
         claim(helped)
-        worker = site.start("worker", "--queue", "models")
+        site.start("worker", "--queue", "models")
 
         def ready():
             return helped("GET", "campaigns/{}/suggestions/")["state"] == "ready"
@@ -66,8 +65,6 @@ def main():
         wait_for(ready, 3600)
         print(f"once it is done: {work(helped, 100)}")
         print(f"with suggestions off: {work(alone, 100)}")
-        peak = re.search(r"VmHWM:\s*(\d+)", Path(f"/proc/{worker.pid}/status").read_text())
-        print(f"the worker's peak memory: {int(peak[1]) / 1024**2:.2f} GB")
 
 
 if __name__ == "__main__":
