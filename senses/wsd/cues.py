@@ -19,7 +19,7 @@ from senses.wsd.targets import Vectors
 CUES = {
     "the cosine to the mean of the sense's usages": 3,
     "a ridge regression, which also learns how common the sense is": 2,
-    "the likeness to its gloss": 15,
+    "the likeness to its gloss": 10,
     "it has no usage yet": 1,
     "if so, how many the others have": -0.5,
     "and how many senses share its lot": -1,
