@@ -11,6 +11,8 @@ from senses.formats.targets import Span
 _HIDDEN_LINK = re.compile(r"(?i)\s*(fichier|file|image|catégorie|category):")
 _QUOTES = re.compile(r"('{5}|'{3}(?!')|'{2}(?!'))")
 _TYPED_TAG = re.compile(r"\s*(?:''\(([^()]{1,60})\)''|\(''([^()]{1,60})''\))")
+# Stands for an apostrophe that was written as an entity, and so starts no bold or italic.
+_APOSTROPHE = "\0"
 _BETWEEN_TAGS = re.compile(r"[\s,]*(?:(?:ou|et|/)\s*)?")
 
 
@@ -43,7 +45,7 @@ def with_bold(nodes: list[Node]) -> tuple[str, list[Span]]:
         if piece in ("'''", "'''''"):
             edges.append(len(text))
         elif piece != "''":
-            text += piece
+            text += piece.replace(_APOSTROPHE, "'")
     return text, list(zip(edges[::2], edges[1::2], strict=False))
 
 
@@ -88,7 +90,7 @@ def _cross_reference(nodes: list[Node]) -> str:
     """`{{cf}}` is left out of a definition, unless it is all of it."""
     pointers = (node for node in nodes if template_name(node) == "cf")
     words = [word for node in pointers if isinstance(node, Template) for word in _call(node).values]
-    return f"→ voir {', '.join(words)}" if words else ""
+    return f"→ voir {', '.join(words)}".replace(_APOSTROPHE, "'") if words else ""
 
 
 def _is_hidden(node: Node) -> bool:
@@ -104,7 +106,7 @@ def _tags(node: Node) -> list[str] | None:
     call = _call(node)
     words = templates.wording(call)
     if words is None:
-        return templates.usage_tags(call)
+        return [tag.replace(_APOSTROPHE, "'") for tag in templates.usage_tags(call)]
     return None if words else []
 
 
@@ -128,7 +130,7 @@ def _render_one(node: Node) -> str:
         case Text():
             return str(node.value)
         case HTMLEntity():
-            return str(node.normalize())
+            return str(node.normalize()).replace("'", _APOSTROPHE)
         case Wikilink():
             return _render(node.text.nodes) if node.text else str(node.title).partition("#")[0]
         case ExternalLink():

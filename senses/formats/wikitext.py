@@ -1,5 +1,6 @@
 """Pages of French Wiktionary, in wikitext."""
 
+import html
 import re
 from collections import Counter
 from collections.abc import Iterator
@@ -72,7 +73,7 @@ def read_wikitext(
     text = "\n".join(line for _number, line in read_lines(path, progress)).replace("\r", "\n")
     bold = (_BOLD_HEADWORD.match(section.form_line) for section in _sections(text))
     title = next((match[2] for match in bold if match), path.name.partition(".")[0])
-    for entry in page_entries(title, text, selection, notes):
+    for entry in page_entries(html.unescape(title), text, selection, notes):
         yield replace(entry, file=path.name)
 
 
