@@ -102,6 +102,12 @@ TOKENS_AN_ACCOUNT = 100
 MAPPED_POINTS = 500
 EXPLAINED_SUSPECTS = 30
 LAB_TEACHING_LEMMAS = 48
+# A word whose senses are being found: its lines, its senses, the examples that each of those takes
+# into an inventory, and the steps that can be undone.
+SORTED_LINES = 500
+SORTED_SENSES = 100
+SORTED_EXAMPLES = 20
+UNDONE_STEPS = 200
 SYSTEMS_A_CAMPAIGN = 50
 ANSWERS_AN_ITEM = 100
 PREDICTIONS_A_REQUEST = 20_000

@@ -132,7 +132,16 @@ def _starts(sentence: Sentence, pos: str) -> set[int]:
 
 
 def _line(key: str, sentence: Sentence, start: int, end: int, spans: Spans = ()) -> ConcordanceLine:
-    text = sentence.text
+    return line_in(key, sentence.text, document_of(sentence), start, end, spans)
+
+
+def document_of(sentence: Sentence) -> str:
+    return str(sentence.metadata.get("title") or sentence.document)
+
+
+def line_in(
+    key: str, text: str, document: str, start: int, end: int, spans: Spans = ()
+) -> ConcordanceLine:
     left = text[max(0, start - _CONTEXT_CHARACTERS) : start]
     right = text[end : end + _CONTEXT_CHARACTERS]
     left = left if len(left) == start else "… " + left.partition(" ")[2]
@@ -142,7 +151,7 @@ def _line(key: str, sentence: Sentence, start: int, end: int, spans: Spans = ())
         left,
         text[start:end],
         right,
-        sentence.metadata.get("title") or sentence.document,
+        document,
         seen_from(spans, start - len(left), len(left)),
         seen_from(spans, end, len(right)),
     )

@@ -32,6 +32,7 @@ _VIEWS = (
     "library.inventories",
     "library.languages",
     "library.metadata",
+    "library.sorting",
     "quality.activity_log",
     "quality.annotators",
     "renaming",

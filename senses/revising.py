@@ -14,7 +14,7 @@ from core.bulk import batched, insert_rows
 from core.staging import staging
 from core.text import fold
 from senses.editing import ListedSense, Senses
-from senses.formats.records import SenseRecord
+from senses.formats.records import EntryRecord, SenseRecord
 from senses.models import Entry, Inventory, Sense
 
 # A lemma and its part of speech.
@@ -45,6 +45,16 @@ def read_senses(inventory_id: int, words: Collection[Word]) -> dict[Word, Senses
                 entry = entry_ids[word].index(row["entry"])
                 senses[word].append(ListedSense.from_json({**row, "entry": entry}))
     return senses
+
+
+def entry_records(inventory: Inventory, word: Word) -> list[EntryRecord]:
+    """The word's entries, with the senses that are on offer."""
+    senses = read_senses(inventory.pk, [word])[word]
+    return [
+        EntryRecord(*word, own, entry.headword, inventory.language, entry.url, entry.page_revision)
+        for index, entry in enumerate(entries_of(inventory.pk, word))
+        if (own := tuple(sense for sense in senses if sense.entry == index))
+    ]
 
 
 def write_senses(inventory_id: int, word: Word, senses: Senses) -> None:

@@ -80,6 +80,7 @@ class NewCampaignSerializer(fields.StrictSerializer):
     max_frequency = _bound()
     min_senses = serializers.IntegerField(required=False, help_text="2 by default.")
     max_senses = _bound()
+    drop_examples = serializers.BooleanField(required=False)
     drop_repeats = serializers.BooleanField(required=False)
     auxiliaries = serializers.BooleanField(required=False)
     seed = serializers.IntegerField(required=False)

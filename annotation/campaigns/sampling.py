@@ -14,7 +14,7 @@ from core.bulk import batched
 from core.errors import PolysemeError
 from core.lemmas import EVERY_LEMMA, LemmaIndex, Word
 from core.pos import AUX, VERB
-from core.text import fold
+from core.text import fold, sentence_fingerprint
 from corpora.describing import check_strata
 from corpora.formats.metadata import all_fields, field_name
 from corpora.matching import Spelling, spellings_by_word, spelt_as
@@ -45,6 +45,8 @@ class Sampling:
     strata: str = ""
     shares: str = EQUAL
     order: str = Campaign.Order.LEMMA.value
+    # Annotators read the examples, and with them the answer to an item that is one.
+    drop_examples: bool = False
 
     def __post_init__(self) -> None:
         if self.min_senses < 1 or (self.per_lemma is not None and self.per_lemma < 1):
@@ -59,7 +61,8 @@ class Sampling:
 
     def _take_every_target(self) -> None:
         bounds = self.per_lemma, self.min_frequency, self.max_frequency, self.max_senses
-        if any(bounds) or self.drop_repeats or self.min_senses > Sampling.min_senses:
+        drops = self.drop_repeats or self.drop_examples
+        if any(bounds) or drops or self.min_senses > Sampling.min_senses:
             raise PolysemeError(
                 _(
                     "Reading order takes every target. Set no number per lemma and no bound on "
@@ -101,6 +104,8 @@ class LemmaDraw:
     frequency: int = 0
     # How many fewer than asked for the corpora could give.
     shortfall: int = 0
+    # The fingerprints of sentences that may not be picked.
+    barred: Collection[int] = ()
 
 
 @dataclass
@@ -159,8 +164,28 @@ def draw_sample(
         else:
             draw.lemmas.append(LemmaDraw(*word, [], senses, frequency))
     draw.lemmas.sort(key=lambda row: (fold(row.lemma), row.lemma, row.pos))
+    if sampling.drop_examples:
+        _note_examples(draw, inventory)
     _fill(draw, spellings, corpora, sampling, already)
     return draw
+
+
+def draw_word(
+    corpus: Corpus, word: Word, sampling: Sampling, already: Collection[int]
+) -> list[int]:
+    """The ids of some occurrences of a word that no inventory has."""
+    found = spellings_by_word([corpus], LemmaIndex([word], corpus.language), {word.pos: word.pos})
+    draw = Draw([LemmaDraw(*word, [])])
+    _fill(draw, {word: found.get(word, Counter())}, [corpus], sampling, already)
+    return [pick.occurrence_id for pick in draw.lemmas[0].picks]
+
+
+def _note_examples(draw: Draw, inventory: Inventory) -> None:
+    senses = Sense.objects.offered(inventory.pk)
+    listed = senses.by_word((row.lemma for row in draw.lemmas), "examples")
+    for row in draw.lemmas:
+        examples = (each for (sense,) in listed[row.lemma, row.pos] for each in sense)
+        row.barred = {sentence_fingerprint(example["text"]) for example in examples}
 
 
 def _fill(
@@ -270,6 +295,7 @@ def _pick(
     held = [pick for pick in ordered if pick.occurrence_id in already]
     room = len(ordered) if sampling.per_lemma is None else max(0, sampling.per_lemma - len(held))
     offered = [pick for pick in ordered if pick.occurrence_id not in already]
+    offered = [pick for pick in offered if pick.fingerprint not in draw.barred]
     if sampling.drop_repeats:
         offered = _without_repeats(offered, held)
     if sampling.strata:

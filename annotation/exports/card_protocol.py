@@ -87,6 +87,7 @@ def _sample(draw: Mapping[str, Any]) -> str:
     if draw["min_frequency"] or draw["max_frequency"]:
         conditions.append(f"{_band(draw['min_frequency'], draw['max_frequency'])} occurrences")
     repeats = "left out" if draw["drop_repeats"] else "kept"
+    repeats += "; the inventory's examples left out" if draw.get("drop_examples") else ""
     strata = f"; {draw['shares']} strata by {draw['strata']}" if draw.get("strata") else ""
     return (
         f"{amount} of {lemmas} with "

@@ -57,7 +57,12 @@ def write_export(folder: Path, dataset: Dataset, sentences: Sentences, options: 
     if not summary.gold.items:
         message = _("There is no gold to export yet, so nothing was written.")
         raise ConflictError(" ".join([message, *explain_left_out(summary.left_out)]))
-    write_senses(folder / "inventory/senses.csv", dataset, with_examples=options.with_text)
+    write_senses(
+        folder / "inventory/senses.csv",
+        dataset.entries,
+        with_examples=options.with_text,
+        keeps_faults=dataset.keeps_faults,
+    )
     if dataset.inventory.notice:
         with create_text(folder / NOTICE) as file:
             file.write(f"{dataset.inventory.notice}\n")

@@ -1,9 +1,9 @@
 """The inventory that goes along with the gold, and its examples as a training set."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
-from annotation.exports.records import Dataset, GoldItem, GoldSentence
+from annotation.exports.records import GoldItem, GoldSentence
 from annotation.exports.tables import open_csv
 from core.lemmas import EVERY_LEMMA
 from senses.formats.records import EntryRecord, ExampleRecord, SenseRecord
@@ -14,13 +14,15 @@ _COLUMNS = (
 )
 
 
-def write_senses(path: Path, dataset: Dataset, *, with_examples: bool) -> None:
+def write_senses(
+    path: Path, entries: Sequence[EntryRecord], *, with_examples: bool, keeps_faults: bool = False
+) -> None:
     """Write a row for each example of a sense, or one row for a sense that has none."""
-    columns = _COLUMNS[:-1] if dataset.keeps_faults else _COLUMNS
-    senses = (sense for entry in dataset.entries for sense in entry.senses)
+    columns = _COLUMNS[:-1] if keeps_faults else _COLUMNS
+    senses = (sense for entry in entries for sense in entry.senses)
     more = [*dict.fromkeys(name for sense in senses for name in _details(sense))]
     with open_csv(path, [*columns, *more]) as add_row:
-        for entry in dataset.entries:
+        for entry in entries:
             for sense in entry.senses:
                 start = sense.key, entry.lemma, entry.pos, sense.gloss
                 pronominal = "yes" if sense.pronominal else "no"

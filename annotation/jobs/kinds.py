@@ -30,6 +30,9 @@ KINDS: dict[str, Kind] = {
         Queue.MODELS,
     ),
     "sense_lab": Kind(_("Sense lab"), "annotation.lab.computing.run_computation", Queue.MODELS),
+    "read_lines": Kind(
+        _("Reading a word's lines"), "annotation.lab.sorting.lines.run_reading", Queue.MODELS
+    ),
     "import_predictions": Kind(_("Import of predictions"), "annotation.systems.jobs.run_import"),
     "ask_model": Kind(_("Asking a language model"), "annotation.systems.jobs.run_asking"),
     "export": Kind(_("Export"), "annotation.gold.jobs.run_export"),

@@ -34,6 +34,9 @@ def add_sampling_arguments(parser: ArgumentParser) -> None:
     group.add_argument(
         "--drop-repeats", action="store_true", default=None, help="take a sentence once a lemma"
     )
+    group.add_argument(
+        "--drop-examples", action="store_true", default=None, help="take no inventory's example"
+    )
     group.add_argument("--auxiliaries", action="store_true", default=None, help="count AUX as VERB")
     group.add_argument(
         "--strata", metavar="FIELD", help="share --per-lemma by genre, year, document…"

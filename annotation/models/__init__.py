@@ -13,6 +13,7 @@ from annotation.models.lab import LabResult
 from annotation.models.releases import Release
 from annotation.models.revisions import Revision, SenseGroup, WithdrawnDecision, WithdrawnLabel
 from annotation.models.rulings import Exercise, Ruling
+from annotation.models.sortings import Sorting, SortingStep
 from annotation.models.suggestions import FoldClassifier, Preparation, Vector, VectorSet
 from annotation.models.systems import Prediction, System
 from annotation.models.uploads import Upload
@@ -50,6 +51,8 @@ __all__ = [
     "Ruling",
     "SenseGroup",
     "SentForm",
+    "Sorting",
+    "SortingStep",
     "System",
     "Unit",
     "Upload",

@@ -10,6 +10,8 @@ from annotation.demo.access import demo_link
 from annotation.gold.releases import freeze
 from annotation.jobs.queueing import enqueue
 from annotation.jobs.uploads import save_upload
+from annotation.lab.sorting.lines import start_sorting
+from annotation.lab.sorting.steps import change
 from annotation.labelling import team
 from annotation.labelling.flags import flag_item
 from annotation.models import LabelImport, Role
@@ -59,6 +61,8 @@ class World:
         job = enqueue("export", {}, requested_by=boss, campaign=campaign)
         event = log_event(campaign, boss, "labels_imported", file="table.csv", labels=0)
         imported = LabelImport.objects.create(event=event, labels=[])
+        sorting, _new = start_sorting(item.occurrence.corpus, "aboutir", "VERB", actor=boss)
+        change(sorting, 0, lambda state, key: state.named(key, "Réussir.", [0, 1]))
         self._shared = {
             "name": campaign.name,
             "pk": item.lemma_id,
@@ -97,8 +101,9 @@ class World:
                 "pk",
                 member(campaign, self.newcomer).pk,
             ),
-            ("inventories-entry", "pk", campaign.inventory.entries.first().pk),
-            ("inventories-entry", "name", campaign.inventory.name),
+            ("inventories-entry inventories-download", "pk", campaign.inventory.entries.first().pk),
+            ("inventories-entry inventories-download", "name", campaign.inventory.name),
+            ("inventories-sorting", "pk", sorting.pk),
             (_OF_AUDITS, "name", audit.name),
             (_OF_PASSAGES, "name", story.name),
             (_OF_PASSAGES, "pk", story.units.last().pk),

@@ -73,7 +73,8 @@ _ROUTES = [
         """new-audit corpora-delete inventories-delete
         corpora-rename inventories-rename languages corpora-metadata
         new-campaign inventories inventories-detail inventories-entry inventories-upload
-        inventories-fetch corpora corpora-detail corpora-upload corpora-dataset corpora-webanno""",
+        inventories-fetch corpora corpora-detail corpora-upload corpora-dataset corpora-webanno
+        inventories-download inventories-words inventories-sorting""",
     ),
     (
         OWNER,

@@ -80,6 +80,7 @@ def _common_rule(draws: Iterable[dict[str, Any]]) -> dict[str, Any] | None:
             "per_lemma": draw["per_lemma"],
             "strata": printable(draw.get("strata") or ""),
             "drop_repeats": draw["drop_repeats"],
+            "drop_examples": bool(draw.get("drop_examples")),
         }
         for draw in draws
     ]

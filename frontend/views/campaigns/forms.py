@@ -62,6 +62,7 @@ class SamplingForm(forms.Form):
     min_frequency = _bound(_("Lowest frequency"))
     max_frequency = _bound(_("Highest frequency"))
     drop_repeats = forms.BooleanField(label=_("Drop repeated sentences"), required=False)
+    drop_examples = forms.BooleanField(label=_("Drop the inventory's examples"), required=False)
     auxiliaries = forms.BooleanField(label=_("Take auxiliary uses of verbs too"), required=False)
     strata = forms.ChoiceField(
         label=_("Strata"),

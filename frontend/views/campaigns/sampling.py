@@ -14,6 +14,7 @@ from annotation.campaigns.lifecycle import draw_more, require_not_closed
 from annotation.campaigns.sampling import PRESETS, Draw, Sampling, draw_sample
 from annotation.jobs.queueing import enqueue
 from annotation.models import Campaign, Membership, Revision, Role
+from core.text import printable
 from corpora.formats.metadata import field_name
 from corpora.models import Corpus
 from frontend.access import campaign_page, library_page, visitor
@@ -29,15 +30,13 @@ _OF_A_SAMPLE = (
     "min_frequency",
     "max_frequency",
     "drop_repeats",
+    "drop_examples",
 )
 
 
 @library_page
 def new_campaign(request: HttpRequest) -> HttpResponse:
-    # The newest inventory may be the copy that another campaign's revisions are written in.
-    imported = Inventory.objects.exclude(pk__in=Revision.objects.exclude(copy=None).values("copy"))
-    initial = {"inventory": imported.order_by("created_at").last()}
-    form = NewCampaignForm(_submitted(request), initial=initial)
+    form = NewCampaignForm(_submitted(request), initial=_first_settings(request))
     context: dict[str, Any] = {
         "form": form,
         "has_inventory": Inventory.objects.exists(),
@@ -77,6 +76,17 @@ def top_up(request: HttpRequest, member: Membership) -> HttpResponse:
     return TemplateResponse(request, "frontend/campaigns/top_up.html", context)
 
 
+def _first_settings(request: HttpRequest) -> dict[str, Any]:
+    # The newest inventory may be the copy that another campaign's revisions are written in.
+    imported = Inventory.objects.exclude(pk__in=Revision.objects.exclude(copy=None).values("copy"))
+    named = Inventory.called(printable(request.GET.get("inventory", "")))
+    inventory = named or imported.order_by("created_at").last()
+    # The examples of one that was made by sorting are sentences of a corpus.
+    sorting = inventory.sortings.first() if inventory else None
+    of_sorting = {"corpus": sorting.corpus_id, "drop_examples": True} if sorting else {}
+    return {"inventory": inventory, **of_sorting}
+
+
 def _last_settings(campaign: Campaign) -> dict[str, Any]:
     """The latest draw's settings: a blank form would add the whole corpus."""
     draws = [draw for draw in campaign.draws if not draw.get("dropped")] or campaign.draws
@@ -101,7 +111,7 @@ def _submitted(request: HttpRequest) -> QueryDict | None:
     data = request.POST.copy()
     if preset := PRESETS.get(request.POST.get("preset", "")):
         values = {**asdict(preset), "pos": "".join(preset.pos)}
-        for name in values.keys() - {"lemmas", "seed", "strata", "shares"}:
+        for name in values.keys() - {"lemmas", "seed", "strata", "shares", "drop_examples"}:
             data[name] = str(values[name] or "")
     if data.get("order") == Campaign.Order.TEXT:
         # The page hides these, and they may still hold what was typed for a sample.

@@ -21,13 +21,14 @@ from annotation.lab.diagnosis import diagnose
 from annotation.lab.hardest import hardest_first
 from annotation.lab.marks import Drawing
 from annotation.lab.pairs import Pair
-from annotation.lab.report import LemmaReport
-from annotation.models import Job, Membership, Queue, Role, Worker
-from annotation.revisions.inbox import proposed_items
+from annotation.lab.report import Cluster, LemmaReport
+from annotation.models import Campaign, Job, Membership, Queue, Role, Worker
+from annotation.revisions.inbox import commonest_gloss, proposals, proposed_items
 from annotation.rules.policies import decidable_items, open_lemmas, visible_lemmas
 from core import limits
 from core.errors import ForbiddenError
 from core.text import fold
+from corpora.searching import line_in
 from frontend.access import campaign_page
 from frontend.downloads import attachment
 from frontend.views.lab.options import LabForm
@@ -71,6 +72,8 @@ def lemma_page(request: HttpRequest, member: Membership, pk: int) -> HttpRespons
         "diagnosis": diagnose(report),
         "drawing": Drawing(report),
         "pairs": [_pair_row(report, pair) for pair in options.ranked(report.pairs)[:most]],
+        "clusters": [_cluster_row(report, cluster) for cluster in report.clusters],
+        "may_add": member.is_manager and member.campaign.status != Campaign.Status.CLOSED,
         "suspects": suspects,
         "decidable": set(to_review.values_list("pk", flat=True)),
         "proposals_wait": member.is_manager and proposed_items(member).filter(lemma=pk).exists(),
@@ -146,6 +149,28 @@ def _computing(member: Membership, reports: list[LemmaReport]) -> dict[str, Any]
         "failed": job if due and job and job.status == Job.Status.FAILED else None,
         "worker": Worker.objects.serving(Queue.MODELS).exists(),
     }
+
+
+def _cluster_row(report: LemmaReport, cluster: Cluster) -> tuple[Cluster, list[Any], str]:
+    """The cluster, its lines, and the gloss that was most often proposed for them."""
+    rows = [
+        {
+            "id": each.item,
+            "line": line_in(
+                each.occurrence,
+                each.target.text,
+                "",
+                each.target.start,
+                each.target.end,
+                each.pieces,
+            ),
+            "ticked": True,
+            "answers": each.answers,
+        }
+        for each in cluster.members
+    ]
+    items = report.lemma.items.filter(pk__in=[each.item for each in cluster.members])
+    return cluster, rows, commonest_gloss(proposals(list(items)))[0]
 
 
 def _pair_row(report: LemmaReport, pair: Pair) -> dict[str, Any]:

@@ -1,24 +1,34 @@
 """Pages to list, search and read inventories, and to fetch one from Wiktionary."""
 
 import re
+from collections.abc import Sequence
 from itertools import groupby
 from operator import attrgetter
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from django import forms
 from django.conf import settings
 from django.core.paginator import Paginator
-from django.http import HttpRequest, HttpResponse
+from django.http import FileResponse, Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect
+from django.template.loader import render_to_string
 from django.template.response import TemplateResponse
 from django.urls import path, reverse
+from django.utils.text import slugify
 from django.utils.translation import gettext_lazy as _
 
+from annotation.exports.inventory import write_senses
 from annotation.jobs.queueing import enqueue
 from core.pos import VERB
 from frontend.access import library_page, visitor
+from frontend.downloads import attachment
 from frontend.fields import LemmasField, NameField, checked_by
 from senses.formats.mediawiki import check_contact, check_typed_lemmas
+from senses.formats.records import EntryRecord
+from senses.formats.writing import as_wikitext
 from senses.models import Inventory, Sense
+from senses.revising import entry_records
 from senses.searching import counted_inventories, describe_lemmas, find_lemmas
 
 _LEMMAS_PER_PAGE = 50
@@ -95,11 +105,40 @@ def lemma_page(request: HttpRequest, name: str, pk: int) -> HttpResponse:
     by_entry = groupby(senses.select_related("entry"), attrgetter("entry"))
     context = {
         "inventory": inventory,
+        "entry_id": pk,
         "lemma": entry.lemma,
         "pos": entry.pos,
         "entries": [(entry, list(group)) for entry, group in by_entry],
     }
     return TemplateResponse(request, "frontend/inventories/lemma.html", context)
+
+
+@library_page
+def download(request: HttpRequest, name: str, pk: int) -> FileResponse:
+    """The same entries as a page, a table or Wiktionary's markup."""
+    inventory, suffix = Inventory.at_address(name), request.GET.get("as", "html")
+    entry = inventory.entries.get(pk=pk)
+    entries = entry_records(inventory, (entry.lemma, entry.pos))
+    if not entries or suffix not in _WRITERS:
+        raise Http404
+    credit = " · ".join(filter(None, [inventory.source, inventory.licence, inventory.notice]))
+    stem = slugify(entry.lemma, allow_unicode=True) or entry.pos
+    return attachment(_WRITERS[suffix](entries, credit).encode(), f"{stem}.{suffix}")
+
+
+def _as_page(entries: Sequence[EntryRecord], credit: str) -> str:
+    context = {"lemma": entries[0].lemma, "entries": entries, "credit": credit}
+    return render_to_string("frontend/inventories/document.html", context)
+
+
+def _as_table(entries: Sequence[EntryRecord], _credit: str) -> str:
+    with TemporaryDirectory() as folder:
+        write_senses(table := Path(folder, "senses.csv"), entries, with_examples=True)
+        # Without this mark, Excel misreads accents.
+        return "\ufeff" + table.read_bytes().decode()
+
+
+_WRITERS = {"html": _as_page, "csv": _as_table, "wiki": as_wikitext}
 
 
 @library_page
@@ -117,5 +156,6 @@ urlpatterns = [
     path("inventories/", inventory_list, name="inventories"),
     path("inventories/<str:name>/", inventory_page, name="inventories-detail"),
     path("inventories/<str:name>/entries/<int:pk>/", lemma_page, name="inventories-entry"),
+    path("inventories/<str:name>/entries/<int:pk>/file/", download, name="inventories-download"),
     path("new-inventory/wiktionary/", fetch_page, name="inventories-fetch"),
 ]

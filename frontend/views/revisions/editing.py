@@ -48,9 +48,9 @@ def adopt(request: HttpRequest, member: Membership, lemma_id: int) -> HttpRespon
     if named:
         items = visible_items(member).kept().filter(pk__in=named[: limits.MAPPED_POINTS])
     items = items.filter(lemma__in=lemma.peers()).order_by("rank")
-    page = Paginator(items.select_related("occurrence__sentence"), _PROPOSALS_A_PAGE).get_page(
-        request.GET.get("page")
-    )
+    # The lab sends a whole cluster.
+    pages = Paginator(items.select_related("occurrence__sentence"), len(named) or _PROPOSALS_A_PAGE)
+    page = pages.get_page(request.GET.get("page"))
     proposals = inbox.proposals(list(page))
     form = forms.ProposalsForm(form_data(request), lemma, [item.pk for item in page])
     form.initial["gloss"], ticked = inbox.commonest_gloss(proposals)

@@ -23,14 +23,18 @@ _SPLIT_PARTS = 4
 _NO_PART = "none"
 
 
-class _Line(forms.CharField):
+class LineField(forms.CharField):
     def to_python(self, value: Any) -> str:
         return tidy(super().to_python(value) or "")
 
 
-def _gloss_field(label: Any, **options: Any) -> _Line:
+def _gloss_field(label: Any, **options: Any) -> LineField:
     widget = forms.Textarea({"rows": 2})
-    return _Line(label=label, max_length=limits.COMMENT_CHARACTERS, widget=widget, **options)
+    return LineField(label=label, max_length=limits.COMMENT_CHARACTERS, widget=widget, **options)
+
+
+def typed_tags(text: str) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(filter(None, map(tidy, text.split(",")))))
 
 
 def sense_title(sense: ListedSense) -> str:
@@ -39,8 +43,8 @@ def sense_title(sense: ListedSense) -> str:
 
 class WordingForm(forms.Form):
     gloss = _gloss_field(_("Gloss"))
-    number = _Line(label=_("Number"), max_length=20, required=False)
-    tags = _Line(
+    number = LineField(label=_("Number"), max_length=20, required=False)
+    tags = LineField(
         label=_("Usage tags"),
         max_length=limits.COMMENT_CHARACTERS,
         required=False,
@@ -75,7 +79,7 @@ class WordingForm(forms.Form):
 
     def wording(self) -> Wording:
         typed = self.cleaned_data
-        tags = tuple(dict.fromkeys(filter(None, map(tidy, typed["tags"].split(",")))))
+        tags = typed_tags(typed["tags"])
         pronominal = typed["pronominal"] or (not self._sense and marks_pronominal(tags))
         if self._sense and "tags" not in self.changed_data:
             tags = self._sense.tags
@@ -177,7 +181,7 @@ class GroupsForm(forms.Form):
         names = {key: g["gloss"] for g in group_records(groups_of(lemma)) for key in g["senses"]}
         self.names = list(dict.fromkeys(names.values()))
         for sense in senses:
-            self.fields[f"group:{sense.key}"] = _Line(
+            self.fields[f"group:{sense.key}"] = LineField(
                 label=sense_title(sense),
                 initial=names.get(sense.key),
                 max_length=limits.COMMENT_CHARACTERS,

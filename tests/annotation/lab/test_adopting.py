@@ -41,7 +41,7 @@ def lab(items, user):
 
 def form_of(items, user):
     page = lab(items, user)
-    [link] = page.page.xpath("//a[text()='Add a sense for these sentences']/@href")
+    [link] = page.page.xpath("//form[.//button='Add a sense for these sentences']/@action")
     return Tab(page.client, link)
 
 
@@ -49,6 +49,15 @@ def gold(items):
     for item in items:
         item.refresh_from_db()
     return [item.decision.answers if item.decision else item.status for item in items]
+
+
+def test_lines_ticked_in_the_lab_go_straight_to_the_preview(apart, boss):
+    page = lab(apart, boss)
+    assert set(page.values("//input[@name='items'][@checked]")) == {str(i.pk) for i in apart}
+    preview = page.press("Add a sense for these sentences", items=[i.pk for i in apart[:4]])
+    assert "Réussir." in preview.text
+    preview.press("Apply")
+    assert [answers == NEW for answers in gold(apart)] == [True] * 4 + [False]
 
 
 def test_the_sentences_get_the_sense_and_an_undo_gives_back_what_they_had(apart, boss, judge):

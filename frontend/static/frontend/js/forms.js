@@ -14,9 +14,9 @@ function forms() {
     .map((form) => {
       /** @type {Map<string, Field>} */
       const fields = new Map();
-      for (const node of form.querySelectorAll("input, select, textarea")) {
+      for (const node of form.elements) {
         const field = /** @type {Field} */ (node);
-        if (field.matches(NEVER_KEPT)) continue;
+        if (!field.matches("input, select, textarea") || field.matches(NEVER_KEPT)) continue;
         const name = [form.getAttribute("action"), field.name, isBox(field) && field.value].join();
         seen.set(name, (seen.get(name) ?? 0) + 1);
         fields.set(`${name},${seen.get(name)}`, field);

@@ -2,11 +2,21 @@
 import { byId } from "./dom.js";
 
 const bar = byId("progress", HTMLProgressElement);
+// A page that can be worked on meanwhile has a #ready, and keeps what was ticked or typed.
+const ready = document.getElementById("ready");
+let touched = false;
+addEventListener("input", () => (touched = true));
+
+function finish() {
+  if (!ready || !touched) return location.reload();
+  byId("waiting").hidden = true;
+  ready.hidden = false;
+}
 
 async function follow() {
   try {
     const job = await (await fetch(String(bar.dataset.url))).json();
-    if (job.finished) return location.reload();
+    if (job.finished) return finish();
     byId("activity").textContent = job.activity;
     if (job.total) bar.value = job.done / job.total;
   } catch {
