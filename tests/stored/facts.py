@@ -7,7 +7,7 @@ import tempfile
 from pathlib import Path
 
 from annotation.gold.releases import frozen_gold
-from annotation.models import Assignment, Item, Label, Prediction, Release, Vector
+from annotation.models import Assignment, Item, Label, Prediction, Release, SortingStep, Vector
 from senses.models import Sense
 from tests.builders import command
 
@@ -26,6 +26,7 @@ def facts():
         "vectors": _summary(Vector.objects, "target", "data"),
         "units": _summary(Item.objects, "status", "unit__name"),
         "predictions": _summary(Prediction.objects, "system__name", "item__key", "answers"),
+        "sortings": _summary(SortingStep.objects, "sorting__lemma", "places"),
         "agreement": {name: round(overall[name]["value"], 9) for name in _COEFFICIENTS},
         "releases": {release.name: _release(release) for release in Release.objects.all()},
         "pseudonyms": _pseudonyms(),

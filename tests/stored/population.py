@@ -23,6 +23,8 @@ from annotation.gold.releases import freeze
 from annotation.jobs.queueing import enqueue
 from annotation.jobs.uploads import save_upload
 from annotation.lab.arguments.parses import parse_missing
+from annotation.lab.sorting.lines import start_sorting
+from annotation.lab.sorting.steps import change
 from annotation.labelling.flags import flag_item
 from annotation.models import Campaign, Identity, Item, Role, Ruling
 from annotation.quality.exercises import set_training
@@ -54,6 +56,7 @@ def populate():
     _audit(demo, manager)
     _correct(Campaign.named("second"), manager)
     _read_a_text(first)
+    _sort_lines(demo, manager)
     prepare(demo)
     parse_missing(Sentence.objects.filter(source="").order_by("pk")[:3], "fr_core_news_sm")
     command("sense_report", "demo", "--lemmas", "gagner")
@@ -139,6 +142,11 @@ def _read_a_text(annotator):
     campaign = make_text_campaign()
     add_member(campaign, annotator, Role.ANNOTATOR, actor=None)
     label(annotator, claim(campaign, annotator)[0], 1)
+
+
+def _sort_lines(demo, manager):
+    sorting, _is_new = start_sorting(demo.corpora.get(), "jouer", "VERB", actor=manager)
+    change(sorting, 0, lambda state, key: state.named(key, "Un sens simulé.", [0, 1]))
 
 
 def _queue_an_import(manager):

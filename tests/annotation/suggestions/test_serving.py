@@ -110,7 +110,7 @@ def test_a_colleagues_lone_labels_change_nothing_even_as_gold(build, ann, bea):
     prepare(campaign)
     assert campaign.items.filter(status=Item.Status.DECIDED).count() == 10
     assert claimed(ann) == before
-    taught = [Tagger(campaign)._lemma(lemma).labels for lemma in campaign.lemmas.all()]
+    taught = [Tagger(campaign).evidence(lemma.listed_as).labels for lemma in campaign.lemmas.all()]
     assert sum(map(len, taught)) == 10
 
 
