@@ -81,15 +81,18 @@ def _shared_labels_by_lemma(table: LabelTable) -> dict[str, list[int]]:
 def _fit(item: Integers, annotator: Integers, category: Integers) -> NDArray[np.float64]:
     """Each item's probability of each answer, by EM from the shares of the vote."""
     size = int(category.max()) + 1
-    shape = (int(annotator.max()) + 1, size, size)
-    said = annotator * size + category
+    # A row of a confusion matrix is needed only for an answer that its annotator has given.
+    rows, said = np.unique(annotator * size + category, return_inverse=True)
+    author, answer = np.divmod(rows, size)
     imagined = np.full((size, size), _IMAGINED_WRONG / max(size - 1, 1))
     np.fill_diagonal(imagined, _IMAGINED_RIGHT)
+    imagined_rows, imagined_totals = imagined[answer], imagined.sum(axis=0)
     beliefs = _normalised(_sum_rows(item, np.eye(size)[category], int(item.max()) + 1))
     for _ in range(_MOST_ROUNDS):
-        # By annotator, answer given and true answer.
-        confusion = _sum_rows(said, beliefs[item], shape[0] * size).reshape(shape) + imagined
-        evidence = np.log(_normalised(confusion)).reshape(-1, size)[said]
+        # By row and true answer.
+        confusion = _sum_rows(said, beliefs[item], len(rows))
+        totals = _sum_rows(author, confusion, int(author[-1]) + 1) + imagined_totals
+        evidence = np.log((confusion + imagined_rows) / totals[author])[said]
         scores = _sum_rows(item, evidence, len(beliefs)) + np.log(beliefs.sum(axis=0) + 1)
         before, beliefs = beliefs, _normalised(np.exp(scores - scores.max(axis=1, keepdims=True)))
         if np.abs(beliefs - before).max() < _TOLERANCE:
