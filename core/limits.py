@@ -48,10 +48,14 @@ GUIDELINES_CHARACTERS = 100_000
 EXPRESSION_WORDS = 12
 EXPRESSIONS_OFFERED = 9
 SENSE_DEPTH = 10
+# A tagset counts as one lemma, and may be as long as FrameNet's list of frames.
+SENSES_A_LEMMA = 2_000
 WIKI_PAGE_BYTES = 2 * MEGABYTE
 WIKI_LINE_BRACKETS = 100
 FETCHED_LEMMAS = 1_000
 OVERLAP = 100
+# A whole class may have labelled the same items. Their pairs stay under ANNOTATOR_PAIRS.
+ANNOTATORS_AN_ITEM = 500
 CLAIM_COUNT = 1_000
 # A document is cut into equal passages of about this many targets, or sentences if they are more.
 PASSAGE_TARGETS = 200
@@ -101,6 +105,8 @@ TOKENS_AN_ACCOUNT = 100
 # The sense lab draws this many of a lemma's points, and seeks missing senses among them.
 MAPPED_POINTS = 500
 EXPLAINED_SUSPECTS = 30
+# It compares the vectors of this many senses, and passes over a word that more of them share.
+PAIRED_SENSES = 100
 LAB_TEACHING_LEMMAS = 48
 # A word whose senses are being found: its lines, its senses, the examples that each of those takes
 # into an inventory, and the steps that can be undone.

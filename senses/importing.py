@@ -12,6 +12,7 @@ from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from core import limits
 from core.bulk import batched, insert_rows
 from core.errors import FileError, PolysemeError
 from core.lemmas import EVERY_LEMMA
@@ -128,11 +129,23 @@ def _one_kind_a_part(records: Iterable[EntryRecord]) -> Iterator[EntryRecord]:
         yield record
 
 
+def too_many_senses(lemma: str, count: int) -> str:
+    """Why a lemma cannot have that many; empty if it can."""
+    if count <= limits.SENSES_A_LEMMA:
+        return ""
+    cause = _("“%(lemma)s” has more senses than the limit of %(most)d")
+    return cause % {"lemma": lemma, "most": limits.SENSES_A_LEMMA}
+
+
 def _check_keys(inventory: Inventory, records: list[EntryRecord]) -> None:
     """A key names one sense of a lemma, over all its entries. Other lemmas may share it."""
     entries = inventory.entries.filter(lemma__in={record.lemma for record in records})
     seen = set(entries.values_list("lemma", "pos", "senses__key"))
+    counts = Counter(name[:2] for name in seen)
     for record in records:
+        counts[record.lemma, record.pos] += len(record.senses)
+        if cause := too_many_senses(record.lemma, counts[record.lemma, record.pos]):
+            raise FileError(record.file, cause, record.line)
         for sense in record.senses:
             if (name := (record.lemma, record.pos, sense.key)) in seen:
                 cause = _("the sense key %(key)s is used twice") % {"key": sense.key}

@@ -19,6 +19,7 @@ from core.lemmas import EVERY_LEMMA, LemmaIndex, Word, lemma_key
 from core.pos import AUX, VERB, universal_pos
 from core.text import fold
 from senses.formats.keys import only_counts
+from senses.importing import too_many_senses
 from senses.models import Entry, Inventory, Sense
 from senses.searching import lemma_index
 
@@ -57,6 +58,10 @@ class SenseIndex:
         if found and found not in self:
             self._load({found.lemma})
         return found or self._words.filed(*written, particle)
+
+    def add(self, word: Word) -> None:
+        if word not in self:
+            self._load({word.lemma})
 
     def meaning(
         self, word: Word, answer: str, file: str, line: int | None, headword: str = ""
@@ -147,6 +152,9 @@ def write_senses(
     Lemmas that share a synset's id keep it. A `1` that they share is another sense for each.
     """
     attested = {word: found.difference(SPECIAL_ANSWERS) for word, found in answers.items()}
+    for word, found in attested.items():
+        if cause := too_many_senses(word.lemma, len(found)):
+            raise PolysemeError(f"{cause}.")
     uses = _uses_of_counters(attested.values(), notes)
     for words in batched(sorted(word for word in attested if attested[word]), 500):
         with transaction.atomic():

@@ -14,7 +14,7 @@ from annotation.accounts.users import create_account, find_accounts
 from annotation.importing.authors import Authors
 from annotation.models import Campaign, Item, Label
 from annotation.rules.automatic import make_ordinary, only_senses, without_slots
-from annotation.rules.imported import seat_imported
+from annotation.rules.imported import check_room, seat_imported
 from core.bulk import batched, insert_rows
 from core.errors import PolysemeError
 
@@ -50,6 +50,10 @@ def store_labels(
 ) -> Stored:
     """Store the labels that say something new, and settle their items."""
     stored = Stored(authors.user_names(label.annotator for label in labels))
+    # Before an account is made for each of them.
+    voters = {(label.item_id, stored.accounts[label.annotator]) for label in labels}
+    for item_id, count in Counter(item_id for item_id, _name in voters).most_common(1):
+        check_room(item_id, count)
     usernames = dict.fromkeys(stored.accounts.values())
     found = find_accounts(usernames)
     ids = {name: (found.get(name) or create_account(name)).pk for name in usernames}

@@ -14,6 +14,7 @@ from django.utils.translation import gettext as _
 from annotation.answers import JUDGEMENTS
 from annotation.campaigns.lifecycle import require_not_closed, require_same_senses
 from annotation.importing.authors import BY_NAME, Authors
+from annotation.importing.extents import Extents
 from annotation.importing.senses import Meaning, SenseIndex
 from annotation.importing.slots import ImportedLabel, store_labels
 from annotation.importing.undoing import remember_import, under_review
@@ -82,6 +83,7 @@ def match_labels(
     visible = {lemma.pk: lemma for lemma in lemmas_of(campaign, selection)}
     senses = SenseIndex(campaign.inventory, (lemma.lemma for lemma in visible.values()))
     language, outside = language_code(campaign.inventory.language), []
+    extents = Extents(campaign, senses, path.name)
 
     def label(record: LabelRecord) -> ImportedLabel | None:
         progress(record.line, 0)
@@ -89,7 +91,10 @@ def match_labels(
             outside.append(record)
             return None
         item_id, lemma_id = items[record.occurrence]
-        word = _word(record, visible[lemma_id] if item_id in allowed else None, language, path.name)
+        lemma = visible[lemma_id] if item_id in allowed else None
+        if lemma and not campaign.is_audit and (said := extents.said(item_id, lemma, record)):
+            return ImportedLabel(item_id, record.annotator, *extents.meaning(item_id, said, record))
+        word = _word(record, lemma, language, path.name)
         meaning = (
             _judgement(record, path.name)
             if campaign.is_audit

@@ -1,7 +1,7 @@
 """Pairs of senses, with all the evidence that they are one."""
 
-from collections import Counter
-from collections.abc import Iterable
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from itertools import combinations, product
 
@@ -9,6 +9,7 @@ import numpy as np
 
 from annotation.agreement import Agreement, Statistic
 from annotation.lab.material import Material, Specimen
+from core import limits
 from senses.lab import FEWEST_POINTS, Findings, likeness, shared_words
 
 # Keeps one slip towards a rare sense from looking like chance.
@@ -62,7 +63,7 @@ def ranked_pairs(material: Material, findings: Findings | None) -> list[Pair]:
     sizes = Counter({key: sense["points"] for key, sense in known.items()})
     coincidences, confused = _coincidences(material.items), confused_items(material.items)
     pairs = []
-    for one, other in combinations(material.senses, 2):
+    for one, other in _candidates(material, votes, [*measured, *confused]):
         found, items = measured.get(frozenset((one, other))), confused[frozenset((one, other))]
         listed = material.words[one], material.words[other]
         knowledge, words = shared_words(listed, (votes.get(one, {}), votes.get(other, {})))
@@ -83,6 +84,22 @@ def ranked_pairs(material: Material, findings: Findings | None) -> list[Pair]:
             evidence = gap, share, around, knowledge, words, mixed, items
             pairs.append(Pair((one, other), score, points, *evidence))
     return sorted(pairs, key=lambda pair: -pair.score)
+
+
+def _candidates(
+    material: Material, votes: Mapping[str, Iterable[str]], met: Iterable[frozenset[str]]
+) -> list[_Two]:
+    """The pairs that were `met` or share a word, in the inventory's order."""
+    keys = list(material.senses)
+    places = {key: place for place, key in enumerate(keys)}
+    holders = defaultdict(list)
+    for key in keys:
+        for word in {*material.words[key], *votes.get(key, ())}:
+            holders[word].append(key)
+    groups = [*met, *(group for group in holders.values() if len(group) <= limits.PAIRED_SENSES)]
+    numbered = (sorted(places[key] for key in group if key in places) for group in groups)
+    twos = {two for group in numbered for two in combinations(group, 2)}
+    return [(keys[one], keys[other]) for one, other in sorted(twos)]
 
 
 def confused_items(items: Iterable[Specimen]) -> Counter[frozenset[str]]:

@@ -3,10 +3,14 @@
 from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 
+from django.utils.translation import gettext as _
+
 from annotation.models import Assignment, Campaign, Claim, Item
 from annotation.rules import votes
 from annotation.rules.items import settle_items
+from core import limits
 from core.bulk import insert_rows
+from core.errors import PolysemeError
 
 _NEW_SLOT = "campaign_id", "item_id", "rank", "position", "annotator_id"
 
@@ -23,12 +27,13 @@ def seat_imported(campaign: Campaign, labels: Mapping[int, Mapping[int, int]]) -
     for item in items:
         item.campaign = campaign
         given, own = labels[item.pk], slots[item.pk]
-        position = own[-1].position if own else -1
+        position, count = own[-1].position if own else -1, len(own)
         for author, label_id in given.items():
             if place := _place_for(author, own, given):
                 changed |= {s.pk: s for s in votes.fill(place, own, author, label_id)}
             else:
-                position += 1
+                position, count = position + 1, count + 1
+                check_room(item.pk, count)
                 added.append((campaign.pk, item.pk, item.rank, position, author, *[label_id] * 2))
         needless += _needless(own, given)
     votes.store(changed.values())
@@ -36,6 +41,13 @@ def seat_imported(campaign: Campaign, labels: Mapping[int, Mapping[int, int]]) -
     Assignment.objects.filter(pk__in=needless).delete()
     _add_claims(list(labels))
     settle_items(items)
+
+
+def check_room(item_id: int, annotators: int) -> None:
+    if annotators > limits.ANNOTATORS_AN_ITEM:
+        message = _("An item may have %(most)d annotators at most, and %(id)s would have more.")
+        key = Item.objects.get(pk=item_id).key
+        raise PolysemeError(message % {"most": limits.ANNOTATORS_AN_ITEM, "id": key})
 
 
 def _place_for(author: int, own: list[Assignment], authors: Collection[int]) -> Assignment | None:

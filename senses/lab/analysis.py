@@ -146,6 +146,8 @@ class _Senses:
         keys, means, table = list(self._sizes), group_means(self._answers, raw), None
         if len(self._points) > len(keys):
             table = gaps(self._vectors, indicators(self._answers), idle_columns(self._points))
+        largest = {sense for sense, _size in self._sizes.most_common(limits.PAIRED_SENSES)}
+        paired = [each for each in enumerate(self._around) if keys[each[0]] in largest]
         return [
             PairFinding(
                 senses=[keys[one], keys[other]],
@@ -153,7 +155,7 @@ class _Senses:
                 pseudo_share=_short(removal.pseudo_share(means[one] - means[other])),
                 neighbourhood=_short(first.likeness(second)) if first and second else None,
             )
-            for (one, first), (other, second) in combinations(enumerate(self._around), 2)
+            for (one, first), (other, second) in combinations(paired, 2)
         ]
 
 
