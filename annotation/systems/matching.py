@@ -59,15 +59,21 @@ def match_predictions(
         elif not record.answers:
             notes[_("Rows left out because they have no answer")] += 1
         for item in found if record.answers else ():
+            # Before each of them is looked for among the senses.
+            _check_count(record.answers, source, record.line)
             earlier = answers.get(item.id, Answer((), None)).keys
             keys = (*dict.fromkeys((*earlier, *_keys(key_for, item.word, record.answers))),)
-            if len(keys) > limits.ANSWERS_AN_ITEM:
-                cause = _("an item may have %(most)d answers at most")
-                raise FileError(source, cause % {"most": limits.ANSWERS_AN_ITEM}, record.line)
+            _check_count(keys, source, record.line)
             # A confidence is that of a whole answer, not of one of its lines.
             answers[item.id] = Answer(keys, record.confidence if earlier in ((), keys) else None)
     _count_oddities(answers, source, items.example, notes)
     return Matched(answers, version, dict(+notes))
+
+
+def _check_count(answers: Iterable[str], source: str, line: int | None) -> None:
+    if len(set(answers)) > limits.ANSWERS_AN_ITEM:
+        cause = _("an item may have %(most)d answers at most")
+        raise FileError(source, cause % {"most": limits.ANSWERS_AN_ITEM}, line)
 
 
 def _count_oddities(

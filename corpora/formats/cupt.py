@@ -146,7 +146,7 @@ class _Columns:
             name, tags = (int(numbered[1]), numbered[2] or "") if numbered else (word, code)
             mark = self.marks.setdefault(name, _Mark(line))
             mark.tags += filter(None, (composed(unquote(tag.strip())) for tag in tags.split(",")))
-            if int(word) - 1 not in mark.words:
+            if mark.words[-1:] != [int(word) - 1]:
                 mark.words.append(int(word) - 1)
                 numbers += [name] if isinstance(name, int) else []
         return numbers

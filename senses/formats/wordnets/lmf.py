@@ -74,15 +74,20 @@ class LmfParser(XmlParser):
         self._entry: Entry | None = None
         self._holder: Sense | Synset | None = None
         self._text: list[str] | None = None
-        self._depth = self._text_depth = 0
+        self._depth = self._text_depth = self._bytes_since_tag = 0
 
     def read(self, pieces: Iterable[bytes]) -> None:
         for piece in pieces:
+            self._bytes_since_tag += len(piece)
             self._parse(piece)
+            if self._bytes_since_tag > limits.LINE_BYTES:
+                cause = _("a tag or a text is longer than %(limit)d MB")
+                raise self._error(cause % {"limit": limits.LINE_BYTES // limits.MEGABYTE})
         self._parse(b"")
 
     def _start(self, name: str, attributes: _Attributes) -> None:
         self._depth += 1
+        self._bytes_since_tag = 0
         if self._depth > limits.XML_DEPTH:
             raise self._error(_("elements may be nested %d deep at most") % limits.XML_DEPTH)
         if name in ("Lexicon", "LexiconExtension"):

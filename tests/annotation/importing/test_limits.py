@@ -1,4 +1,4 @@
-"""Crowds on one item, and lemmas with very many senses."""
+"""Crowds on one item, lemmas with very many senses, and endless texts."""
 
 import pytest
 from django.contrib.auth.models import User
@@ -12,6 +12,7 @@ from senses.models import Inventory
 from tests.builders import command, key, make_campaign
 from tests.corpora.formats.test_cupt import cupt_text
 from tests.corpora.samples import write
+from tests.senses.formats.wordnets import ENGLISH
 
 pytestmark = pytest.mark.django_db
 
@@ -49,6 +50,16 @@ def test_a_lemma_takes_senses_up_to_the_limit(tmp_path, monkeypatch):
         command("import_dataset", gold, "--name", "a")
     assert not Inventory.objects.exists()
     assert command("import_inventory", write(tmp_path, "a.csv", rows), "--name", "a")["senses"] == 2
+
+
+def test_a_wordnet_may_be_long_but_not_one_of_its_texts(tmp_path, monkeypatch):
+    monkeypatch.setattr(limits, "LINE_BYTES", 300_000)
+    endless = write(tmp_path, "a.xml", ENGLISH.replace("stuff", "stuff " * 150_000))
+    with pytest.raises(CommandError, match="a tag or a text is longer than"):
+        command("import_inventory", endless, "--name", "a")
+    padding = ("<Unknown/>" + " " * 10_000) * 90
+    long = write(tmp_path, "b.xml", ENGLISH.replace("</Lexicon>", padding + "</Lexicon>"))
+    assert command("import_inventory", long, "--name", "a")["senses"] == 5
 
 
 def test_a_word_that_too_many_senses_share_pairs_none(monkeypatch):
