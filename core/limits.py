@@ -93,6 +93,10 @@ FORM_WAIT_SECONDS = 20
 EVALUATED_LEMMAS = 100
 EVALUATED_ITEMS_A_LEMMA = 60
 EVALUATION_SEEDS = 100
+# An encoder learns from an even sample of a larger corpus: about 20 million words.
+TRAINING_CHARACTERS = 100_000_000
+FEWEST_TRAINING_WORDS = 50
+TRAINING_EPOCHS = 1_000
 ARGUMENTS_BATCH = 200
 # The tests of argument vectors take a sample of a lemma that has more gold than this.
 ARGUMENTS_A_LEMMA = 1_000

@@ -7,6 +7,8 @@ import unicodedata
 _APOSTROPHES = re.compile("[’ʼ‘]")
 # Unicode does not decompose these letters, and many keyboards lack them.
 _AS_TYPED = str.maketrans({"œ": "oe", "æ": "ae", "ø": "o", "ł": "l", "đ": "d", "_": " "})
+# A word, with the apostrophe that ends it, or else one sign.
+plain_words = re.compile(r"\w[\w\u0300-\u036f]*(?:-\w+)*(?:['’](?=\w|$))?|\S").finditer
 
 
 def normalise_lemma(lemma: str) -> str:

@@ -8,7 +8,6 @@ from typing import Any
 
 import spacy
 from spacy.lang.fr.lemmatizer import FrenchLemmatizer
-from spacy.tokens import Doc
 
 from core.errors import PolysemeError
 from core.translation import gettext as _
@@ -17,8 +16,10 @@ from corpora.formats.checks import checked_sentences
 from corpora.formats.comments import opening_comments
 from corpora.formats.conllu import read_sources
 from corpora.formats.metadata import kept_metadata
-from corpora.formats.spacy_docs import MULTILINGUAL, token_rows
+from corpora.formats.spacy_docs import MULTILINGUAL, parse_texts, token_rows
 from corpora.pipelines import pipeline_source
+
+_MOST_VECTORS = 100_000
 
 
 def parse_paragraphs(
@@ -45,33 +46,19 @@ def parse_paragraphs(
 
 def parse_sentences(texts: Sequence[str], pipeline: str) -> Iterator[list[Token]]:
     """Yield the parse of each text, which keeps its offsets."""
-    nlp = _load(pipeline)
-    # A parser would take a run of spaces, or a no-break one, for a word.
-    cuts = [
-        [word for word in nlp.make_doc(text.replace("’", "'")) if not word.is_space]
-        for text in texts
-    ]
-    docs = (
-        Doc(nlp.vocab, [word.text for word in cut], [bool(word.whitespace_) for word in cut])
-        for cut in cuts
-    )
-    for cut, doc in zip(cuts, nlp.pipe(docs, batch_size=32), strict=True):
-        if len(doc) != len(cut) or not doc.has_annotation("DEP"):
-            raise PolysemeError(_("This pipeline gives no word-by-word parse. Use another."))
-        yield [_token(token, word.idx) for token, word in zip(doc, cut, strict=True)]
+    return parse_texts(_load(pipeline), texts)
 
 
-def _token(token: Any, start: int) -> Token:
-    return Token(
-        token.text,
-        start,
-        start + len(token),
-        token.lemma_ or "_",
-        token.pos_ or "_",
-        head=None if token.head == token else token.head.i,
-        relation=token.dep_.lower(),
-        features=str(token.morph),
-    )
+def word_vectors(pipeline: str) -> tuple[dict[str, int], Any]:
+    """Return the row of each word that has a vector, the commonest first, and the table."""
+    vocabulary = _load(pipeline).vocab
+    rows = sorted(vocabulary.vectors.key2row.items(), key=lambda pair: pair[1])
+    strings = vocabulary.strings
+    words = {strings[key]: row for key, row in rows if key in strings and row < _MOST_VECTORS}
+    if not words:
+        message = _("The pipeline “%(name)s” has no table of word vectors. Try an md or lg one.")
+        raise PolysemeError(message % {"name": pipeline})
+    return words, vocabulary.vectors.data
 
 
 @lru_cache(maxsize=1)

@@ -2,13 +2,16 @@
 
 import os
 import re
+from collections.abc import Sequence
 from importlib.metadata import entry_points, version
 from pathlib import Path
 
 from django.conf import settings
+from django.utils.module_loading import import_string
 
 from core.errors import PolysemeError
 from core.translation import gettext as _
+from corpora.formats import Token
 
 # What the site downloads for each language: the smallest pipeline that has word vectors.
 # Chinese is absent, because its pipelines give no lemmas.
@@ -53,6 +56,12 @@ def check_pipeline(pipeline: str) -> None:
     else:
         message = _("“%(name)s” is neither an installed spaCy pipeline nor the folder of one.")
     raise PolysemeError(message % {"name": pipeline})
+
+
+def run_pipeline(texts: Sequence[str], pipeline: str) -> list[list[Token]]:
+    check_pipeline(pipeline)
+    # Named, not imported: it loads spaCy, and the web process imports this module.
+    return list(import_string("corpora.parsing.parse_sentences")(texts, pipeline))
 
 
 def pipeline_language(pipeline: str) -> str:

@@ -20,7 +20,8 @@ RUN useradd --create-home --uid 10001 polyseme \
     && install --directory --owner polyseme --mode 700 /files /models
 USER 10001
 WORKDIR /home/polyseme
-ENV POLYSEME_HOME=/home/polyseme/data HF_HOME=/models POLYSEME_PIPELINES=/models/spacy
+ENV POLYSEME_HOME=/home/polyseme/data HF_HOME=/models POLYSEME_PIPELINES=/models/spacy \
+    POLYSEME_ENCODERS=/models/encoders
 
 EXPOSE 8000
 CMD ["polyseme", "web", "--bind", "0.0.0.0:8000"]

@@ -33,6 +33,7 @@ _PARTS = {
     "corpora-webanno": "importing.md#a-webanno-or-inception-project",
     "delete-campaign": "managers.md#deleting",
     "dropping": "managers.md#dropping-and-bringing-back",
+    "encoders": "encoders.md",
     "flags": "managers.md#guidelines-and-flags",
     "gold": "releases.md",
     "gold-comparison": "releases.md#releases",

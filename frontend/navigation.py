@@ -62,6 +62,7 @@ MANAGE: dict[Promise | str, list[Link]] = {
     ],
     _("Use models"): [
         Link("suggestions", _("Suggestions"), Role.MANAGER, in_audits=False),
+        Link("encoders", _("Train an encoder"), Role.MANAGER, in_audits=False),
         Link("parsing", _("Parsing"), Role.MANAGER),
     ],
     _("Run the campaign"): [

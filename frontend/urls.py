@@ -18,6 +18,7 @@ _VIEWS = (
     "campaigns.sampling",
     "campaigns.settings",
     "campaigns.sources",
+    "encoders",
     "gold.concordance",
     "gold.releases",
     "importing.annotations",

@@ -23,6 +23,7 @@ DEFAULT_ENCODER = (
 )
 WIKTIONARY_API = os.environ.get("POLYSEME_WIKTIONARY_API") or "https://fr.wiktionary.org/w/api.php"
 WIKTIONARY_CONTACT = os.environ.get("POLYSEME_CONTACT") or PUBLIC_URL
+ENCODERS = Path(os.environ.get("POLYSEME_ENCODERS") or HOME / "encoders").expanduser().absolute()
 PIPELINES = Path(os.environ.get("POLYSEME_PIPELINES") or HOME / "pipelines").expanduser()
 SPACY_MIRROR = os.environ.get("POLYSEME_SPACY_MIRROR", "").rstrip("/")
 LANGUAGE_MODELS = os.environ.get("POLYSEME_LANGUAGE_MODELS", "")

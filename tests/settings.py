@@ -13,6 +13,7 @@ REAL_BROKER = os.environ.setdefault("POLYSEME_TEST_BROKER", os.environ.pop("CELE
 # No address at all, so that a test that downloads a pipeline must start its own server.
 os.environ["POLYSEME_SPACY_MIRROR"] = "nowhere"
 os.environ.pop("POLYSEME_PIPELINES", None)
+os.environ.pop("POLYSEME_ENCODERS", None)
 # Playwright's synchronous API runs an event loop in the tests' thread.
 os.environ["DJANGO_ALLOW_ASYNC_UNSAFE"] = "1"
 

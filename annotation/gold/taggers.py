@@ -100,4 +100,5 @@ def _about(campaign: Campaign, fingerprint: str) -> About:
     source, inventory = source_of(campaign), campaign.inventory
     words = sorted(lemma_index(inventory))
     encoder = str(path.resolve()) if (path := Path(source.encoder)).is_dir() else source.encoder
-    return About(campaign.name, inventory.language, encoder, fingerprint, source.reading, words)
+    model = encoder, fingerprint, source.reading
+    return About(campaign.name, inventory.language, *model, words, source.writer().pipeline)

@@ -29,6 +29,9 @@ KINDS: dict[str, Kind] = {
         "annotation.suggestions.preparing.prepare_suggestions",
         Queue.MODELS,
     ),
+    "train_encoder": Kind(
+        _("Training an encoder"), "annotation.encoders.training.run_training", Queue.MODELS
+    ),
     "sense_lab": Kind(_("Sense lab"), "annotation.lab.computing.run_computation", Queue.MODELS),
     "read_lines": Kind(
         _("Reading a word's lines"), "annotation.lab.sorting.lines.run_reading", Queue.MODELS

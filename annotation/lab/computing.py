@@ -18,7 +18,7 @@ from annotation.rules.carrying.lineage import revisions_of
 from annotation.rules.policies import visible_lemmas
 from annotation.suggestions import encoder_of
 from annotation.suggestions.dossiers import MOST_OCCURRENCES, Dossier, item_targets
-from annotation.suggestions.vectors import VectorWriter
+from annotation.suggestions.sources import source_of
 from core import limits
 from core.bulk import batched
 from core.errors import ConflictError
@@ -34,7 +34,7 @@ from senses.lab import (
     analyse,
     balanced,
 )
-from senses.wsd import DEFAULT_READING, Target, Vectors
+from senses.wsd import Target, Vectors
 from senses.wsd.evidence import fold_of
 
 JOB_KIND = "sense_lab"
@@ -79,7 +79,7 @@ def compute_lemmas(
     progress: Progress = ignore_progress,
 ) -> None:
     """Encode what has no vector, and store each method's findings."""
-    writer, teachers = VectorWriter(encoder_of(campaign), DEFAULT_READING), _Teachers(campaign)
+    writer, teachers = source_of(campaign).writer(), _Teachers(campaign)
     batches = _batches(lemmas)
     taught = writer.vectors(teachers.targets(), progress)
     for done, (fold, batch) in enumerate(batches):
@@ -120,7 +120,7 @@ def run_computation(job: Job) -> dict[str, Any] | None:
     left = job.state.setdefault("left", job.parameters["lemmas"])
     lemmas = campaign.lemmas.in_bulk(left[:_LEMMAS_A_STEP])
     _fold, batch = _batches(lemmas.values())[0]
-    writer = VectorWriter(encoder_of(campaign), DEFAULT_READING)
+    writer = source_of(campaign).writer()
     own = [target for lemma in batch for target in Material(lemma).targets()]
     missing = writer.missing([*_Teachers(campaign).targets(), *own])
     # Work is counted in sentences to encode, and a lemma is about as long as a few dozen.

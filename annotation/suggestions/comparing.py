@@ -33,13 +33,15 @@ def own_evaluations(member: Membership) -> QuerySet[Job]:
 
 
 def run_evaluation(job: Job) -> dict[str, Any] | None:
-    gold = campaign_gold(visible_lemmas(Membership.objects.get(pk=job.parameters["member"])))
+    member = Membership.objects.get(pk=job.parameters["member"])
+    gold, pipeline = campaign_gold(visible_lemmas(member)), member.campaign.pipeline
     if not gold.answers:
         raise _no_gold()
-    experiment = Experiment(job.parameters["encoder"], job.parameters["recipe"], "online", _SEEDS)
+    encoder, recipe = job.parameters["encoder"], job.parameters["recipe"]
+    experiment = Experiment(encoder, recipe, "online", _SEEDS, pipeline=pipeline)
     if reading := RECIPES[experiment.recipe].reading:
         # A step at a time, so that annotators' sentences get their turn.
-        writer, targets = VectorWriter(experiment.encoder, reading), gold_targets(gold)
+        writer, targets = VectorWriter(encoder, reading, pipeline), gold_targets(gold)
         if missing := writer.missing(targets):
             writer.add(missing[: writer.step])
             progress_of(job)(len(targets) - len(missing), len(targets))

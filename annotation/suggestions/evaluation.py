@@ -34,6 +34,7 @@ class Experiment:
     protocol: str
     seeds: int
     nmax: int | None = None
+    pipeline: str = ""
 
 
 @dataclass
@@ -125,7 +126,8 @@ class Evaluation:
     def _encoded(self, progress: Progress) -> list[Lemma]:
         targets = gold_targets(self._gold)
         if reading := self._recipe.reading:
-            vectors = VectorWriter(self._experiment.encoder, reading).vectors(targets, progress)
+            writer = VectorWriter(self._experiment.encoder, reading, self._experiment.pipeline)
+            vectors = writer.vectors(targets, progress)
         else:
             vectors = dict.fromkeys(targets, np.zeros(0, dtype=np.float32))
         return [dossier.encoded(vectors) for dossier in self._gold.dossiers.values()]

@@ -50,6 +50,7 @@ class Source:
     reading: Reading = DEFAULT_READING
     learn: Callable[[Sequence[Lemma]], Model] = Classifier.learn
     load: Callable[[bytes], Model] = Classifier.from_bytes
+    pipeline: str = ""
 
     def identity(self) -> dict[str, str]:
         """The fields that tell its preparations from another source's, with no model loaded."""
@@ -57,7 +58,7 @@ class Source:
 
     def writer(self) -> VectorWriter:
         """This loads the encoder, so only workers and commands may call it."""
-        return VectorWriter(self.encoder, self.reading)
+        return VectorWriter(self.encoder, self.reading, self.pipeline)
 
     def opinions(self, lemma: CampaignLemma) -> Opinions:
         return self.adviser.opinions(lemma) if self.adviser else {}
@@ -72,7 +73,8 @@ def encoder_of(campaign: Campaign) -> str:
 
 def source_of(campaign: Campaign) -> Source:
     system = System.objects.filter(pk=campaign.system_id).first() if campaign.system_id else None
+    source = Source(encoder_of(campaign), pipeline=campaign.pipeline)
     if system is None:
-        return Source(encoder_of(campaign))
+        return source
     state = system.pk, system.updated_at, campaign.senses_version, campaign.system_alone
-    return Source(encoder_of(campaign), SystemAdviser(system.name, *state), campaign.system_alone)
+    return replace(source, adviser=SystemAdviser(system.name, *state), alone=campaign.system_alone)

@@ -12,11 +12,13 @@ from core.bulk import batched
 from core.prepared import Prepared
 from core.progress import Progress, ignore_progress
 from core.text import digest
+from corpora.pipelines import run_pipeline
 from senses.wsd import Reading, Target, Vectors
+from senses.wsd.small.folders import pipeline_of
 from senses.wsd.targets import HALF, as_stored
 
 if TYPE_CHECKING:
-    from senses.wsd.encoder import Encoder
+    from annotation.tagger.encoders import AnyEncoder
 
 # A few seconds' work, so that a job soon looks again at what annotators are waiting for.
 _TARGETS_A_STEP = {"cpu": 96, "cuda": 4000}
@@ -25,10 +27,14 @@ _recent: dict[tuple[str, Target], Vectors] = {}
 
 
 class VectorWriter:
-    """A loaded encoder and its stored vectors. Only workers and commands make one."""
+    """A loaded encoder and its stored vectors. Only workers and commands make one.
 
-    def __init__(self, encoder: str, reading: Reading) -> None:
-        self._encoder = _load_encoder(encoder, reading)
+    `pipeline` parses the sentences, for an encoder that needs it.
+    """
+
+    def __init__(self, encoder: str, reading: Reading, pipeline: str = "") -> None:
+        self.pipeline = pipeline_of(encoder, pipeline)
+        self._encoder = _load_encoder(encoder, reading, self.pipeline)
         self.step = _TARGETS_A_STEP[self._encoder.device]
         self.vector_set, _made = VectorSet.objects.get_or_create(
             fingerprint=self._encoder.fingerprint, defaults={"encoder": encoder}
@@ -95,7 +101,7 @@ def _key(target: Target) -> int:
 
 # Two, so that campaigns with different encoders can take turns without loading each time.
 @lru_cache(maxsize=2)
-def _load_encoder(name: str, reading: Reading) -> "Encoder":
-    from senses.wsd.encoder import Encoder  # Imports torch, which the web process must not.
+def _load_encoder(name: str, reading: Reading, pipeline: str) -> "AnyEncoder":
+    from annotation.tagger.encoders import load_encoder  # Imports torch, as the web must not.
 
-    return Encoder(name, reading)
+    return load_encoder(name, reading, pipeline, run_pipeline)

@@ -22,8 +22,11 @@ from senses.wsd import Target
 class SenseComponent:
     """A wrong `path` is told at first use: `spacy.load` makes the component before it fills it."""
 
-    def __init__(self, path: str, encoder: str | None, language: str) -> None:
+    def __init__(
+        self, path: str, encoder: str | None, language: str, pipeline: str | None = None
+    ) -> None:
         self._path, self._encoder = Path(path).expanduser().absolute(), encoder
+        self._pipeline = pipeline
         self._language = "" if language == MULTILINGUAL else language
         self._files = read_folder(self._path) if holds_tagger(self._path) else None
         self._tagger: ExportedTagger | None = None
@@ -71,7 +74,9 @@ class SenseComponent:
         return self._files
 
     def _tag(self, docs: Sequence[Doc]) -> None:
-        self._tagger = tagger = self._tagger or ExportedTagger(self._own_files(), self._encoder)
+        self._tagger = tagger = self._tagger or ExportedTagger(
+            self._own_files(), self._encoder, self._pipeline
+        )
         found = [each for doc in docs for each in self._targets(tagger, doc)]
         rankings = rank_senses(tagger, [(word, target) for _token, word, target in found])
         for (token, word, _target), ranking in zip(found, rankings, strict=True):

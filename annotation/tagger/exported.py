@@ -9,13 +9,15 @@ from typing import Any
 from zipfile import BadZipFile
 
 import numpy as np
+import spacy
 
 from annotation.tagger import packing
 from core.errors import PolysemeError
 from core.lemmas import LemmaIndex, Word
 from corpora.expressions import Finder, has_several_words
-from corpora.formats import OccurrenceRecord, SentenceRecord
+from corpora.formats import OccurrenceRecord, SentenceRecord, Token
 from corpora.formats.expressions import expression_record
+from corpora.formats.spacy_docs import parse_texts
 from corpora.formats.tokens import sentence_tokens
 from senses.wsd import Classifier, Lemma, Reading, Target, Vectors
 from senses.wsd.evidence import fold_of
@@ -23,9 +25,11 @@ from senses.wsd.targets import as_stored
 
 
 class ExportedTagger:
-    """`encoder` says where the tagger's own encoder is, if not under the name that it had."""
+    """`encoder` and `pipeline` say where the tagger's own are, if not under their old names."""
 
-    def __init__(self, files: packing.Files, encoder: str | None = None) -> None:
+    def __init__(
+        self, files: packing.Files, encoder: str | None = None, pipeline: str | None = None
+    ) -> None:
         with _reading():
             manifest = json.loads(files[packing.MANIFEST])
             if manifest["version"] != packing.VERSION:
@@ -40,6 +44,7 @@ class ExportedTagger:
             self._models = {n: Classifier.from_bytes(files[packing.model_file(n)]) for n in folds}
         self._words = LemmaIndex(self.about.words, self.about.language)
         self._encoder_name = encoder or self.about.encoder
+        self._pipeline = pipeline or self.about.pipeline
         self._evidence: dict[Word, Lemma] = {}
         self._finders: dict[str, Finder] = {}
         self._has_expressions = any(has_several_words(word.lemma) for word in self._numbers)
@@ -88,13 +93,28 @@ class ExportedTagger:
     def _encoder(self) -> Any:
         advice = f"Say where “{self.about.encoder}” is, with `encoder` in the component's config."
         try:
-            encoder = _load_encoder(self._encoder_name, self.about.reading)
+            about = self.about
+            encoder = _load_encoder(self._encoder_name, about.reading, about.pipeline, self._parse)
         except PolysemeError as error:
             raise PolysemeError(f"{error}\n{advice}") from error
         if encoder.fingerprint != self.about.fingerprint:
             message = f"“{self._encoder_name}” is not the model that this tagger learned with."
             raise PolysemeError(f"{message} {advice}")
         return encoder
+
+    def _parse(self, texts: Sequence[str], _name: str) -> Iterator[list[Token]]:
+        return parse_texts(self._parser, texts)
+
+    @cached_property
+    def _parser(self) -> Any:
+        """The one whose parses the encoder has read so far, which may not be the user's."""
+        try:
+            return spacy.load(self._pipeline, exclude=["ner"])
+        except OSError as error:
+            raise PolysemeError(
+                f"The tagger's encoder reads the parses of “{self._pipeline}”. Install it, "
+                "or say where it is, with `pipeline` in the component's config."
+            ) from error
 
 
 @contextmanager
@@ -106,7 +126,8 @@ def _reading() -> Iterator[None]:
         raise PolysemeError(message) from error
 
 
-def _load_encoder(name: str, reading: Reading) -> Any:
-    from senses.wsd.encoder import Encoder  # Slow to import, and many texts have no target.
+def _load_encoder(name: str, reading: Reading, pipeline: str, parse: Any) -> Any:
+    # Slow to import, and many texts have no target.
+    from annotation.tagger.encoders import load_encoder
 
-    return Encoder(name, reading)
+    return load_encoder(name, reading, pipeline, parse)

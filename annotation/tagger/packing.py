@@ -45,6 +45,8 @@ class About:
     fingerprint: str
     reading: Reading
     words: list[Word]
+    # What parses for the encoder, if it reads parses.
+    pipeline: str = ""
 
 
 def model_file(fold: int) -> str:
@@ -74,7 +76,8 @@ def unpack_about(manifest: dict[str, Any]) -> About:
     reading: dict[str, Any] = {
         k: tuple(v) if isinstance(v, list) else v for k, v in manifest["reading"].items()
     }
-    plain = {name: manifest[name] for name in ("campaign", "language", "encoder", "fingerprint")}
+    names = "campaign", "language", "encoder", "fingerprint", "pipeline"
+    plain = {name: manifest[name] for name in names}
     return About(**plain, reading=Reading(**reading), words=[*map(Word._make, manifest["words"])])
 
 

@@ -4,8 +4,10 @@ from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from typing import Any
 
+from core.errors import PolysemeError
+from core.translation import gettext as _
 from corpora.formats.conllu import read_sources
-from corpora.formats.records import SentenceRecord
+from corpora.formats.records import SentenceRecord, Token
 
 MULTILINGUAL = "xx"
 # A text that nothing has cut into sentences is read in runs of this many words.
@@ -45,6 +47,37 @@ def doc_sentences(
         source = "\n".join("\t".join(" ".join(cell.split()) for cell in row) for row in rows)
         for record in read_sources(iter([(1, source)]), "", pos, Counter(), language):
             yield words, record
+
+
+def parse_texts(nlp: Any, texts: Sequence[str]) -> Iterator[list[Token]]:
+    """Yield the parse of each text, which keeps its offsets."""
+    # A parser would take a run of spaces, or a no-break one, for a word.
+    cuts = [
+        [word for word in nlp.make_doc(text.replace("’", "'")) if not word.is_space]
+        for text in texts
+    ]
+    make_doc = type(nlp.make_doc(""))
+    docs = (
+        make_doc(nlp.vocab, [word.text for word in cut], [bool(word.whitespace_) for word in cut])
+        for cut in cuts
+    )
+    for cut, doc in zip(cuts, nlp.pipe(docs, batch_size=32), strict=True):
+        if len(doc) != len(cut) or not doc.has_annotation("DEP"):
+            raise PolysemeError(_("This pipeline gives no word-by-word parse. Use another."))
+        yield [_token(token, word.idx) for token, word in zip(doc, cut, strict=True)]
+
+
+def _token(token: Any, start: int) -> Token:
+    return Token(
+        token.text,
+        start,
+        start + len(token),
+        token.lemma_ or "_",
+        token.pos_ or "_",
+        head=None if token.head == token else token.head.i,
+        relation=token.dep_.lower(),
+        features=str(token.morph),
+    )
 
 
 def _sentences(doc: Any) -> Iterator[list[Any]]:

@@ -1,12 +1,10 @@
 """Read a stored sentence again, for its tokens or for other parts of speech."""
 
-import re
 from collections.abc import Collection, Iterator
 
+from core.text import plain_words
 from corpora.formats import conllu, raganato
 from corpora.formats.records import OccurrenceRecord, SentenceRecord, Token
-
-_PLAIN_TOKEN = re.compile(r"\w[\w\u0300-\u036f]*(?:-\w+)*(?:['’](?=\w|$))?|\S")
 
 
 def sentence_tokens(sentence: SentenceRecord) -> list[Token]:
@@ -38,4 +36,4 @@ def _plain_tokens(sentence: SentenceRecord) -> Iterator[Token]:
 
 
 def _split(text: str, start: int, end: int) -> Iterator[Token]:
-    return (Token(match[0], *match.span()) for match in _PLAIN_TOKEN.finditer(text, start, end))
+    return (Token(match[0], *match.span()) for match in plain_words(text, start, end))

@@ -1,8 +1,7 @@
 """Vectors for targets, from any transformer encoder. Importing this module imports torch."""
 
 import hashlib
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -10,10 +9,10 @@ import numpy as np
 import torch
 import transformers
 
-from core.errors import PolysemeError
 from core.progress import Progress, ignore_progress
 from core.translation import gettext as _
 from senses.wsd.batches import make_batch, pool
+from senses.wsd.devices import EncoderError, best_device, cannot_run, device_errors, first_line
 from senses.wsd.narrowing import BERT_FAMILY, NarrowingPass
 from senses.wsd.precision import Precision, best_precision, convert
 from senses.wsd.targets import Reading, Target, Vectors, with_context, with_meaning
@@ -25,16 +24,12 @@ _BATCH_PIECES = {"cpu": 1024 * min(torch.get_num_threads(), 4), "cuda": 32_768}
 _LONGEST = 512
 
 
-class EncoderError(PolysemeError):
-    """A model that cannot be fetched, loaded or run."""
-
-
 class Encoder:
     """A model, by hub name or folder, cut down to the layers that the reading uses."""
 
     def __init__(self, name: str, reading: Reading, precision: Precision | None = None) -> None:
         self.name = name
-        self.device = "cuda" if torch.cuda.is_available() else "cpu"
+        self.device = best_device()
         self._tokenizer, model, total_layers = _load(name, reading)
         # RoBERTa's positions start at 2.
         longest = min(_LONGEST, getattr(model.config, "max_position_embeddings", _LONGEST) - 2)
@@ -46,7 +41,7 @@ class Encoder:
         self.fingerprint = _fingerprint(model, reading)
         kind = NarrowingPass if model.config.model_type in BERT_FAMILY else WholePass
         self._pass = kind(model, reading, total_layers)
-        with self._device_errors():
+        with device_errors(self.name, self.device):
             self.precision = precision or best_precision(self.device)
             convert(self._pass, self.precision)
             self._pass.to(self.device)
@@ -60,7 +55,7 @@ class Encoder:
         while position < len(windows):
             count = max(1, self._batch_pieces // len(windows[position].ids))
             batch = windows[position : position + count]
-            with self._device_errors():
+            with device_errors(self.name, self.device):
                 encoded = self._attempt(batch)
             if encoded is not None:
                 vectors[[index for window in batch for index in window.spans]] = encoded
@@ -81,7 +76,7 @@ class Encoder:
         if np.isfinite(vectors).all():
             return vectors
         if self.precision != "float16":
-            raise self._error(_("its output is not a number"))
+            raise cannot_run(self.name, _("its output is not a number"))
         self.precision = "float32"
         convert(self._pass, self.precision)
         return None
@@ -99,23 +94,6 @@ class Encoder:
             contexts = pool(found.context_states, batch, found.attention * batch.context)
             return with_context(words, contexts.cpu().numpy())
 
-    @contextmanager
-    def _device_errors(self) -> Iterator[None]:
-        """torch reports a GPU that is full, too old or lost as some kind of RuntimeError."""
-        try:
-            yield
-        except torch.OutOfMemoryError:
-            raise self._error(_("the GPU has too little free memory")) from None
-        except RuntimeError as error:
-            if self.device == "cpu":
-                raise
-            cause = _("the GPU failed (%(detail)s); run `polyseme doctor` on the worker's machine")
-            raise self._error(cause % {"detail": _first_line(error)}) from error
-
-    def _error(self, cause: str) -> EncoderError:
-        message = _("The model “%(name)s” cannot run: %(cause)s.")
-        return EncoderError(message % {"name": self.name, "cause": cause})
-
 
 def _load(name: str, reading: Reading) -> tuple[Any, Any, int]:
     # The layers left out would be reported as unexpected weights.
@@ -130,11 +108,7 @@ def _load(name: str, reading: Reading) -> tuple[Any, Any, int]:
             return _read(source, reading, local_files_only=False)
     except Exception as error:  # transformers and the hub raise errors of a dozen families.
         message = _("The model “%(name)s” cannot be loaded: %(cause)s")
-        raise EncoderError(message % {"name": name, "cause": _first_line(error)}) from error
-
-
-def _first_line(error: Exception) -> str:
-    return (str(error).strip().splitlines() or [type(error).__name__])[0]
+        raise EncoderError(message % {"name": name, "cause": first_line(error)}) from error
 
 
 def _read(source: str, reading: Reading, *, local_files_only: bool) -> tuple[Any, Any, int]:

@@ -66,7 +66,7 @@ _ROUTES = [
         systems-import systems-import-preview systems-ask systems-suggest systems-delete api:system
         suggestions suggestions-evaluate suggestions-curve suggestions-anchoring
         suggestions-anchoring-chart suggestions-disambiguate suggestions-tags
-        suggestions-tagger""",
+        suggestions-tagger encoders""",
     ),
     (
         CAMPAIGN_STARTERS,

@@ -60,7 +60,7 @@ def _store(home, folder):
     from tests.stored.facts import facts
     from tests.stored.population import populate
 
-    with patch("annotation.suggestions.vectors._load_encoder", lambda n, _: FakeEncoder(n, [])):
+    with patch("annotation.suggestions.vectors._load_encoder", lambda n, *_: FakeEncoder(n, [])):
         token = populate()
     expected = {"token": token, "facts": facts()}
     (folder / "expected.json").write_text(json.dumps(expected, indent=2) + "\n")

@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 
 from annotation.agreement.wilson import share
 from annotation.lab.arguments.embeddings import embed_heads
-from annotation.lab.arguments.parses import SENTENCES_A_STEP, run_pipeline
+from annotation.lab.arguments.parses import SENTENCES_A_STEP
 from annotation.lab.arguments.study import BASELINE, KINDS, Sample, Study
 from annotation.lab.arguments.vectors import Structure
 from annotation.suggestions.dossiers import Mention
@@ -19,6 +19,7 @@ from core.bulk import batched
 from core.errors import PolysemeError
 from core.progress import Progress, part_of
 from corpora.arguments import find_arguments
+from corpora.pipelines import run_pipeline
 from senses.wsd import DEFAULT_READING, Target
 
 
@@ -29,7 +30,7 @@ def evaluate_arguments(
     lemmas = _testable(gold)
     targets = [label.target for labels in lemmas for label in labels]
     structures = _structures(targets, pipeline, part_of(progress, 0, 3))
-    writer = VectorWriter(encoder, DEFAULT_READING)
+    writer = VectorWriter(encoder, DEFAULT_READING, pipeline)
     embeddings = embed_heads(list(structures.values()), writer, part_of(progress, 1, 3))
     studies = {"natural": Study(balanced=False), "balanced": Study(balanced=True)}
     for done, labels in enumerate(lemmas, start=1):

@@ -29,6 +29,8 @@ def change_pipeline(campaign: Campaign, pipeline: str, *, actor: User | None) ->
         log_event(campaign, actor, "pipeline_changed", before=campaign.pipeline, after=pipeline)
         campaign.pipeline = pipeline
         campaign.save(update_fields=["pipeline"])
+        # An encoder may read the parses.
+        campaign.preparations.update(stale=True)
     if pipeline:
         _request_parsing(campaign)
 

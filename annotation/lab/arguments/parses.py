@@ -2,13 +2,11 @@
 
 from collections.abc import Iterable, Sequence
 
-from django.utils.module_loading import import_string
-
 from core.bulk import batched
 from corpora.arguments import Argument, find_arguments, is_parsed
 from corpora.formats import Token, conllu
 from corpora.models import Occurrence, Parse, Sentence
-from corpora.pipelines import check_pipeline
+from corpora.pipelines import run_pipeline
 
 # About two seconds' work for a small pipeline.
 SENTENCES_A_STEP = 200
@@ -16,7 +14,7 @@ SENTENCES_A_STEP = 200
 
 def arguments_of(occurrences: Sequence[Occurrence], pipeline: str) -> dict[int, list[Argument]]:
     """Return arguments by the occurrence's id, for those whose sentence has a parse."""
-    parses = _parses((occurrence.sentence for occurrence in occurrences), pipeline)
+    parses = parses_of((occurrence.sentence for occurrence in occurrences), pipeline)
     return {
         occurrence.pk: find_arguments(tokens, occurrence.start, occurrence.end)
         for occurrence in occurrences
@@ -26,7 +24,7 @@ def arguments_of(occurrences: Sequence[Occurrence], pipeline: str) -> dict[int, 
 
 def parse_missing(sentences: Sequence[Sentence], pipeline: str) -> None:
     """Parse and store those that have no parse. Only workers and commands call this."""
-    known = _parses(sentences, pipeline)
+    known = parses_of(sentences, pipeline)
     missing = {sentence.pk: sentence.text for sentence in sentences if sentence.pk not in known}
     for ids in batched(missing, SENTENCES_A_STEP):
         parses = zip(ids, run_pipeline([missing[pk] for pk in ids], pipeline), strict=True)
@@ -34,13 +32,7 @@ def parse_missing(sentences: Sequence[Sentence], pipeline: str) -> None:
         Parse.objects.bulk_create(rows, ignore_conflicts=True)
 
 
-def run_pipeline(texts: Sequence[str], pipeline: str) -> list[list[Token]]:
-    check_pipeline(pipeline)
-    # Named, not imported: it loads spaCy, and the web process imports this module.
-    return list(import_string("corpora.parsing.parse_sentences")(texts, pipeline))
-
-
-def _parses(sentences: Iterable[Sentence], pipeline: str) -> dict[int, list[Token]]:
+def parses_of(sentences: Iterable[Sentence], pipeline: str) -> dict[int, list[Token]]:
     by_id = {sentence.pk: sentence for sentence in sentences}
     parses = {
         pk: tokens

@@ -33,6 +33,7 @@ class Command(PolysemeCommand):
         add("--nmax", type=int, metavar="N", help=f"labels learned a sense (default: {_NMAX})")
         add("--recipe", type=str.lower, choices=RECIPES, default="default")
         add("--encoder", default=settings.DEFAULT_ENCODER, help="a hub name or a folder")
+        add("--pipeline", default="", help="a spaCy name or folder, for an encoder of parses")
         add("--train", type=Path, metavar="T.data.xml", help="examples, with their key file")
         add("--inventory", metavar="NAME", help="learn from its examples and glosses")
         add("--seeds", type=int, metavar="N", help="random orders (default: 5 online, 10 nmax)")
@@ -82,4 +83,5 @@ def _experiment(options: dict[str, Any]) -> Experiment:
         protocol,
         seeds=(seeds or _SEEDS[protocol]) if protocol in _SEEDS else 1,
         nmax=(nmax or _NMAX) if protocol == "nmax" else None,
+        pipeline=options["pipeline"],
     )

@@ -33,7 +33,7 @@ def fake_encoder(monkeypatch):
     """Stand in for every model. Returns the targets encoded so far, in order."""
     log = []
     for module in "annotation.suggestions.vectors", "annotation.tagger.exported":
-        monkeypatch.setattr(f"{module}._load_encoder", lambda name, _: FakeEncoder(name, log))
+        monkeypatch.setattr(f"{module}._load_encoder", lambda name, *_: FakeEncoder(name, log))
     return log
 
 

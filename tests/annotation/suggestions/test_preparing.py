@@ -81,7 +81,7 @@ def test_workers_find_out_when_a_campaign_is_due(staffed, ann, bea, fake_encoder
 def test_a_failed_download_is_tried_again_and_labelling_goes_on(
     campaign, ann, boss, fake_encoder, monkeypatch
 ):
-    def offline(name, reading):
+    def offline(name, *how):
         raise PolysemeError("No route to /secret/folder.")
 
     assert status(ann)["state"] == "waiting"

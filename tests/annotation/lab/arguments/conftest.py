@@ -1,6 +1,6 @@
 import pytest
 
-from annotation.lab.arguments import jobs, parses
+from annotation.lab.arguments import jobs
 from tests.annotation.lab.arguments.fakes import parse_flat
 
 
@@ -13,7 +13,7 @@ def fake_pipeline(monkeypatch):
         log.extend(texts)
         return map(parse_flat, texts)
 
-    monkeypatch.setattr(parses, "import_string", lambda name: run)
+    monkeypatch.setattr("corpora.pipelines.import_string", lambda name: run)
     monkeypatch.setattr("corpora.pipelines.installed_pipelines", lambda: ["xx_flat", "xx_other"])
     monkeypatch.setattr(jobs, "SENTENCES_A_STEP", 4)
     return log

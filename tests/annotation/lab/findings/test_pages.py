@@ -43,7 +43,7 @@ def test_with_no_worker_the_page_says_so_and_shows_what_needs_no_model(campaign,
 
 
 def test_with_no_model_the_page_says_so(campaign, judge, monkeypatch):
-    def refuse(name, reading):
+    def refuse(*model):
         raise PolysemeError("No such model.")
 
     monkeypatch.setattr("annotation.suggestions.vectors._load_encoder", refuse)

@@ -1,0 +1,1 @@
+"""Training a small encoder on a corpus of the site."""
