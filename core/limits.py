@@ -100,6 +100,9 @@ TRAINING_EPOCHS = 1_000
 ARGUMENTS_BATCH = 200
 # The tests of argument vectors take a sample of a lemma that has more gold than this.
 ARGUMENTS_A_LEMMA = 1_000
+# The studies of attention: the sentences that heads read, and the gold that the classifier takes.
+ATTENTION_SENTENCES = 1_000
+ATTENTION_ITEMS = 2_500
 # Wrong passwords within this many minutes; annotation/throttling.py says what each one counts.
 LOGIN_MINUTES = 15
 LOGINS_A_NAME_AND_SOURCE = 10

@@ -79,12 +79,26 @@ def is_parsed(tokens: Sequence[Token]) -> bool:
 
 def find_arguments(tokens: Sequence[Token], start: int, end: int) -> list[Argument]:
     """Return the arguments of the target at this span, in the order of the sentence."""
-    inside = [n for n, token in enumerate(tokens) if token.start < end and token.end > start]
-    # Of an expression, or of a verb fused with its pronoun, take the word that governs the rest.
-    target = next((n for n in inside if tokens[n].head not in inside), None)
+    target = governing_word(tokens, start, end)
     if target is None:
         return []
     return sorted(_Tree(tokens).arguments(target), key=lambda argument: argument.spans)
+
+
+def governing_word(tokens: Sequence[Token], start: int, end: int) -> int | None:
+    """Of an expression, or of a verb fused with its pronoun, the word that governs the rest."""
+    inside = [n for n, token in enumerate(tokens) if token.start < end and token.end > start]
+    return next((n for n in inside if tokens[n].head not in inside), None)
+
+
+def surface_dependents(tokens: Sequence[Token], word: int) -> dict[str, list[int]]:
+    """A word's own arguments by relation, as they are written: a passive stays a passive."""
+    found = defaultdict(list)
+    for index, token in enumerate(tokens):
+        base = _base(token).removesuffix("pass").replace("agent", "obl")
+        if token.head == word and (name := _FUNCTIONS.get(base) or _FUNCTIONS.get(token.relation)):
+            found[name].append(index)
+    return dict(found)
 
 
 class _Tree:

@@ -30,10 +30,8 @@ class Encoder:
     def __init__(self, name: str, reading: Reading, precision: Precision | None = None) -> None:
         self.name = name
         self.device = best_device()
-        self._tokenizer, model, total_layers = _load(name, reading)
-        # RoBERTa's positions start at 2.
-        longest = min(_LONGEST, getattr(model.config, "max_position_embeddings", _LONGEST) - 2)
-        self._cutter = WindowCutter(self._tokenizer, reading.reach, longest)
+        self._tokenizer, model, total_layers = load_model(name, reading)
+        self._cutter = window_cutter(self._tokenizer, model, reading)
         self._batch_pieces = _BATCH_PIECES[self.device]
         self._has_context = reading.context_depth is not None
         self._has_meaning = reading.meaning
@@ -95,7 +93,13 @@ class Encoder:
             return with_context(words, contexts.cpu().numpy())
 
 
-def _load(name: str, reading: Reading) -> tuple[Any, Any, int]:
+def window_cutter(tokenizer: Any, model: Any, reading: Reading) -> WindowCutter:
+    # RoBERTa's positions start at 2.
+    longest = min(_LONGEST, getattr(model.config, "max_position_embeddings", _LONGEST) - 2)
+    return WindowCutter(tokenizer, reading.reach, longest)
+
+
+def load_model(name: str, reading: Reading) -> tuple[Any, Any, int]:
     # The layers left out would be reported as unexpected weights.
     transformers.logging.set_verbosity_error()
     transformers.logging.disable_progress_bar()

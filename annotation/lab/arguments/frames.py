@@ -60,7 +60,7 @@ def typical_slots(structures: Sequence[Structure]) -> list[dict[str, Any]]:
     return [
         {
             "function": function,
-            "name": _function_name(function),
+            "name": function_name(function),
             "count": count,
             "heads": [
                 {"lemma": head, "count": times}
@@ -71,7 +71,7 @@ def typical_slots(structures: Sequence[Structure]) -> list[dict[str, Any]]:
     ]
 
 
-def _function_name(function: str) -> str:
+def function_name(function: str) -> str:
     base, _colon, marker = function.partition(":")
     names = {
         SUBJECT: pgettext("grammar", "subject"),
@@ -105,7 +105,7 @@ def _complement_text(complement: Complement) -> str:
     if function == "prt":
         return marker
     if function in ("expl", REFLEXIVE, "iobj", "csubj", "obl"):
-        return f"+ {_function_name(function)}"
+        return f"+ {function_name(function)}"
     categories = {
         "noun": _("noun"),
         "adjective": _("adjective"),
