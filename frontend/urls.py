@@ -25,6 +25,7 @@ _VIEWS = (
     "importing.corpora",
     "importing.sources",
     "jobs",
+    "lab.attention",
     "lab.findings",
     "lab.parsing",
     "labelling.flags",

@@ -10,8 +10,11 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from annotation.api import payloads
+from annotation.api.authentication import caller
+from annotation.labelling.own_work import own_claim
 from annotation.rules.policies import member_of
 from annotation.suggestions import State, Suggestion, suggestion_status
+from annotation.suggestions.explaining import explain
 
 
 class ReasonSerializer(serializers.Serializer):
@@ -36,6 +39,18 @@ class SuggestionStatusSerializer(serializers.Serializer):
     message = serializers.CharField(help_text="Blank when there is nothing to explain.")
 
 
+class ExplanationQuerySerializer(serializers.Serializer):
+    sense = serializers.CharField(default=None, help_text="By default, the first one suggested.")
+
+
+class ExplanationSerializer(serializers.Serializer):
+    state = serializers.CharField(help_text="ready, waiting, no_worker or unavailable")
+    spans = serializers.ListField(
+        child=serializers.ListField(child=serializers.IntegerField(), min_length=2, max_length=2),
+        help_text="Of up to three words, the heaviest first, in code points, end exclusive.",
+    )
+
+
 def suggestion_payload(suggestion: Suggestion | None) -> payloads.Payload:
     return {
         "suggestion": suggestion.ranking if suggestion else None,
@@ -53,4 +68,17 @@ def suggestions(request: Request, name: str) -> Response:
     return Response({"state": state.value, "message": message})
 
 
-urlpatterns = [path("campaigns/<str:name>/suggestions/", suggestions, name="suggestions")]
+@extend_schema(parameters=[ExplanationQuerySerializer], responses=ExplanationSerializer)
+@api_view(["GET"])
+def explanation(request: Request, pk: int) -> Response:
+    """The words that weigh most for a sense that was suggested. While `waiting`, ask again."""
+    member, claim = own_claim(caller(request), pk)
+    query = ExplanationQuerySerializer(data=request.query_params)
+    query.is_valid(raise_exception=True)
+    return Response(explain(member, claim, query.validated_data["sense"])._asdict())
+
+
+urlpatterns = [
+    path("campaigns/<str:name>/suggestions/", suggestions, name="suggestions"),
+    path("assignments/<int:pk>/explanation/", explanation, name="explanation"),
+]

@@ -29,12 +29,20 @@ KINDS: dict[str, Kind] = {
         "annotation.suggestions.preparing.prepare_suggestions",
         Queue.MODELS,
     ),
+    "explain_suggestion": Kind(
+        _("Explaining a suggestion"), "annotation.suggestions.explaining.run_encoding", Queue.MODELS
+    ),
     "train_encoder": Kind(
         _("Training an encoder"), "annotation.encoders.training.run_training", Queue.MODELS
     ),
     "sense_lab": Kind(_("Sense lab"), "annotation.lab.computing.run_computation", Queue.MODELS),
     "read_lines": Kind(
         _("Reading a word's lines"), "annotation.lab.sorting.lines.run_reading", Queue.MODELS
+    ),
+    "study_attention": Kind(
+        _("Studies of attention"),
+        "annotation.lab.arguments.attention.studying.run_study",
+        Queue.MODELS,
     ),
     "import_predictions": Kind(_("Import of predictions"), "annotation.systems.jobs.run_import"),
     "ask_model": Kind(_("Asking a language model"), "annotation.systems.jobs.run_asking"),

@@ -9,7 +9,7 @@ from contextlib import nullcontext
 from dataclasses import dataclass
 from datetime import datetime
 from functools import lru_cache
-from typing import Any
+from typing import Any, NamedTuple
 
 from django.db import transaction
 from django.db.models import F, FilteredRelation, Q, QuerySet
@@ -35,7 +35,7 @@ from annotation.suggestions.dossiers import (
 from annotation.suggestions.sources import Model, Source, source_of
 from annotation.suggestions.vectors import recent_vectors
 from core.prepared import Prepared, update
-from senses.wsd import Ranking, Target, Usage, rank
+from senses.wsd import Lemma, Ranking, Target, Usage, rank
 from senses.wsd.evidence import Opinions, deserves_mark, fold_of
 
 
@@ -49,6 +49,16 @@ class Suggestion:
     @property
     def marked(self) -> bool:
         return deserves_mark(self.ranking[0]["probability"])
+
+
+class Grounds(NamedTuple):
+    """All that a ranking needs. `showable` are the usages that the annotator may be shown."""
+
+    vector_set_id: int
+    model: Model
+    evidence: Lemma
+    queries: list[Usage]
+    showable: list[Usage]
 
 
 def suggest_with_claims(member: Membership, slots: Sequence[Assignment]) -> dict[int, Suggestion]:
@@ -92,48 +102,62 @@ def _suggest_for_lemma(
     made: dict[int, Suggestion] = {}
     # A newer preparation, which is still being made, serves only what an older one cannot.
     for preparation in _preparations(member.campaign.pk, fold_of(lemma.lemma)):
-        if left := [slot for slot in slots if slot.pk not in made]:
-            made.update(_suggest_from(source, preparation, member, lemma, left))
+        left = [slot for slot in slots if slot.pk not in made]
+        if left and (grounds := _grounds(source, preparation, member, lemma, left)):
+            made.update(_suggest_from(grounds))
     return made
 
 
 def _advice(opinions: Opinions, slots: list[Assignment]) -> Iterator[tuple[int, Suggestion]]:
     for slot in slots:
-        if opinion := opinions.get(_target(slot.item)):
+        if opinion := opinions.get(target_of(slot.item)):
             senses = sorted(opinion.items(), key=lambda pair: -pair[1])
             yield slot.pk, Suggestion(_listed(Ranking(senses)), None)
 
 
-def _suggest_from(
+def grounds_for(member: Membership, slot: Assignment) -> Iterator[Grounds]:
+    """What this annotator's suggestion for the slot rests on, by each preparation that has it."""
+    source, lemma = source_of(member.campaign), slot.item.lemma
+    for preparation in _preparations(member.campaign.pk, fold_of(lemma.lemma)):
+        if (grounds := _grounds(source, preparation, member, lemma, [slot])) and grounds.queries:
+            yield grounds
+
+
+def _grounds(
     source: Source,
     preparation: Any,
     member: Membership,
     lemma: CampaignLemma,
     slots: list[Assignment],
-) -> Iterator[tuple[int, Suggestion]]:
+) -> Grounds | None:
     campaign = member.campaign
     served = [slot for slot in slots if _is_served(slot.item, preparation.last_item)]
     if not served:
         _report_gap(preparation)
-        return
+        return None
     version = campaign.inventory_id, campaign.senses_version, preparation.learned_at
     dossier = with_decisions(_unlabelled_dossier(lemma, version), lemma)
     own = own_labels(lemma, member.user_id, dossier)
     decided = {label.target for label in dossier.labels}
     dossier.labels += [label for label in own if label.target not in decided]
-    asked = [Mention(_target(slot.item), key=str(slot.pk)) for slot in served]
+    asked = [Mention(target_of(slot.item), key=str(slot.pk)) for slot in served]
     wanted = {*dossier.targets(), *(mention.target for mention in asked)}
     vectors = recent_vectors(preparation.vector_set, wanted)
     if len(vectors) < len(wanted) or len(served) < len(slots):
         _report_gap(preparation)
     if not all(target in vectors for target in dossier.essential_targets()):
         # A sense whose examples are not encoded yet would lose for that reason alone.
-        return
+        return None
     model = _model(source.load, preparation.pk, fold_of(lemma.lemma), preparation.learned_at)
     if model is None:
-        return
+        return None
     evidence, queries = source.advised(dossier, lemma).encoded(vectors), usages(asked, vectors)
     showable = [*evidence.examples, *usages(own, vectors)]
+    return Grounds(preparation.vector_set_id, model, evidence, queries, showable)
+
+
+def _suggest_from(grounds: Grounds) -> Iterator[tuple[int, Suggestion]]:
+    _set, model, evidence, queries, showable = grounds
     for query, ranking in zip(queries, rank(model, evidence, queries), strict=True):
         if ranking:
             yield int(query.key), _explained(model, query, ranking, showable)
@@ -153,7 +177,7 @@ def _is_served(item: Item, last_item: int | None) -> bool:
     return last_item is not None and (item.pk <= last_item or item.purpose == Item.Purpose.CHECK)
 
 
-def _target(item: Item) -> Target:
+def target_of(item: Item) -> Target:
     return Target(item.occurrence.sentence.text, item.occurrence.start, item.occurrence.end)
 
 

@@ -6,8 +6,10 @@ from django import template
 from django.utils.translation import gettext as _
 
 from annotation.answers import SPECIAL_ANSWERS
+from annotation.lab.arguments.attention.telling import findings
 
 register = template.Library()
+register.simple_tag(findings, name="attention_findings")
 
 
 @register.inclusion_tag("frontend/lab/answer.html", takes_context=True)

@@ -2,11 +2,12 @@ import pytest
 from playwright.sync_api import expect
 
 from annotation.models import Label
+from senses.models import Sense
 from senses.wsd.calibration import STARTING_WEIGHTS
 from tests.annotation.suggestions.fakes import prepare
 from tests.browser.chromium import assert_accessible
 from tests.browser.workspace import answer, expect_saved, open_workspace, sentence
-from tests.builders import key, make_campaign
+from tests.builders import key, make_campaign, make_text_campaign, run_jobs
 
 # Each is nearly the example of sense 2.
 SENTENCES = [("aboutir", f"Il faut [aboutir] au sens 2{end}") for end in (" !", " ?", "…")]
@@ -23,11 +24,12 @@ def start(page_for, staffed, ann, fake_encoder):
     return open_campaign
 
 
-def test_a_suggestion_has_its_reason_is_never_selected_and_is_recorded(start):
+def test_a_suggestion_is_never_selected_and_is_recorded(start):
     page = start("shown")
     expect(page.locator(".sense:has(.suggested-first)")).to_contain_text("Sens 2 de aboutir")
     expect(page.locator("#likeliest-text")).to_contain_text("Sens 2 de aboutir")
-    expect(page.locator("#reason-text")).to_have_text("Il faut aboutir au sens 2.")
+    # The nearest example is the one under the sense.
+    expect(page.locator("#reason")).to_be_hidden()
     expect(page.locator(".sense[aria-current], .sense:focus")).to_have_count(0)
     assert_accessible(page)
     on_screen = page.locator(".suggested").count()
@@ -58,6 +60,42 @@ def test_in_after_mode_the_model_speaks_once_the_first_choice_is_made(start, ann
     expect_saved(page)
     first, kept = ann.labels.exclude(item=slot.item).order_by("pk")
     assert (kept.answer, kept.milliseconds is None) == (first.answer, False)
+
+
+MARKED = """[...CSS.highlights.get("why")].map((range) => {
+    const live = new Range();
+    live.setStart(range.startContainer, range.startOffset);
+    live.setEnd(range.endContainer, range.endOffset);
+    return live.toString();
+})"""
+
+
+@pytest.mark.parametrize("by_text", [False, True])
+def test_a_key_marks_the_words_that_weigh_most(page_for, staffed, ann, fake_encoder, by_text):
+    texts = [f"😀 Il faut [aboutir] au sens 2 {end}" for end in "!?…"]
+    if by_text:
+        campaign = make_text_campaign("verbs", {"story": texts}, control_share=0)
+    else:
+        campaign = make_campaign(sentences=[("aboutir", text) for text in texts], control_share=0)
+    for sense in Sense.objects.all():
+        first = {"text": "Un autre exemple.", "start": None, "end": None}
+        Sense.objects.filter(pk=sense.pk).update(gloss="…", examples=[first, *sense.examples])
+    prepare(staffed(campaign))
+    page = page_for(ann)
+    page.goto("/campaigns/verbs/label/#start")
+    expect(page.locator("#why")).to_be_enabled()
+    expect(page.locator("#reason-text")).to_have_text("Il faut aboutir au sens 2.")
+    page.keyboard.press("x")
+    expect(page.locator("#reason")).to_be_hidden()
+    page.keyboard.press("y")
+    expect(page.locator("#why-text")).to_contain_text("once a worker is running")
+    run_jobs("explain_suggestion")
+    page.keyboard.type("yy")
+    expect(page.locator("#why-text")).to_contain_text("Words that weigh most: 2")
+    assert page.evaluate(MARKED)[0] == "2"
+    page.keyboard.press("2")
+    expect(page.locator("#why-text")).to_be_hidden()
+    assert page.evaluate(MARKED) == []
 
 
 def test_a_doubtful_ranking_is_shown_quietly(start, monkeypatch):

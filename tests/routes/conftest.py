@@ -93,6 +93,7 @@ class World:
                 self.own_slots[0].pk,
             ),
             ("api:decision api:evidence flags-mend flags-drop flags-keep", "pk", item.pk),
+            ("api:explanation", "pk", self.own_slots[0].pk),
             ("dropping-item gold-item", "pk", item.pk),
             ("import-labels-undo", "pk", imported.pk),
             ("job job-progress job-cancel api:job", "pk", job.pk),

@@ -37,7 +37,7 @@ _ROUTES = [
         """label label-lemmas label-concordance label-training
         label-finishing api:passage api:passage-finished api:objection
         api:claims api:label api:history api:entry api:finished api:neighbours
-        api:arguments api:expressions api:skip api:skips api:flag api:retraction
+        api:arguments api:explanation api:expressions api:skip api:skips api:flag api:retraction
         api:training api:training-label""",
     ),
     (
@@ -50,6 +50,7 @@ _ROUTES = [
         systems systems-chart systems-challenged systems-one systems-download systems-lemma
         api:systems api:predictions api:scoreboard
         lab lab-lemma lab-map lab-compute lab-compute-all lab-refer
+        lab-attention lab-attention-chart
         gold-items gold-item gold-items-csv gold-items-svg gold-items-pdf gold-release-paper
         gold gold-export gold-download gold-comparison gold-release gold-release-export""",
     ),

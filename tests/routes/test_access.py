@@ -11,7 +11,7 @@ _FINDS_NOTHING = {
     *("account-revoke", "accounts-revoke"),
     *("provider-login", "provider-callback", "provider-invitation", "provider-link"),
     *("gold-download", "api:archive"),
-    "lab-map",
+    *("lab-map", "lab-attention-chart"),
     "suggestions-curve",
     "suggestions-tags",
     "api:training-label",

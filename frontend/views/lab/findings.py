@@ -16,6 +16,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
 from annotation.adjudication.referring import refer_gold
+from annotation.lab.arguments.attention.requesting import own_studies
 from annotation.lab.computing import own_computations, request_computation
 from annotation.lab.diagnosis import diagnose
 from annotation.lab.hardest import hardest_first
@@ -77,6 +78,7 @@ def lemma_page(request: HttpRequest, member: Membership, pk: int) -> HttpRespons
         "suspects": suspects,
         "decidable": set(to_review.values_list("pk", flat=True)),
         "proposals_wait": member.is_manager and proposed_items(member).filter(lemma=pk).exists(),
+        "study": own_studies(member).filter(status=Job.Status.DONE).first(),
         "unsent": sum(not suspect.specimen.needs_review for suspect in suspects),
         **_computing(member, [report]),
     }

@@ -25,7 +25,7 @@ class FakeEncoder:
 
     def _vector(self, text):
         seeds = [zlib.crc32(f"{self._name} {word}".encode()) for word in re.findall(r"\w+", text)]
-        return sum(np.random.default_rng(seed).standard_normal(48) for seed in seeds)
+        return sum(np.random.default_rng(seed).standard_normal(48) for seed in seeds or [0])
 
 
 @pytest.fixture

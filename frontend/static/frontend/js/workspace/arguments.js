@@ -9,6 +9,7 @@
 
 import { account } from "../api.js";
 import { byId, element, say } from "../dom.js";
+import { rangeOf } from "../ranges.js";
 import { ask, campaign } from "./campaign.js";
 import { queue } from "./queue.js";
 
@@ -32,28 +33,6 @@ let onScreen;
 
 const isOn = () => toggle.ariaPressed === "true";
 
-/**
- * The text node and the UTF-16 offset in it at which a code point of the sentence starts.
- * @param {number} point
- * @returns {[Node, number]}
- */
-function position(point) {
-  const sentence = byId("sentence");
-  const nodes = document.createTreeWalker(sentence, NodeFilter.SHOW_TEXT);
-  for (let node = nodes.nextNode(); node; node = nodes.nextNode()) {
-    const points = [...(node.textContent ?? "")];
-    if (point <= points.length) return [node, points.slice(0, point).join("").length];
-    point -= points.length;
-  }
-  return [sentence, sentence.childNodes.length];
-}
-
-/** @param {[number, number]} span */
-function rangeOf([start, end]) {
-  const [[startContainer, startOffset], [endContainer, endOffset]] = [start, end].map(position);
-  return new StaticRange({ startContainer, startOffset, endContainer, endOffset });
-}
-
 /** @param {Argument} argument */
 function legendEntry({ role, function: slot, head }) {
   const [base, marker] = slot.split(/:(.*)/);
@@ -73,7 +52,7 @@ function paint() {
   legend.replaceChildren(...(parse ? legendOf(parse) : []));
   for (const highlight of highlights.values()) highlight.clear();
   for (const { role, spans } of parse?.arguments ?? [])
-    for (const span of spans) highlights.get(role)?.add(rangeOf(span));
+    for (const span of spans) highlights.get(role)?.add(rangeOf(byId("sentence"), span));
 }
 
 async function fetchAhead() {

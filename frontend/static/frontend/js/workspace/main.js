@@ -24,8 +24,9 @@ import { showExamples, showNeighbours } from "./reading.js";
 import { leaveRest, showRest } from "./rest.js";
 import { takeBackSkipped } from "./skipped.js";
 import { millisecondsSpent, restartStopwatch, timeAssignment } from "./stopwatch.js";
-import { showSuggestion, watchModel } from "./suggestions.js";
+import { showReason, showSuggestion, watchModel } from "./suggestions.js";
 import { answerAll } from "./undo.js";
+import { paintWhy, toggleWhy } from "./why.js";
 import { post, retract, sendLabel } from "./writes.js";
 
 const ENTRY_EVERY_MS = 30_000;
@@ -72,6 +73,7 @@ function render() {
   if (reading) renderEntry(assignment);
   else if (assignment !== displayed) display(assignment);
   else if (!shown.length) shown = showSuggestion(assignment, list);
+  paintWhy();
   if (campaign.byText) return void (reading && refreshEntry(assignment.lemma, false));
   const upcoming = queue.ahead.find(({ lemma }) => lemma.id !== assignment.lemma.id) ?? assignment;
   for (const { lemma } of [assignment, upcoming]) refreshEntry(lemma, false);
@@ -230,8 +232,10 @@ const TOOLS = {
   "show-examples"(item) {
     press("show-examples");
     showExamples(item, list, showExpression(item).senses);
+    showReason(item);
   },
   "show-arguments": toggleArguments,
+  why: toggleWhy,
   "find-expression": (item) => askForExpression(item, () => displayed && display(displayed)),
   "lemma-take-back": takeBackSkipped,
   retract(item) {

@@ -4,11 +4,12 @@
  * @import {Assignment} from "./types.js"
  */
 
-import { byId, element, say } from "../dom.js";
+import { byId, element, isPressed, say } from "../dom.js";
 import { markedText } from "../sentence.js";
 import { amendDraft, labelText } from "./answers.js";
 import { ask, campaign } from "./campaign.js";
 import { queue } from "./queue.js";
+import { offerWhy } from "./why.js";
 
 const MOST_SHOWN = 3;
 const LEAST_PROBABILITY = 0.15;
@@ -36,11 +37,22 @@ export function showSuggestion(assignment, list) {
   // In a long entry, the suggested sense may be out of sight.
   byId("likeliest").hidden = !marked;
   byId("likeliest-text").replaceChildren(marked ? labelText(assignment, shown[0].key) : "");
-  const reason = marked ? assignment.reason : null;
-  byId("reason").hidden = !reason;
-  byId("reason-text").replaceChildren(...(reason ? markedText(reason, "b") : []));
+  showReason(assignment);
+  offerWhy(assignment, shown[0]?.key);
   if (shown.length && !assignment.answer) amendDraft(assignment, { shown });
   return shown;
+}
+
+/**
+ * The nearest example, unless the list of senses shows it already.
+ * @param {Assignment} assignment
+ */
+export function showReason({ reason, senses, suggestion, suggestion_marked }) {
+  const examples = senses.find(({ key }) => key === suggestion?.[0].key)?.examples ?? [];
+  const onScreen = isPressed("show-examples") ? examples : examples.slice(0, 1);
+  const adds = reason && suggestion_marked && !onScreen.some(({ text }) => text === reason.text);
+  byId("reason").hidden = !adds;
+  byId("reason-text").replaceChildren(...(adds ? markedText(reason, "b") : []));
 }
 
 let state = "";
