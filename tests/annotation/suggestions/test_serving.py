@@ -200,8 +200,8 @@ class Adviser:
 
 
 def advise(monkeypatch, **options):
-    def source(encoder):
-        return Source(encoder, Adviser(), **options)
+    def source(encoder, **own):
+        return Source(encoder, Adviser(), **options, **own)
 
     monkeypatch.setattr("annotation.suggestions.sources.Source", source)
 
