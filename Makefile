@@ -10,7 +10,7 @@ run: install
 install: .venv/installed
 
 test: .venv/installed-for-tests
-	$(BIN)/pytest $(ARGS)
+	OMP_NUM_THREADS=1 $(BIN)/pytest -n auto --maxprocesses 4 --dist loadgroup $(ARGS)
 
 lint: .venv/installed-for-tests
 	$(BIN)/ruff check .

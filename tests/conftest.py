@@ -37,9 +37,9 @@ gc.set_threshold(20_000)
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
     for item in items:
-        uses_one = {"db", "transactional_db", "site"} & set(item.fixturenames)
-        of_one_page = "page_for" in item.fixturenames
-        if (uses_one or item.get_closest_marker("django_db")) and not of_one_page:
+        uses_one = {"db", "transactional_db", "empty_site"} & set(item.fixturenames)
+        once = "page_for" in item.fixturenames or item.get_closest_marker("one_database")
+        if (uses_one or item.get_closest_marker("django_db")) and not once:
             item.add_marker("database")
 
 
@@ -89,6 +89,12 @@ def campaign(staffed):
 
 
 @pytest.fixture
-def site(tmp_path):
+def empty_site(tmp_path):
     with running_site(tmp_path / "home") as site:
         yield site
+
+
+@pytest.fixture
+def site(empty_site):
+    empty_site.skip_migrating()
+    return empty_site

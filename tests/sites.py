@@ -5,10 +5,13 @@ import os
 import signal
 import subprocess
 import sys
+import tempfile
 import urllib.error
 import urllib.request
 import uuid
 from contextlib import contextmanager
+from functools import cache
+from pathlib import Path
 from urllib.parse import urlsplit
 
 import psycopg
@@ -35,6 +38,12 @@ class Site:
         for name in ("DJANGO_SETTINGS_MODULE", "DJANGO_ALLOW_ASYNC_UNSAFE"):
             self.environment.pop(name, None)
         self._processes = []
+
+    def skip_migrating(self):
+        """Start from a copy of a new SQLite database, which takes seconds to make."""
+        if "DATABASE_URL" not in self.environment:
+            self.home.mkdir(mode=0o700)
+            (self.home / "polyseme.sqlite3").write_bytes(_new_database())
 
     def run(self, *arguments):
         return subprocess.run(
@@ -87,6 +96,15 @@ class Site:
             process.send_signal(signal.SIGINT if process.stdout else signal.SIGKILL)
             process.communicate(timeout=30)
         self._processes.clear()
+
+
+@cache
+def _new_database():
+    with tempfile.TemporaryDirectory() as folder:
+        site = Site(Path(folder, "home"))
+        site.environment.pop("DATABASE_URL", None)
+        site.run("migrate").check_returncode()
+        return (site.home / "polyseme.sqlite3").read_bytes()
 
 
 @contextmanager

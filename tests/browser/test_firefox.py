@@ -1,3 +1,4 @@
+import pytest
 from selenium.webdriver.common.keys import Keys
 
 from annotation.models import Item
@@ -9,6 +10,7 @@ from tests.builders import key, label_all, make_campaign
 _NO_NETWORK = "window.fetch = () => Promise.reject(new TypeError())"
 
 
+@pytest.mark.one_database
 def test_labelling_the_outbox_and_adjudication(settling_server, staffed, ann, bea, judge, boss):
     campaign = staffed(make_campaign(senses={"aboutir": 3}, per_lemma=3))
     label_all(campaign, bea, lambda item: 3)

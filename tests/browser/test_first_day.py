@@ -1,5 +1,6 @@
 """From three typed verbs and a zip of texts to a first label, with no command but `serve`."""
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.test_setting_up import press, upload
@@ -19,6 +20,7 @@ TEXTS = {
 
 
 @needs_pipeline
+@pytest.mark.one_database
 def test_three_verbs_and_a_zip_of_texts_lead_to_a_label(site, new_page, tmp_path):
     with local_wiki() as wiki, local_releases() as makers:
         # The small pipeline stands in for the medium one, which the site does not have.

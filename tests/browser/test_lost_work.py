@@ -160,6 +160,7 @@ def test_labels_are_sent_when_the_browsers_storage_is_full(page, ann):
     assert stored(ann) == [(text, ONE)]
 
 
+@pytest.mark.one_database
 def test_five_labels_made_while_the_server_is_down_are_each_stored_once(site, new_page):
     member = json.loads(site.run("shell", "-v0", "-c", _SET_UP).stdout)
     site.serve("--no-worker")

@@ -1,5 +1,6 @@
 """A new user's path from two downloads to a running campaign, in the browser alone."""
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.chromium import assert_accessible
@@ -21,6 +22,7 @@ def upload(page, files):
     press(page, "Upload and preview")
 
 
+@pytest.mark.one_database
 def test_two_downloads_become_a_running_campaign(site, new_page):
     treebank = sorted(public_data("sequoia").glob("*.conllu"))
     page = new_page(site.url)

@@ -4,12 +4,14 @@ import signal
 import socket
 import stat
 
+import pytest
 from django.core.management import call_command
 
 from tests.builders import client_for
 
 
-def test_an_error_on_an_empty_home_is_a_message_and_a_status(site):
+def test_an_error_on_an_empty_home_is_a_message_and_a_status(empty_site):
+    site = empty_site
     result = site.run("import_corpus", "absent.conllu", "--name", "c", "--json")
     assert (result.returncode, result.stdout) == (1, "")
     assert "absent.conllu" in result.stderr
@@ -22,6 +24,7 @@ def test_an_error_on_an_empty_home_is_a_message_and_a_status(site):
     assert f"Port {site.port} cannot be used" in result.stderr
 
 
+@pytest.mark.one_database
 def test_the_usage_describes_our_commands_and_not_djangos(site):
     usage = site.run("--help").stdout
     assert "Run a Celery worker." in usage
@@ -38,6 +41,7 @@ def test_ctrl_c_stops_the_server_and_its_workers(site):
     assert server.returncode == 0
 
 
+@pytest.mark.one_database
 def test_the_migrations_match_the_models(db):
     assert call_command("makemigrations", "--check", "--dry-run", verbosity=0) is None
 
@@ -50,6 +54,7 @@ def test_the_schema_is_valid_and_lists_the_routes(db, tmp_path):
     assert {"/api/v1/assignments/{id}/label/", "/api/v1/items/{id}/decision/"} <= set(paths)
 
 
+@pytest.mark.one_database
 def test_accents_are_read_and_written_in_an_ascii_locale(site):
     table = site.home.parent / "été.tsv"
     table.write_text("Gauche\tMot\tDroite\nIl\tgèle\t.\n", "utf-8")

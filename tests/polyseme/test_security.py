@@ -37,6 +37,7 @@ def test_the_deployment_checks_are_clean_behind_tls_and_load_no_openid_connect(t
     assert "authlib" not in result.stderr
 
 
+@pytest.mark.one_database
 def test_behind_tls_only_the_health_check_answers_plain_http(site):
     site.environment["POLYSEME_URL"] = f"https://{_PUBLIC}"
     site.start("serve", "--no-worker", "--port", site.port, stdout=PIPE)

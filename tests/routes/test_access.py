@@ -1,5 +1,6 @@
 """Every route, by every method, as every kind of person."""
 
+import pytest
 from django.contrib.auth.models import Group, User
 
 from frontend import admin_site
@@ -52,6 +53,7 @@ def test_every_route_has_a_stated_rule():
     assert {name for name, _arguments in all_routes()} == set(RULES)
 
 
+@pytest.mark.one_database
 def test_every_route_keeps_its_rule(world, ann, judge, boss, stranger):
     users = None, stranger, User.objects.create_superuser("admin", password="x"), ann, judge, boss
     clients = {person: client_for(user) for person, user in zip(PEOPLE, users, strict=True)}

@@ -6,6 +6,7 @@ import zipfile
 from contextlib import contextmanager
 from urllib.parse import urljoin
 
+import pytest
 from django.contrib.messages import get_messages
 from django.db import transaction
 from lxml import html
@@ -130,6 +131,7 @@ def test_no_route_depends_on_what_a_colleague_answered(world, ann, bea, boss, bo
     assert writes >= {"api:claims", "api:label", "api:skip", "api:flag", "api:finished"}
 
 
+@pytest.mark.one_database
 def test_no_form_tells_a_manager_who_labels_what_a_colleague_answered(world, bea, both):
     seen, telling = differences(world, bea, (1, 3), lambda: side_effects(world, both))
     assert telling == set()

@@ -2,6 +2,7 @@
 
 import re
 
+import pytest
 from django.contrib.auth.models import User
 from django.test import Client
 
@@ -20,6 +21,7 @@ def assert_strict(response, where):
         assert not _INLINE.search(response.content), where
 
 
+@pytest.mark.one_database
 def test_every_route_keeps_to_the_policy(world, ann, boss):
     users = {"boss": boss, "ann": ann, "admin": User.objects.create_superuser("admin")}
     clients = {name: client_for(user) for name, user in users.items()}

@@ -3,6 +3,7 @@
 from functools import cache
 from urllib.parse import urldefrag, urljoin
 
+import pytest
 from django.test import Client
 from lxml import html
 
@@ -25,6 +26,7 @@ def assert_alive(link):
     assert not anchor or anchor in served(address).xpath("//@id"), link
 
 
+@pytest.mark.one_database
 def test_every_page_links_to_its_part(world, cast):
     found = {route: page for route, _person, _url, page in pages(world, cast)}
     assert len(found) > 60

@@ -128,6 +128,7 @@ def _caller(route, operation):
     return "both" if route.startswith("api:training") else min(people)
 
 
+@pytest.mark.one_database
 def test_no_request_drawn_from_the_schema_is_a_server_error(api):
     for operation, route, real in api.operations():
         _fuzz(api, operation, route, real)

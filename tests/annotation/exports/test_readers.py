@@ -90,6 +90,8 @@ def test_datasets_loads_tables_split_or_not(tmp_path):
         [sys.executable, "-c", LOAD, *folders], env=os.environ | offline
     )
     csv_whole, csv_split, jsonl_whole, jsonl_split = map(json.loads, printed.splitlines())
+    for row in (row for rows in (*csv_whole.values(), *csv_split.values()) for row in rows):
+        row["spans"] = json.loads(row["spans"])
     assert (csv_whole, csv_split) == (jsonl_whole, jsonl_split)
     assert set(csv_split) == {"train", "test"}
     assert [(row["occurrence"], row["lemma"]) for row in csv_whole["train"]] == [

@@ -145,6 +145,7 @@ def _all_gold(lemma_id, **shape):
         ("suggestions.dossiers._newest_decisions", _all_gold, "label", "lone label teaches"),
     ],
 )
+@pytest.mark.one_database
 def test_it_finds_a_fault_that_is_put_back(
     tmp_path, monkeypatch, rule_removed, fault, deck, caught_as
 ):
@@ -155,6 +156,7 @@ def test_it_finds_a_fault_that_is_put_back(
         play(tmp_path, 10, phases=[Phase.generate])
 
 
+@pytest.mark.one_database
 def test_it_finds_a_system_that_touches_the_gold(tmp_path, monkeypatch):
     def review_all(system):
         mark_for_review(system.campaign.items.values_list("pk", flat=True))

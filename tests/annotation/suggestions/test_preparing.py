@@ -158,6 +158,7 @@ def token(site, tmp_path):
     return site.command("add_member", "verbs", "ann", "--role", "annotator")["token"]
 
 
+@pytest.mark.one_database
 def test_a_killed_worker_finishes_after_a_restart_and_the_web_never_imports_torch(site, token):
     def state():
         return site.api(token, "GET", "campaigns/verbs/suggestions/")["state"]

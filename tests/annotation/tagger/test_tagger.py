@@ -80,6 +80,7 @@ def folder(labelled, fake_encoder, tmp_path):
     return tmp_path / "tagger"
 
 
+@pytest.mark.one_database
 def test_a_saved_pipeline_agrees_with_disambiguate_and_needs_no_django(labelled, tmp_path):
     encoder = save_tiny_model("bert", tmp_path / "encoder")
     Campaign.objects.update(encoder=encoder)
