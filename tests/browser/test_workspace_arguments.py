@@ -5,7 +5,8 @@ from tests.browser.chromium import assert_accessible
 from tests.browser.workspace import answer, expect_saved, open_workspace, sentence, start_lemma
 from tests.builders import label_all, make_campaign
 
-_UNDERLINED = """() => Object.fromEntries([...CSS.highlights].filter(([name]) => name !== "why").map(([name, spans]) => [
+_UNDERLINED = """() => Object.fromEntries([...CSS.highlights]
+  .filter(([name]) => name !== "why").map(([name, spans]) => [
     name,
     [...spans].map((span) => {
         const range = new Range();
