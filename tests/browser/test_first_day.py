@@ -57,6 +57,7 @@ def test_three_verbs_and_a_zip_of_texts_lead_to_a_label(site, new_page, tmp_path
     press(page, "Invite annotators")
     page.get_by_role("checkbox", name="Annotator").check()
     press(page, "Save")
+    press(page, "Change the roles")
     page.goto("/")
     press(page, "Start labelling")
     label_in_browser(page, 1)
