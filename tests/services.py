@@ -94,16 +94,18 @@ class Service:
             self.kill()
 
 
-class _Postgres(Service):
-    # Its fastest stop that gives the shared memory back.
-    def stop(self):
-        self.process.send_signal(signal.SIGQUIT)
-        self.process.wait()
-
+class _Database(Service):
     def answers(self):
         with suppress(psycopg.OperationalError), psycopg.connect(self.url):
             return True
         return False
+
+
+class _Postgres(_Database):
+    # Its fastest stop that gives the shared memory back.
+    def stop(self):
+        self.process.send_signal(signal.SIGQUIT)
+        self.process.wait()
 
 
 class _Redis(Service):
@@ -163,7 +165,7 @@ def running_pgbouncer(postgres, mode):
             f"listen_addr = 127.0.0.1\nlisten_port = {port}\nunix_socket_dir =\nauth_type = any\n"
             f"pool_mode = {mode}\nserver_round_robin = 1\n"
         )
-        server = _Postgres([program, "pgbouncer.ini"], folder, **_owner())
+        server = _Database([program, "pgbouncer.ini"], folder, **_owner())
         server.url = f"postgres://postgres@127.0.0.1:{port}/postgres"
         with _running(server):
             yield server
