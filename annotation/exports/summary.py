@@ -19,9 +19,9 @@ class Summary:
     decisions: Counter[str] = field(default_factory=Counter)
     left_out: Counter[str] = field(default_factory=Counter)
     labels: int | None = None
+    checksums: dict[str, str] = field(default_factory=dict)
     pairs: int | None = None
     with_work: bool = False
-    checksums: dict[str, str] = field(default_factory=dict)
 
     def warnings(self) -> list[str]:
         private = _("Comments and reasons may name people. Read work/ before you pass it on.")
