@@ -66,8 +66,7 @@ def item_history(campaign: Campaign, item: Item) -> list[Act]:
 def answers_in_words(acts: Iterable[Act]) -> list[list[str]]:
     """Each act's answers as number and gloss, read in the inventory of its own time."""
     acts = list(acts)
-    items = Item.objects.filter(pk__in={act.item_id for act in acts if act.answers})
-    words = {row[0]: row[1:] for row in items.values_list("pk", "lemma__lemma", "lemma__pos")}
+    words = _words_of(acts)
     answers = {answer for act in acts for answer in act.answers}
     readings = list(filter(None, map(expression_in, answers)))
     senses = Sense.objects.filter(
@@ -87,3 +86,8 @@ def answers_in_words(acts: Iterable[Act]) -> list[list[str]]:
         return f"{said.lemma} · {name}" if said else name
 
     return [[in_words(act, key) for key in act.answers] for act in acts]
+
+
+def _words_of(acts: list[Act]) -> dict[int, tuple[str, str]]:
+    items = Item.objects.filter(pk__in={act.item_id for act in acts if act.answers})
+    return {row[0]: row[1:] for row in items.values_list("pk", "lemma__lemma", "lemma__pos")}

@@ -103,6 +103,10 @@ def _own_payload(assignment_id: int, item: Item, label: Label | None) -> payload
     }
 
 
+def _answers_in(rows: list[payloads.Payload]) -> list[str]:
+    return [row["answer"]["label"] for row in rows if row["answer"]]
+
+
 def _asked_for(member: Membership, query: payloads.Payload) -> Selection:
     campaign = member.campaign
     if "lemma" in query:
@@ -149,8 +153,7 @@ def history(request: Request, name: str) -> Response:
         payload["flag"] = by_item.get(item.pk)
     senses = payloads.sense_payloads(member.campaign, (item.lemma for item in items))
     following = pages.get_next_link()
-    said = (each["answer"]["label"] for each in (*results, *aside) if each["answer"])
-    expressions = payloads.expression_senses(member.campaign, said)
+    expressions = payloads.expression_senses(member.campaign, _answers_in([*results, *aside]))
     known = {"senses": senses, "expressions": expressions}
     return Response({"next": following, "results": results, "aside": aside, **known})
 

@@ -47,6 +47,13 @@ def add_items(
             wanted = campaign.overlap if index in overlapping else 1
             slots[rank] = 0 if lemma_id in automatic else wanted
             rank += 1
+    _store_items(campaign, rows, slots, progress)
+
+
+def _store_items(
+    campaign: Campaign, rows: Sequence[tuple], slots: dict[int, int], progress: Progress
+) -> None:
+    """`slots` has each item's number of slots, by its rank."""
     done = 0
     for batch in growing_batches(rows):
         with transaction.atomic():

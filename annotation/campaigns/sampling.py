@@ -145,8 +145,7 @@ def draw_sample(
     """Draw from the corpora in order of preference, counting the occurrences `already` taken."""
     check_strata(sampling.strata, corpora)
     sense_counts = _sense_counts(inventory)
-    parts = set(sampling.pos) or {pos for _lemma, pos in sense_counts}
-    offered_as = {tag: pos for pos in sorted(parts) for tag in _tags_for(pos, sampling)}
+    offered_as = _offered_as(sense_counts, sampling)
     stated = next((corpus.language for corpus in corpora if corpus.language), "")
     index = LemmaIndex(sense_counts, inventory.language or stated)
     draw = Draw()
@@ -257,6 +256,12 @@ def _candidates(words: Mapping[Spelling, Word], strata: str) -> dict[Word, list[
     return candidates
 
 
+def _offered_as(words: Collection[tuple[str, str]], sampling: Sampling) -> dict[str, str]:
+    """For each tag of the corpora that is drawn, the inventory's part of speech."""
+    parts = set(sampling.pos) or {pos for _lemma, pos in words}
+    return {tag: pos for pos in sorted(parts) for tag in _tags_for(pos, sampling)}
+
+
 def _sense_counts(inventory: Inventory) -> dict[tuple[str, str], int]:
     words = Sense.objects.offered(inventory.pk).values_list("entry__lemma", "entry__pos")
     return {(lemma, pos): count for lemma, pos, count in words.annotate(Count("pk")).order_by()}
@@ -299,7 +304,7 @@ def _pick(
     if sampling.drop_repeats:
         offered = _without_repeats(offered, held)
     if sampling.strata:
-        strata = [_stratum(pick) for pick in offered], [_stratum(pick) for pick in held]
+        strata = list(map(_stratum, offered)), list(map(_stratum, held))
         order = stratified_order(*strata, room + len(held), sampling.shares, shuffler)
         offered = [offered[index] for index in order]
     draw.picks = offered[:room]

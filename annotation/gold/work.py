@@ -24,7 +24,7 @@ def add_work(campaign: Campaign, sentences: Iterable[GoldSentence]) -> Iterator[
     annotator = cache(partial(pseudonym, campaign))
     adjudicator = cache(partial(pseudonym, campaign, role="adjudicator"))
     for batch in batched(sentences, _SENTENCES_A_QUERY):
-        keys = [i.key for each in batch for i in each.items if i.left_out != Reason.WITHHELD]
+        keys = _shown_keys(batch)
         items = Item.objects.regular().filter(campaign=campaign, key__in=keys)
         rows = list(items.values_list("pk", "key", "suggestions", "control"))
         ids = [row[0] for row in rows]
@@ -38,6 +38,10 @@ def add_work(campaign: Campaign, sentences: Iterable[GoldSentence]) -> Iterator[
             yield sentence._replace(
                 work=tuple(work[i.key] for i in sentence.items if i.key in work)
             )
+
+
+def _shown_keys(sentences: Iterable[GoldSentence]) -> list[str]:
+    return [i.key for each in sentences for i in each.items if i.left_out != Reason.WITHHELD]
 
 
 def _labels(item_ids: Sequence[int], name: _Names) -> dict[int, tuple[LabelWork, ...]]:

@@ -51,6 +51,15 @@ class Surroundings:
         if len(own := self._within(spans)) > limits.EXPRESSION_WORDS:
             message = _("An expression has at most %d words.")
             raise PolysemeError(message % limits.EXPRESSION_WORDS)
+        found = self._fitting(own)
+        readings = [self._reading(word, spans) for _lacking, word in sorted(found)]
+        if all(lacking for lacking, _word in found):
+            unlisted = self._reading(self._unlisted([self._tokens[n] for n in own]), spans)
+            readings = [*readings[: limits.EXPRESSIONS_OFFERED - 1], unlisted]
+        return self._offered(readings)
+
+    def _fitting(self, own: Sequence[int]) -> list[tuple[int, Word]]:
+        """The expressions that these tokens may be, each after the number of words that differ."""
         keys = set().union(*map(token_keys(self._text, self._tokens).__getitem__, own))
         tokens = [self._tokens[n] for n in own]
         written = len({token.start for token in tokens})
@@ -60,16 +69,9 @@ class Surroundings:
         for word in self._entries:
             parts = parts_of(word.lemma)
             lacking = [part for part in parts if part not in keys]
-            is_near = (
-                len(lacking) == 1 and initials and (len(parts) > 2 or lacking[0][0] in initials)
-            )
-            if written <= len(parts) <= len(own) and (is_near or not lacking):
+            if written <= len(parts) <= len(own) and _may_lack(lacking, len(parts), initials):
                 found.append((len(lacking), word))
-        readings = [self._reading(word, spans) for _lacking, word in sorted(found)]
-        if all(lacking for lacking, _word in found):
-            unlisted = self._reading(self._unlisted(tokens), spans)
-            readings = [*readings[: limits.EXPRESSIONS_OFFERED - 1], unlisted]
-        return self._offered(readings)
+        return found
 
     def _unlisted(self, tokens: Sequence[Token]) -> Word:
         lemmas = (token.form if token.lemma in ("", "_") else token.lemma for token in tokens)
@@ -123,3 +125,9 @@ def _entries(item: Item) -> set[Word]:
         wanted, inventory=item.campaign.inventory_id, senses__retired=False
     )
     return set(map(Word._make, entries.values_list("lemma", "pos")))
+
+
+def _may_lack(lacking: Sequence[str], length: int, initials: set[str]) -> bool:
+    if len(lacking) == 1 and initials:
+        return length > 2 or lacking[0][0] in initials
+    return not lacking

@@ -115,8 +115,7 @@ def measure_anchoring(campaign: Campaign, selection: Selection) -> Anchoring:
     revised = after.filter(unblinded=False, label__isnull=False)
     seconded = [*_answers(revised, "label"), *_answers(after.filter(unblinded=True))]
     answers = [*seconded, *_answers(slots.in_mode(campaign, Campaign.Suggestions.SHOWN))]
-    suggested = [answer for answer in answers if answer.predicted and not answer.control]
-    control = [answer for answer in answers if answer.predicted and answer.control]
+    suggested, control = _groups(answers)
     judged = [answer for answer in control if answer.gold]
     return Anchoring(
         suggested_items=_count_items(suggested),
@@ -203,6 +202,12 @@ def _time(answers: Iterable[_Answer]) -> Statistic:
         if answer.milliseconds is not None:
             items[answer.item].append(answer.milliseconds / 1000)
     return middle([fmean(seconds) for seconds in items.values()])
+
+
+def _groups(answers: list[_Answer]) -> tuple[list[_Answer], list[_Answer]]:
+    """Of those for which the model had an answer: the suggested ones, and the control group."""
+    predicted = [answer for answer in answers if answer.predicted]
+    return [a for a in predicted if not a.control], [a for a in predicted if a.control]
 
 
 def _count_items(answers: Iterable[_Answer]) -> int:

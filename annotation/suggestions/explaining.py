@@ -36,7 +36,8 @@ def explain(member: Membership, claim: Claim, sense: str | None) -> Explanation:
     item, campaign = claim.assignment.item, member.campaign
     sent = [each["key"] for each in claim.suggestion or ()]
     is_off = item.suggestion_mode(campaign) == Campaign.Suggestions.OFF
-    if not sent or (sense and sense not in sent) or is_off or source_of(campaign).alone:
+    sense = sense or next(iter(sent), "")
+    if sense not in sent or is_off or source_of(campaign).alone:
         return Explanation("unavailable")
     # Read before the vectors, so that a job that ends in between is not taken for a failure.
     job = campaign.jobs.filter(kind=_KIND, key=_key(item)).order_by("pk").last()
@@ -45,7 +46,7 @@ def explain(member: Membership, claim: Claim, sense: str | None) -> Explanation:
         vectors = stored_vectors(grounds.vector_set_id, variants)
         if all(variant in vectors for variant in variants):
             others = [(variant, vectors[variant]) for variant in variants]
-            asked = grounds.model, grounds.evidence, grounds.queries[0], sense or sent[0]
+            asked = grounds.model, grounds.evidence, grounds.queries[0], sense
             return Explanation("ready", weightiest(words, chances(*asked, others)))
     return Explanation(_ask_worker(campaign, item, job))
 

@@ -138,8 +138,7 @@ def _grounds(
     version = campaign.inventory_id, campaign.senses_version, preparation.learned_at
     dossier = with_decisions(_unlabelled_dossier(lemma, version), lemma)
     own = own_labels(lemma, member.user_id, dossier)
-    decided = {label.target for label in dossier.labels}
-    dossier.labels += [label for label in own if label.target not in decided]
+    dossier.labels += _undecided(own, dossier.labels)
     asked = [Mention(target_of(slot.item), key=str(slot.pk)) for slot in served]
     wanted = {*dossier.targets(), *(mention.target for mention in asked)}
     vectors = recent_vectors(preparation.vector_set, wanted)
@@ -170,6 +169,11 @@ def _explained(model: Model, query: Usage, ranking: Ranking, showable: list[Usag
 
 def _listed(ranking: Ranking) -> list[dict[str, Any]]:
     return [{"key": key, "probability": round(chance, 6)} for key, chance in ranking.senses]
+
+
+def _undecided(own: list[Mention], gold: list[Mention]) -> list[Mention]:
+    decided = {label.target for label in gold}
+    return [label for label in own if label.target not in decided]
 
 
 def _is_served(item: Item, last_item: int | None) -> bool:

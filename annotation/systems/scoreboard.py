@@ -26,11 +26,7 @@ def scoreboard(sheet: Sheet, against: str = "") -> dict[str, Any]:
     figures = {s.name: _figures(sheet, s, *columns[s.name]) for s in systems}
     ranked = sorted(figures, key=lambda name: -(figures[name]["f1"]["value"] or 0))
     guesses = {"first_sense": _first_senses(sheet), "most_frequent_sense": _commonest(sheet)}
-    rivals = {name: cases for name, cases in guesses.items() if cases is not None}
-    rivals |= {name: column.cases for name, column in columns.items()}
-    against = against or (ranked[0] if len(ranked) > 1 else _baseline(sheet, rivals))
-    if against not in rivals:
-        raise unknown_system(against, rivals)
+    rivals = guesses | {name: column.cases for name, column in columns.items()}
     no_order = _("The senses were taken from the gold's answers, so they have no order.")
     return {
         "campaign": sheet.campaign.name,
@@ -43,11 +39,7 @@ def scoreboard(sheet: Sheet, against: str = "") -> dict[str, Any]:
             **{n: unscored(no_order) if c is None else score(c) for n, c in guesses.items()},
             "annotators": _annotators(sheet),
         },
-        "comparisons": [
-            {"system": name, "against": against, **compare(columns[name].cases, rivals[against])}
-            for name in ranked
-            if name != against
-        ],
+        "comparisons": _comparisons(sheet, rivals, ranked, against),
         "warnings": _warnings(sheet, [name for name in ranked if figures[name]["suggested"]]),
     }
 
@@ -58,6 +50,20 @@ def _baseline(sheet: Sheet, available: Collection[str]) -> str:
     if campaign.by_text and not campaign.tagsets and "first_sense" in available:
         return "first_sense"
     return "most_frequent_sense"
+
+
+def _comparisons(
+    sheet: Sheet, known: dict[str, list[Case] | None], ranked: list[str], against: str
+) -> list[dict[str, Any]]:
+    rivals = {name: cases for name, cases in known.items() if cases is not None}
+    against = against or (ranked[0] if len(ranked) > 1 else _baseline(sheet, rivals))
+    if against not in rivals:
+        raise unknown_system(against, rivals)
+    return [
+        {"system": name, "against": against, **compare(rivals[name], rivals[against])}
+        for name in ranked
+        if name != against
+    ]
 
 
 def _figures(sheet: Sheet, system: System, cases: list[Case], outdated: int) -> dict[str, Any]:

@@ -91,10 +91,14 @@ def read_sheet(campaign: Campaign, seen: Selection, release: Release | None = No
     return sheet
 
 
+def _senses_by_word(dataset: Dataset) -> ByWord:
+    return ByWord.of((e.lemma, e.pos, s.key, s) for e in dataset.entries for s in e.senses)
+
+
 def _fill(sheet: Sheet, dataset: Dataset, sentences: Sentences) -> None:
     campaign = sheet.campaign
     lemmas = {(row.lemma, row.pos): row for row in campaign.lemmas.defer("guidelines")}
-    senses = ByWord.of((e.lemma, e.pos, s.key, s) for e in dataset.entries for s in e.senses)
+    senses = _senses_by_word(dataset)
     sheet.senses.update({lemma.pk: dict(senses[w]) for w, lemma in lemmas.items() if senses[w]})
     stored = campaign.items.regular().values_list("key", "pk", "control", "lemma")
     items = {row[0]: row[1:] for row in stored.iterator()}

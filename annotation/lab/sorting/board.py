@@ -46,14 +46,9 @@ class Board:
         groups = self._groups([line for line in every if places.get(line) != ASIDE], places)
         of_sense = {group.sense: group.members for group in groups}
         self.senses = [self._sense(one, of_sense.get(one.key, [])) for one in self.state.senses]
-        proposed = [group.members for group in groups if not group.sense]
-        self.groups = [self._pile(members) for members in proposed if members[1:]]
-        self.lone = self._pile([members[0] for members in proposed if not members[1:]])
+        self.groups, self.lone = self._proposed([g.members for g in groups if not g.sense])
         self.aside = self._pile(self.state.lines_of(ASIDE))
-        unread = [n for n in every if n not in places and self._targets[n] not in self._vectors]
-        # By what follows the word, which is the best order that needs no model.
-        unread.sort(key=lambda n: self.lines[n].text[self.lines[n].end :].casefold())
-        self.unread = self._pile(unread)
+        self.unread = self._unread()
 
     def parts(self, key: str) -> list[Pile]:
         """The groups that a sense's own lines fall into, when they are all that is looked at."""
@@ -61,6 +56,17 @@ class Board:
         groups = [group.members for group in self._groups(lines, {}) if group.members[1:]]
         rest = sorted({*lines}.difference(*groups))
         return [self._pile(members) for members in (*groups, rest) if members]
+
+    def _proposed(self, groups: list[list[int]]) -> tuple[list[Pile], Pile]:
+        lone = [members[0] for members in groups if not members[1:]]
+        return [self._pile(members) for members in groups if members[1:]], self._pile(lone)
+
+    def _unread(self) -> Pile:
+        unplaced = (n for n in range(len(self.lines)) if n not in self.state.places)
+        unread = [n for n in unplaced if self._targets[n] not in self._vectors]
+        # By what follows the word, which is the best order that needs no model.
+        unread.sort(key=lambda n: self.lines[n].text[self.lines[n].end :].casefold())
+        return self._pile(unread)
 
     def _groups(self, lines: Sequence[int], places: Mapping[int, str]) -> list[Group]:
         read = [line for line in lines if self._targets[line] in self._vectors]

@@ -20,13 +20,10 @@ def make_inventory(name: str, sortings: Sequence[Sorting]) -> Inventory:
     """Only the lines that a person placed become examples. The sortings stay as they are."""
     if len({(each.lemma, each.pos) for each in sortings}) < len(sortings):
         raise PolysemeError(_("A word is ticked twice. Keep it from one corpus only."))
-    languages = {language_code(each.language): each.language for each in sortings if each.language}
-    if len(languages) > 1:
-        raise PolysemeError(_("These words are in several languages. An inventory has one."))
     corpora = [each.corpus for each in sortings if each.corpus]
     inventory = Inventory(
         name=name,
-        language=next(iter(languages.values()), ""),
+        language=_language(sortings),
         source=_listed(corpus.source or corpus.name for corpus in corpora),
         # The examples are the corpora's sentences.
         licence=_listed(corpus.licence for corpus in corpora),
@@ -35,6 +32,13 @@ def make_inventory(name: str, sortings: Sequence[Sorting]) -> Inventory:
     store_inventory(inventory, [_entry(sorting) for sorting in sortings])
     Sorting.objects.filter(pk__in=[each.pk for each in sortings]).update(inventory=inventory)
     return inventory
+
+
+def _language(sortings: Sequence[Sorting]) -> str:
+    languages = {language_code(each.language): each.language for each in sortings if each.language}
+    if len(languages) > 1:
+        raise PolysemeError(_("These words are in several languages. An inventory has one."))
+    return next(iter(languages.values()), "")
 
 
 def _entry(sorting: Sorting) -> EntryRecord:

@@ -38,12 +38,15 @@ class Scope:
         lemmas = CampaignLemma.objects.filter(pk__in={*self._lemma_ids, *revised})
         rows = lemmas.values_list("pk", "lemma", "pos")
         self._words = {pk: campaign.listed_as(lemma, pos) for pk, lemma, pos in rows}
+        self._lineages = self._trace(revisions)
+
+    def _trace(self, revisions: Sequence[Revision]) -> dict[Word, Lineage]:
         concerning: dict[Word, list[Revision]] = {word: [] for word in self._words.values()}
         for revision in revisions:
             for word in [self._words[revision.lemma_id]] if revision.lemma_id else concerning:
                 concerning[word].append(revision)
-        of_word = word_lineages(campaign, [each for each in revisions if each.pk is None])
-        self._lineages = {word: Lineage(concerning[word], of_word) for word in concerning}
+        of_word = word_lineages(self.campaign, [each for each in revisions if each.pk is None])
+        return {word: Lineage(concerning[word], of_word) for word in concerning}
 
     def lineage(self, item_id: int) -> Lineage:
         return self._lineages[self._words[self._lemma_of[item_id]]]
