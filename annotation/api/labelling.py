@@ -12,9 +12,11 @@ from rest_framework.response import Response
 
 from annotation.api import payloads
 from annotation.api.authentication import caller
+from annotation.api.own_work import LemmaWorkSerializer, work_payload
 from annotation.api.suggestions import SuggestedSerializer, suggestion_payload
-from annotation.labelling.claims import claim_assignments
+from annotation.labelling.claims import claim_assignments, still_held
 from annotation.labelling.labels import Answer, record_label
+from annotation.labelling.own_work import work_on_lemmas
 from annotation.labelling.progress import own_progress
 from annotation.labelling.sent_back import revised_items, send_back_reasons
 from annotation.models import Assignment, Membership, Role
@@ -24,8 +26,24 @@ from annotation.suggestions import suggest_after_choice, suggest_with_claims
 from core import limits
 
 
+def _ids_field(help_text: str) -> serializers.ListField:
+    return serializers.ListField(
+        child=serializers.IntegerField(min_value=0, max_value=2**63 - 1),
+        max_length=limits.CLAIM_COUNT,
+        required=False,
+        help_text=help_text,
+    )
+
+
 class ClaimSerializer(serializers.Serializer):
     count = serializers.IntegerField(min_value=0, max_value=limits.CLAIM_COUNT, default=1)
+    known = _ids_field(
+        "The assignments that the caller has already, maybe none. Each then comes as its `id` "
+        "alone. `senses`, and `entry`, come only with the first of a lemma that none of them has."
+    )
+    senses_version = serializers.IntegerField(
+        required=False, help_text="Of the `known` ones. After a revision, all come afresh."
+    )
 
 
 class AssignmentSerializer(SuggestedSerializer):
@@ -38,6 +56,7 @@ class AssignmentSerializer(SuggestedSerializer):
         allow_null=True, help_text="The reason, maybe empty, if an adjudicator has sent it back."
     )
     revised = serializers.BooleanField(help_text="A revision took the caller's answer away.")
+    entry = LemmaWorkSerializer(required=False, help_text="Only in answer to `known`.")
 
 
 class AnswerSerializer(serializers.Serializer):
@@ -65,6 +84,11 @@ class AnswerSerializer(serializers.Serializer):
         required=False,
         help_text="The suggestion that was on screen, or []. By default, the last one sent.",
     )
+    upcoming = _ids_field("The caller's next assignments, to be ranked again with this label.")
+
+
+class UpcomingSerializer(SuggestedSerializer):
+    id = serializers.IntegerField()
 
 
 class ReceiptSerializer(payloads.LabelSerializer, SuggestedSerializer):
@@ -72,6 +96,9 @@ class ReceiptSerializer(payloads.LabelSerializer, SuggestedSerializer):
     counted = serializers.BooleanField(help_text="False for an answer that is kept, and no vote.")
     why_not_counted = serializers.ChoiceField(NotCounted.values, allow_null=True)
     senses_version = serializers.IntegerField(help_text="The campaign's present one.")
+    upcoming = UpcomingSerializer(
+        many=True, required=False, help_text="Of those asked for, the ones that are still held."
+    )
 
 
 class ProgressSerializer(serializers.Serializer):
@@ -81,7 +108,7 @@ class ProgressSerializer(serializers.Serializer):
     reserved = serializers.IntegerField()
 
 
-def assignment_payloads(member: Membership, slots: Sequence[Assignment]) -> list[payloads.Payload]:
+def _assignments(member: Membership, slots: Sequence[Assignment]) -> list[payloads.Payload]:
     senses = payloads.sense_payloads(member.campaign, (slot.item.lemma for slot in slots))
     suggestions = suggest_with_claims(member, slots)
     reasons, revised = send_back_reasons(member, slots), revised_items(member, slots)
@@ -100,6 +127,27 @@ def assignment_payloads(member: Membership, slots: Sequence[Assignment]) -> list
     ]
 
 
+def _news(
+    member: Membership, slots: Sequence[Assignment], known: set[int]
+) -> list[payloads.Payload]:
+    """The assignments, less all that the caller has already."""
+    new = {one["id"]: one for one in _assignments(member, [s for s in slots if s.pk not in known])}
+    met = {slot.item.lemma_id for slot in slots if slot.pk in known}
+    unmet = work_on_lemmas(member, {slot.item.lemma_id for slot in slots} - met)
+    for one in new.values():
+        if work := unmet.pop(one["lemma"]["id"], None):
+            one["entry"] = work_payload(work)
+        else:
+            del one["senses"]
+    return [new.get(slot.pk, {"id": slot.pk}) for slot in slots]
+
+
+def _upcoming(member: Membership, slot_ids: list[int]) -> list[payloads.Payload]:
+    slots = still_held(member, slot_ids)
+    suggestions = suggest_with_claims(member, slots)
+    return [{"id": slot.pk, **suggestion_payload(suggestions.get(slot.pk))} for slot in slots]
+
+
 @extend_schema(request=ClaimSerializer, responses=AssignmentSerializer(many=True))
 @api_view(["POST"])
 def claims(request: Request, name: str) -> Response:
@@ -108,8 +156,13 @@ def claims(request: Request, name: str) -> Response:
     In reading order, the next `count` of their passage; a new one is dealt when none is left.
     """
     member = member_of(request.user, name, Role.ANNOTATOR)
-    count = payloads.validated(ClaimSerializer, request)["count"]
-    return Response(assignment_payloads(member, claim_assignments(member, count)))
+    asked = payloads.validated(ClaimSerializer, request)
+    slots = claim_assignments(member, asked["count"])
+    if "known" not in asked:
+        return Response(_assignments(member, slots))
+    version = member.campaign.senses_version
+    known = asked["known"] if asked.get("senses_version", version) == version else []
+    return Response(_news(member, slots, set(known)))
 
 
 @extend_schema(request=AnswerSerializer, responses=ReceiptSerializer)
@@ -119,8 +172,9 @@ def label(request: Request, pk: int) -> Response:
 
     Where suggestions follow the first choice, this is the answer that carries one.
     """
-    answer = Answer(**payloads.validated(AnswerSerializer, request))
-    receipt = record_label(annotator=caller(request), assignment_id=pk, answer=answer)
+    said = payloads.validated(AnswerSerializer, request)
+    asked = said.pop("upcoming", None)
+    receipt = record_label(annotator=caller(request), assignment_id=pk, answer=Answer(**said))
     return Response(
         {
             **payloads.label_payload(receipt.label),
@@ -129,6 +183,7 @@ def label(request: Request, pk: int) -> Response:
             "counted": receipt.counted,
             "why_not_counted": receipt.why_not_counted,
             "senses_version": receipt.member.campaign.senses_version,
+            **({} if asked is None else {"upcoming": _upcoming(receipt.member, asked)}),
         }
     )
 

@@ -15,7 +15,13 @@ from annotation.api.setting_aside import FlagSerializer
 from annotation.campaigns.guidelines import render_guidelines
 from annotation.campaigns.members import finish_lemma
 from annotation.labelling.loose_ends import LooseEnd, loose_ends
-from annotation.labelling.own_work import lemma_total, own_claim, own_labelled, sentences_around
+from annotation.labelling.own_work import (
+    LemmaWork,
+    own_claim,
+    own_labelled,
+    sentences_around,
+    work_on_lemmas,
+)
 from annotation.models import Campaign, Item, Label, Membership, Role
 from annotation.models.selections import Selection, among
 from annotation.rules.policies import member_of, open_units
@@ -72,19 +78,32 @@ class HistoryQuerySerializer(serializers.Serializer):
     passage = serializers.IntegerField(required=False, help_text="A passage's id, in its place.")
 
 
-class EntrySerializer(payloads.LemmaSerializer):
-    senses = payloads.SenseSerializer(many=True)
-    campaign_guidelines = serializers.CharField(help_text="Sanitised HTML.")
+class LemmaWorkSerializer(serializers.Serializer):
     lemma_guidelines = serializers.CharField(help_text="Sanitised HTML.")
     labelled = serializers.ListField(
         child=serializers.IntegerField(), help_text="The ids of the caller's labelled assignments."
     )
     total = serializers.IntegerField(help_text="Those, and the ones that the caller could label.")
+    has_skips = serializers.BooleanField(help_text="The caller has skipped some of its items.")
+
+
+class EntrySerializer(payloads.LemmaSerializer, LemmaWorkSerializer):
+    senses = payloads.SenseSerializer(many=True, required=False)
+    campaign_guidelines = serializers.CharField(help_text="Sanitised HTML.")
 
 
 class NeighboursSerializer(serializers.Serializer):
     before = serializers.ListField(child=serializers.CharField())
     after = serializers.ListField(child=serializers.CharField())
+
+
+def work_payload(work: LemmaWork) -> payloads.Payload:
+    return {
+        "lemma_guidelines": render_guidelines(work.guidelines),
+        "labelled": work.labelled,
+        "total": work.total,
+        "has_skips": work.has_skips,
+    }
 
 
 def _own_payload(assignment_id: int, item: Item, label: Label | None) -> payloads.Payload:
@@ -158,23 +177,20 @@ def history(request: Request, name: str) -> Response:
     return Response({"next": following, "results": results, "aside": aside, **known})
 
 
-@extend_schema(responses=EntrySerializer)
+_SAME_SENSES = OpenApiParameter("senses_version", int, description="If current, no `senses` come.")
+
+
+@extend_schema(parameters=[_SAME_SENSES], responses=EntrySerializer)
 @api_view(["GET"])
 def entry(request: Request, name: str, pk: int) -> Response:
     """A lemma's senses and guidelines, and how far the caller has got with it."""
     member = member_of(request.user, name, Role.ANNOTATOR)
     lemma = member.campaign.lemmas.get(pk=pk)
-    labelled = own_labelled(member).filter(item__lemma=lemma)
-    return Response(
-        {
-            **payloads.lemma_payload(lemma),
-            "senses": payloads.sense_payloads(member.campaign, [lemma])[pk],
-            "campaign_guidelines": render_guidelines(member.campaign.guidelines),
-            "lemma_guidelines": render_guidelines(lemma.guidelines),
-            "labelled": list(labelled.values_list("pk", flat=True)),
-            "total": lemma_total(member, lemma),
-        }
-    )
+    answer = payloads.lemma_payload(lemma)
+    if request.query_params.get("senses_version") != str(member.campaign.senses_version):
+        answer["senses"] = payloads.sense_payloads(member.campaign, [lemma])[pk]
+    answer["campaign_guidelines"] = render_guidelines(member.campaign.guidelines)
+    return Response(answer | work_payload(work_on_lemmas(member, [pk])[pk]))
 
 
 @extend_schema(request=None, responses={204: None})

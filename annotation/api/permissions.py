@@ -2,12 +2,17 @@
 
 from typing import Any
 
+from django.contrib.auth.models import User
 from django.utils.translation import gettext as _
 from rest_framework.exceptions import AuthenticationFailed
 from rest_framework.permissions import IsAuthenticated
 from rest_framework.request import Request
 
 from annotation.api.authentication import caller
+
+
+def account_name(user: User) -> str:
+    return f"{user.pk}-{int(user.date_joined.timestamp())}"
 
 
 class IsIntendedAccount(IsAuthenticated):
@@ -19,8 +24,7 @@ class IsIntendedAccount(IsAuthenticated):
     def has_permission(self, request: Request, view: Any) -> bool:
         if not super().has_permission(request, view):
             return False
-        user = caller(request)
-        account = f"{user.pk}-{int(user.date_joined.timestamp())}"
+        account = account_name(caller(request))
         if request.headers.get("X-Polyseme-Account", account) != account:
             raise AuthenticationFailed(_("Someone else is now logged in on this browser."))
         return True

@@ -15,6 +15,8 @@ _HEADINGS = {"h1": "h3", "h2": "h4", "h3": "h5", "h4": "h6", "h5": "h6"}
 
 def render_guidelines(markdown: str) -> str:
     """Return HTML that is safe to put in a page."""
+    if not markdown:
+        return ""
     tokens = _MARKDOWN.parse(markdown)
     for token in tokens:
         token.tag = _HEADINGS.get(token.tag, token.tag)

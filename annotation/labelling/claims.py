@@ -27,7 +27,7 @@ def claim_assignments(member: Membership, count: int) -> list[Assignment]:
     A passage is dealt whole, once they have none left, and the next `count` of it are returned.
     """
     campaign = member.campaign
-    if campaign.status != Campaign.Status.OPEN or must_train(member):
+    if not _is_at_work(member):
         return []
     with transaction.atomic():
         # Two tabs may ask at once; the second waits here, then finds what the first took.
@@ -41,8 +41,19 @@ def claim_assignments(member: Membership, count: int) -> list[Assignment]:
             update(Membership, [member.pk], active_at=member.active_at, next_rank=member.next_rank)
         if version := campaign.senses_version:
             update(Claim, _claims_behind(held, member.user_id, version), senses_version=version)
-    slots = _with_sentences(held)
+    slots = _described(held)
     return sorted(slots, key=_place_in_text) if campaign.by_text else slots
+
+
+def still_held(member: Membership, slot_ids: list[int]) -> list[Assignment]:
+    """Those of these slots that a claim would give the annotator again."""
+    if not slot_ids or not _is_at_work(member):
+        return []
+    return _held_among(member.campaign_id, member.user_id, slot_ids)
+
+
+def _is_at_work(member: Membership) -> bool:
+    return member.campaign.status == Campaign.Status.OPEN and not must_train(member)
 
 
 def _lock_and_expire_idle_claims(member: Membership) -> bool:
@@ -179,7 +190,15 @@ def _claims_behind(slot_ids: list[int], user_id: int, version: int) -> QuerySet[
 
 
 @Prepared
-def _with_sentences(slot_ids: list[int]) -> QuerySet[Assignment]:
-    slots = Assignment.objects.filter(pk__in=slot_ids).order_by("rank", "pk")
-    slots = slots.select_related("item__lemma", "item__occurrence__sentence")
+def _described(slot_ids: list[int]) -> QuerySet[Assignment]:
+    return _with_sentences(Assignment.objects.filter(pk__in=slot_ids))
+
+
+@Prepared
+def _held_among(campaign_id: int, user_id: int, slot_ids: list[int]) -> QuerySet[Assignment]:
+    return _with_sentences(offers.held(campaign_id, user_id).filter(pk__in=slot_ids))
+
+
+def _with_sentences(slots: QuerySet[Assignment]) -> QuerySet[Assignment]:
+    slots = slots.order_by("rank", "pk").select_related("item__lemma", "item__occurrence__sentence")
     return slots.defer("item__lemma__guidelines", "item__occurrence__sentence__source")

@@ -20,7 +20,7 @@ def held_slots(member: Membership) -> AssignmentQuerySet:
 def held(campaign_id: int, user_id: int) -> AssignmentQuerySet:
     slots = Assignment.objects.awaited().kept().filter(campaign=campaign_id, annotator=user_id)
     # A skip does not free a slot that was sent back.
-    return slots.exclude(pk__in=_skips(user_id).values("assignment"))
+    return slots.exclude(pk__in=skips(user_id).values("assignment"))
 
 
 def eligible_slots(member: Membership) -> AssignmentQuerySet:
@@ -88,7 +88,7 @@ def sent_back() -> Q:
     return Q(Exists(slots), status=Item.Status.OPEN)
 
 
-def _skips(user_id: Any) -> QuerySet[Claim]:
+def skips(user_id: Any) -> QuerySet[Claim]:
     return Claim.objects.filter(annotator=user_id, skipped=True)
 
 
@@ -98,7 +98,7 @@ def _within_reach(via: str, campaign_id: int, user_id: Any, member_id: Any, *, t
     # Not `Exists`: in a large campaign PostgreSQL takes the person's slots for a handful, and
     # would go through them all for each row.
     reach = Q(LessThan(Coalesce(Subquery(own.values("position")), -1), 0))
-    reach &= ~Q((f"{via}pk__in", _skips(user_id).values("assignment__item")))
+    reach &= ~Q((f"{via}pk__in", skips(user_id).values("assignment__item")))
     reach &= ~Q((f"{via}unit__in", finished_units(member_id)))
     if not trains:
         return reach

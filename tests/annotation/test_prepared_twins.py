@@ -38,6 +38,7 @@ def work(staffed, ann, bea, judge, boss, fake_encoder):
 
     def claim(user, count):
         response = client_for(user).send("POST", "campaigns/verbs/claims/", {"count": count})
+        client_for(user).send("POST", "campaigns/verbs/claims/", {"count": 0, "known": []})
         return response.json()
 
     def put(user, slot, number, **more):
@@ -48,7 +49,7 @@ def work(staffed, ann, bea, judge, boss, fake_encoder):
     def work():
         anns = claim(ann, 2)
         for slot in anns:
-            put(ann, slot, 1, sequence=1)
+            put(ann, slot, 1, sequence=1, upcoming=[anns[-1]["id"]])
         for number, slot in enumerate(claim(bea, 2), 1):
             put(bea, slot, number)
         put(ann, anns[0], 2, sequence=2, comment="Plutôt le second.")

@@ -17,26 +17,16 @@ from tests.services import Service, free_port, wait_for
 _MANAGE = sys.executable, ROOT / "manage.py"
 _ENROL = """
 from django.test import Client
-from annotation.accounts import find_or_create_account, issue_token
-from annotation.members import add_member
+from annotation.accounts.users import find_or_create_account
+from annotation.api.permissions import account_name
+from annotation.campaigns.members import add_member
 from annotation.models import Campaign, Role
 for number in range({count}):
     user = find_or_create_account(f"simulated{{number}}")[0]
     add_member(Campaign.named({name!r}), user, Role.ANNOTATOR, actor=None)
     browser = Client()
     browser.force_login(user)
-    print(issue_token(user), browser.cookies["sessionid"].value)
-"""
-_COUNT = """
-from django.test import Client
-from tests.statements import statements
-client = Client(headers={{"Host": "localhost", "Authorization": "Token {token}"}})
-client.post("/api/v1/campaigns/{name}/claims/", {{"count": 0}}, "application/json")
-with statements() as seen:
-    slot = client.post("/api/v1/campaigns/{name}/claims/", {{}}, "application/json").json()[0]
-    answer = {{"label": slot["senses"][0]["key"]}}
-    client.put(f"/api/v1/assignments/{{slot['id']}}/label/", answer, "application/json")
-print(len(seen))
+    print(account_name(user), browser.cookies["sessionid"].value)
 """
 _PREPARED = """
 SELECT 1 FROM annotation_preparation p JOIN annotation_campaign c ON c.id = p.campaign_id
@@ -58,15 +48,9 @@ def make_campaign(folder, name, size, *rules):
 
 
 def enrol(folder, name, count):
-    """Return a token and a browser's login for each of that many simulated annotators."""
+    """Return an account's name and a browser's login for that many simulated annotators."""
     lines = _shell(folder, _ENROL.format(name=name, count=count)).splitlines()
     return [line.split() for line in lines]
-
-
-def count_queries(folder, name):
-    """Of one claim and its label."""
-    [(token, _login)] = enrol(folder, name, 1)
-    return int(_shell(folder, _COUNT.format(name=name, token=token)))
 
 
 def prepare_suggestions(folder, names):

@@ -147,7 +147,7 @@ def test_no_suggestion_rests_on_a_colleagues_lone_or_disputed_label(
 
     def look():
         prepare(world.campaign)
-        claim = "POST", "campaigns/verbs/claims/", {"count": 20}
+        claim = "POST", "campaigns/verbs/claims/", {"count": 20, "known": []}
         return {user: client_for(user).send(*claim).json() for user in (ann, both)}
 
     seen, telling = differences(world, bea, (2, 3), look)

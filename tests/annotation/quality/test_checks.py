@@ -1,7 +1,7 @@
 import pytest
 
 from annotation.campaigns.members import add_member
-from annotation.labelling.own_work import lemma_total
+from annotation.labelling.own_work import work_on_lemmas
 from annotation.labelling.progress import own_progress
 from annotation.labelling.skips import skip_item
 from annotation.models import Assignment, Decision, Item, Role
@@ -50,7 +50,7 @@ def test_neither_ids_nor_order_nor_counts_tell_a_check_from_an_item(checked, ann
     done = []
     while slots := claim(checked, ann, count):
         assert own_progress(own).remaining == 14 - len(done)
-        assert lemma_total(own, aboutir) == 7
+        assert work_on_lemmas(own, [aboutir.pk])[aboutir.pk].total == 7
         assert label(ann, slots[0], 1).counted
         done.append(slots[0])
     assert [slot.pk - done[0].pk for slot in done] == list(range(14))

@@ -20,6 +20,23 @@ export function ask(method, path, body) {
 }
 
 /**
+ * The items that the annotator holds, topped up to `count`. Those that are known, and the senses
+ * of their lemmas, are not sent again.
+ * @param {number} count
+ * @param {Assignment[]} known
+ * @param {number} version of their senses
+ * @returns {Promise<Assignment[]>}
+ */
+export async function fetchHeld(count, known = [], version = 0) {
+  /** @type {Assignment[]} */
+  const sent = await ask("POST", "claims/", { count, known: known.map(({ id }) => id), senses_version: version });
+  const senses = new Map([...known, ...sent].filter((one) => one.senses).map((one) => [one.lemma.id, one.senses]));
+  return sent.flatMap((one) =>
+    one.lemma ? { ...one, senses: senses.get(one.lemma.id) ?? [] } : known.filter(({ id }) => id === one.id),
+  );
+}
+
+/**
  * The items that the annotator has dealt with, the last at the end.
  * @param {{lemma: number} | {passage: number}} [within] all of these; by default, the latest of any
  * @returns {Promise<Assignment[]>}

@@ -12,7 +12,7 @@ import { outbox } from "../outbox.js";
 import { noticeChanges } from "../sense-changes.js";
 import { excerpt, markedText } from "../sentence.js";
 import { amendDraft, answerText, draftOf } from "./answers.js";
-import { ask, fetchHistory } from "./campaign.js";
+import { ask, fetchHeld, fetchHistory } from "./campaign.js";
 import { askAbout, askFor, offerGlosses } from "./dialogs.js";
 import { groupHeading, groups, line, sorted } from "./lines.js";
 import { answerAll, lastAct, undoLastAct } from "./undo.js";
@@ -37,8 +37,7 @@ let timer = 0;
 
 async function fetchAssignments() {
   // Those held come first: one that is labelled in between is then in the history.
-  /** @type {Assignment[]} */
-  const held = await ask("POST", "claims/", { count: 0 });
+  const held = await fetchHeld(0);
   return [...held.filter(({ lemma }) => lemma.id === lemmaId), ...(await fetchHistory({ lemma: lemmaId }))];
 }
 

@@ -1,7 +1,7 @@
 /**
  * A lemma's entry and guidelines, read once before its first sentence, and its progress.
  * @import {Passage, Sense} from "../types.js"
- * @import {Assignment, Entry, Lemma} from "./types.js"
+ * @import {Assignment, Entry, Lemma, LemmaWork} from "./types.js"
  */
 
 import { byId, element } from "../dom.js";
@@ -10,27 +10,35 @@ import { headwords, relatedWords, senseText } from "../senses.js";
 import { markedText } from "../sentence.js";
 import { ask, campaign } from "./campaign.js";
 
-/** @type {Map<number, Entry>} */
+/** @type {Map<number, LemmaWork>} */
 const entries = new Map();
-/** The last to come. @type {Entry | undefined} */
-let latest;
+/** The campaign's guidelines, as they last came. @type {string | undefined} */
+let general;
 /** The lemmas whose entry is on its way. @type {Set<number>} */
 const loading = new Set();
 /** The edition of the guidelines that was last read. @type {Kept<number>} */
 const editionsRead = new Kept("read");
 
+/** @param {Assignment[]} assignments just claimed */
+export function learnEntries(assignments) {
+  for (const { lemma, entry } of assignments) if (entry) entries.set(lemma.id, entry);
+}
+
 /**
  * A failure leaves the entry as it was.
  * @param {Lemma} lemma
+ * @param {number} version of the senses that the page has
  * @param {boolean} again even if it is known
  * @returns {Promise<Entry | undefined>} the entry, if this call brought it
  */
-export async function loadEntry({ id }, again = false) {
-  if (loading.has(id) || (entries.has(id) && !again)) return;
+export async function loadEntry({ id }, version, again) {
+  if (loading.has(id) || (entries.has(id) && general !== undefined && !again)) return;
   loading.add(id);
-  const entry = await ask("GET", `lemmas/${id}/`).catch(() => undefined);
+  const entry = await ask("GET", `lemmas/${id}/?senses_version=${version}`).catch(() => undefined);
   loading.delete(id);
-  if (entry) entries.set(id, (latest = entry));
+  if (!entry) return;
+  entries.set(id, entry);
+  general = entry.campaign_guidelines;
   return entry;
 }
 
@@ -58,10 +66,10 @@ function editionKey(assignment) {
  * @param {Lemma} lemma
  */
 function edition({ id }) {
-  const entry = campaign.byText ? latest : entries.get(id);
-  if (!entry) return 0;
+  const own = campaign.byText ? "" : entries.get(id)?.lemma_guidelines;
+  if (general === undefined || own === undefined) return 0;
   let digest = 0;
-  for (const char of entry.campaign_guidelines + (campaign.byText ? "" : entry.lemma_guidelines)) {
+  for (const char of general + own) {
     digest = (Math.imul(digest, 31) + char.charCodeAt(0)) | 0;
   }
   return digest;
@@ -96,6 +104,14 @@ export function progressOf(lemma, trail) {
   const here = trail.filter((known) => known.lemma.id === lemma.id && known.answer && !known.uncounted);
   const done = new Set([...entry.labelled, ...here.map(({ id }) => id)]).size;
   return { done, total: Math.max(done, entry.total) };
+}
+
+/**
+ * @param {Lemma} lemma
+ * @param {Assignment[]} trail
+ */
+export function mayHaveSkips({ id }, trail) {
+  return (entries.get(id)?.has_skips ?? true) || trail.some(({ lemma, skipped }) => lemma.id === id && skipped);
 }
 
 /** @param {Passage} example */
@@ -141,5 +157,5 @@ export function renderEntry({ lemma, senses }) {
   const entry = entries.get(lemma.id);
   byId("entry-senses").replaceChildren(...entryRows(senses));
   showGuidelines("lemma-guidelines", entry?.lemma_guidelines ?? "");
-  showGuidelines("campaign-guidelines", entry?.campaign_guidelines ?? "");
+  showGuidelines("campaign-guidelines", general ?? "");
 }

@@ -74,9 +74,7 @@ function render() {
   else if (assignment !== displayed) display(assignment);
   else if (!shown.length) shown = showSuggestion(assignment, list);
   paintWhy();
-  if (campaign.byText) return void (reading && refreshEntry(assignment.lemma, false));
-  const upcoming = queue.ahead.find(({ lemma }) => lemma.id !== assignment.lemma.id) ?? assignment;
-  for (const { lemma } of [assignment, upcoming]) refreshEntry(lemma, false);
+  if (reading || !campaign.byText) refreshEntry(assignment.lemma, false);
 }
 
 /**
@@ -84,9 +82,9 @@ function render() {
  * @param {boolean} again
  */
 async function refreshEntry(lemma, again = true) {
-  const entry = lemma && (await loadEntry(lemma, again));
+  const entry = lemma && (await loadEntry(lemma, queue.version, again));
   if (!entry) return;
-  queue.hearOfSenses(entry.senses[0]?.version);
+  queue.hearOfSenses(entry.senses?.[0]?.version);
   render();
 }
 
@@ -153,9 +151,9 @@ function choose(label) {
   const said = details();
   /** @param {object} gloss */
   const accept = (gloss) => {
-    const milliseconds = millisecondsSpent();
+    const [milliseconds, upcoming] = [millisecondsSpent(), queue.upcoming(assignment)];
     restartStopwatch();
-    answerAll([assignment], { ...said, ...gloss, ...asAnswered(assignment, label), milliseconds });
+    answerAll([assignment], { ...said, ...gloss, ...asAnswered(assignment, label), milliseconds, upcoming });
     justAnswered.add(assignment.id);
     moveOn(assignment);
   };

@@ -6,14 +6,17 @@
 import { ApiError } from "../api.js";
 import { outbox } from "../outbox.js";
 import { sameSenses } from "../senses.js";
-import { ask, campaign, fetchHistory } from "./campaign.js";
+import { campaign, fetchHeld, fetchHistory } from "./campaign.js";
+import { learnEntries } from "./entry.js";
 import { expressionNamed } from "./extents.js";
 import { applyWrites, followWrites, withWritesMeanwhile } from "./writes.js";
 
 // Enough to work through a short outage, and few enough to leave colleagues their share.
-// A passage is held whole, so there a claim only brings the next few words' suggestions.
+// A passage is held whole, so there a claim only brings the first few words' suggestions.
 const HELD = campaign.byText ? 5 : 20;
-const LOW = campaign.byText ? 0 : 12;
+const LOW = campaign.byText ? 1 : 10;
+/** How far ahead a label asks for the suggestions that no claim has brought. */
+const SUGGESTED = 4;
 
 /** @param {Assignment} assignment */
 const isOpen = ({ answer, skipped }) => !answer && !skipped;
@@ -46,6 +49,8 @@ class Queue extends EventTarget {
   failure;
   #claiming = false;
   #again = false;
+  /** Whether the next claim fetches again the items that the page has. */
+  #afresh = false;
   #sending = false;
   /** The newest version of the senses that the server has named. */
   #version = 0;
@@ -66,8 +71,10 @@ class Queue extends EventTarget {
     outbox.addEventListener("change", () => {
       const wasSending = this.#sending;
       this.#sending = outbox.isSending;
-      if (wasSending && !this.#sending) this.claim();
+      if (wasSending && !this.#sending && (this.ahead.length < LOW || this.#afresh)) this.#refill();
     });
+    outbox.on("saved", ({ write, answer }) => this.#hear(write.body.upcoming, answer));
+    outbox.on("lost", () => (this.#afresh = true));
     addEventListener("storage", (event) => {
       // Another tab has answered, and it was showing the same items.
       if (!event.newValue || !event.key?.startsWith("polyseme.outbox.")) return;
@@ -127,7 +134,18 @@ class Queue extends EventTarget {
       this.revisited = this.trail[this.trail.indexOf(assignment) + 1];
     this.#putBehind(assignment);
     this.#changed();
-    if (this.ahead.length < LOW) setTimeout(() => this.claim());
+    // Otherwise the refill waits for the answers on their way, to be ranked with them.
+    if (this.ahead.length < Math.floor(LOW / 2)) setTimeout(() => this.#refill());
+  }
+
+  /**
+   * The ids of those whose suggestions should come with the receipt of this one's label.
+   * The very next will be on screen by then, and keeps the one that it has.
+   * @param {Assignment} assignment
+   */
+  upcoming(assignment) {
+    const next = this.ahead.filter((other) => other !== assignment).slice(0, SUGGESTED);
+    return next.filter(({ suggestion }, place) => place === 1 || suggestion === undefined).map(({ id }) => id);
   }
 
   /**
@@ -146,8 +164,14 @@ class Queue extends EventTarget {
     this.claim();
   }
 
-  /** Top up `ahead`, and bring its suggestions up to date. One request runs at a time. */
-  async claim() {
+  /** Top up `ahead`, and bring all of it up to date. */
+  claim() {
+    this.#afresh = true;
+    return this.#refill();
+  }
+
+  /** Top up `ahead`. One request runs at a time. */
+  async #refill() {
     this.#again = true;
     if (this.#claiming) return;
     this.#claiming = true;
@@ -158,7 +182,7 @@ class Queue extends EventTarget {
         this.failure = undefined;
       } catch (error) {
         if (!(error instanceof ApiError)) throw error;
-        this.failure = error;
+        [this.failure, this.#afresh] = [error, true];
         // Its author has lost their place in the campaign, so every answer would be refused.
         if (!error.temporary) [this.ahead, this.revisited] = [[], undefined];
       }
@@ -187,7 +211,10 @@ class Queue extends EventTarget {
   async #claimOnce() {
     // The server still counts as held the items whose labels are on their way.
     const count = Math.min(HELD + this.#extra + outbox.writes("pending").length, campaign.claimLimit);
-    const held = await withWritesMeanwhile(() => ask("POST", "claims/", { count }));
+    const known = this.#afresh ? [] : this.ahead.filter((one) => versionOf(one) === this.#version).slice(0, count);
+    this.#afresh = false;
+    const held = await withWritesMeanwhile(() => fetchHeld(count, known, this.#version));
+    learnEntries(held.filter((one) => !known.includes(one)));
     this.#version = Math.max(this.#version, ...held.map(versionOf));
     this.#merge(held, campaign.byText && held.length >= count);
     if (this.#trailVersion >= this.#version) return;
@@ -235,6 +262,19 @@ class Queue extends EventTarget {
     this.trail = [...stored.values(), ...kept];
     this.revisited &&= this.trail.find(({ id }) => id === this.revisited?.id);
     this.#trailVersion = version;
+  }
+
+  /**
+   * @param {number[] | undefined} asked the ids that a label named as upcoming
+   * @param {{counted?: boolean, senses_version: number, upcoming?: Assignment[]} | null} receipt
+   */
+  #hear(asked, receipt) {
+    const sent = new Map(receipt?.upcoming?.map((one) => [one.id, one]));
+    const waiting = this.ahead.filter((one) => asked?.includes(one.id) && versionOf(one) === receipt?.senses_version);
+    for (const one of waiting) if (one !== this.ahead[0] || !one.suggestion) Object.assign(one, sent.get(one.id));
+    this.#changed();
+    // Only a label that counts, with its next items still held, leaves the rest as it was.
+    if (!asked || !receipt?.counted || waiting.some(({ id }) => !sent.has(id))) this.#afresh = true;
   }
 
   #follow() {

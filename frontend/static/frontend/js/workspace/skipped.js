@@ -6,6 +6,7 @@
 import { byId, say } from "../dom.js";
 import { outbox } from "../outbox.js";
 import { ask, campaign } from "./campaign.js";
+import { mayHaveSkips } from "./entry.js";
 import { queue } from "./queue.js";
 
 const button = byId("lemma-take-back");
@@ -39,6 +40,7 @@ async function update() {
   // The server knows the skips of earlier visits too, and the last ones once they have arrived.
   if (!mine || mine.asked || outbox.isSending) return;
   mine.asked = true;
+  if (!mayHaveSkips(mine.lemma, queue.trail)) return;
   const skips = await ask("GET", `skips/?lemma=${mine.lemma.id}`).catch(() => null);
   mine.count = skips?.count ?? 0;
   if (mine === ended && mine.count)

@@ -25,6 +25,7 @@
  * @property {Lemma} lemma
  * @property {Occurrence} occurrence
  * @property {Sense[]} senses
+ * @property {LemmaWork} [entry] comes with the first of a lemma in a claim
  * @property {Ranking | null} [suggestion]
  * @property {boolean} [suggestion_marked] its first sense is likelier right than wrong
  * @property {Passage | null} [reason] the example nearest to this occurrence
@@ -49,12 +50,13 @@
  * @property {Target[]} targets
  * @property {Record<number, Sense[]>} senses by lemma
  *
- * @typedef {object} Entry
- * @property {Sense[]} senses
- * @property {string} campaign_guidelines
+ * @typedef {LemmaWork & {senses?: Sense[], campaign_guidelines: string}} Entry
+ *
+ * @typedef {object} LemmaWork
  * @property {string} lemma_guidelines
  * @property {number[]} labelled
  * @property {number} total
+ * @property {boolean} has_skips
  */
 
 export {};

@@ -68,7 +68,7 @@ export function post(assignment, action, body = {}) {
 
 /**
  * @param {Assignment} assignment
- * @param {Partial<Answer> & {milliseconds?: number}} changes with no label, the present one stands
+ * @param {Partial<Answer> & {milliseconds?: number, upcoming?: number[]}} changes with no label, the present one stands
  */
 export function sendLabel(assignment, changes) {
   const { answer, senses } = assignment;
