@@ -42,6 +42,11 @@ class DisputeQuerySerializer(serializers.Serializer):
     cursor = serializers.IntegerField(
         min_value=0, max_value=MAX_ID, default=0, help_text="As given in `next`."
     )
+    senses_once = serializers.BooleanField(
+        default=False,
+        help_text="A lemma's senses come only with its first dispute on the page. "
+        "Those of expressions still come with each.",
+    )
 
 
 class VoteSerializer(payloads.LabelSerializer):
@@ -129,9 +134,12 @@ def _state_payload(item: Item, version: str) -> payloads.Payload:
     }
 
 
-def _dispute_payloads(member: Membership, items: Sequence[Item]) -> list[payloads.Payload]:
+def _dispute_payloads(
+    member: Membership, items: Sequence[Item], *, senses_once: bool = False
+) -> list[payloads.Payload]:
     campaign, versions = member.campaign, item_versions(items)
     senses = payloads.sense_payloads(campaign, (item.lemma for item in items))
+    of_lemma = senses.pop if senses_once else senses.get
     votes = votes_on(campaign, items)
     said = {
         item.pk: [
@@ -149,7 +157,7 @@ def _dispute_payloads(member: Membership, items: Sequence[Item]) -> list[payload
             "lemma": payloads.lemma_payload(item.lemma),
             "unit": item.unit_id,
             "occurrence": payloads.occurrence_payload(item),
-            "senses": senses[item.lemma_id] + _on_each_extent(item, said[item.pk], others),
+            "senses": of_lemma(item.lemma_id, []) + _on_each_extent(item, said[item.pk], others),
             "labels": [
                 {**payloads.label_payload(vote.label), "annotator": vote.annotator}
                 for vote in votes[item.pk]
@@ -192,7 +200,8 @@ def disputes(request: Request, name: str) -> Response:
         items = items.filter(lemma=query["lemma"])
     if "passage" in query:
         items = items.filter(unit=query["passage"])
-    return paged(request, _in_full(items), partial(_dispute_payloads, member), query)
+    rows = partial(_dispute_payloads, member, senses_once=query["senses_once"])
+    return paged(request, _in_full(items), rows, query)
 
 
 @extend_schema(

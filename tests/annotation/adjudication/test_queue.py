@@ -54,3 +54,11 @@ def test_the_queue_takes_a_few_queries_and_none_for_each_item(
     client = client_for(judge)
     with django_assert_max_num_queries(9):
         assert len(client.send("GET", "campaigns/verbs/disputes/").json()["results"]) == 10
+
+
+def test_on_request_each_lemma_has_its_senses_once(campaign, ann, bea, judge):
+    disagree(campaign, ann, bea)
+    whole, brief = disputes(campaign, judge), disputes(campaign, judge, "senses_once=true")
+    senses = {one["lemma"]["id"]: one["senses"] for one in brief if one["senses"]}
+    assert [n for n, one in enumerate(brief) if one["senses"]] == [0, 5]
+    assert [one | {"senses": senses[one["lemma"]["id"]]} for one in brief] == whole

@@ -34,8 +34,20 @@ export const refusedOn = (dispute) => outbox.writes("refused").find(({ path }) =
 
 function firstQuery() {
   const item = new URLSearchParams(location.search).get("item");
-  const query = { [byPassage ? "passage" : "lemma"]: `${page.passage ?? page.lemma}`, pile: page.pile, limit: `${page.limit}` };
+  const query = { [byPassage ? "passage" : "lemma"]: `${page.passage ?? page.lemma}`, pile: page.pile, limit: `${page.limit}`, senses_once: "true" };
   return `?${new URLSearchParams(item ? { ...query, item } : query)}`;
+}
+
+/**
+ * Give each dispute the senses that came with the first of its lemma.
+ * @param {Dispute[]} disputes
+ */
+function withSenses(disputes) {
+  const first = new Map(disputes.toReversed().map(({ lemma, senses }) => [lemma.id, senses]));
+  return disputes.map((dispute) => {
+    const own = first.get(dispute.lemma.id)?.filter(({ expression }) => !expression) ?? [];
+    return { ...dispute, senses: [...own, ...dispute.senses.filter(({ expression }) => expression)] };
+  });
 }
 
 /**
@@ -123,7 +135,7 @@ class Pile extends EventTarget {
     try {
       /** @type {{results: Dispute[], next: string | null}} */
       const { results, next } = await request("GET", `${CAMPAIGN}disputes/${query}`);
-      const fresh = this.#sorted(results.filter((found) => !pending.has(pathOf(found))).map(prepared));
+      const fresh = this.#sorted(withSenses(results).filter((found) => !pending.has(pathOf(found))).map(prepared));
       if (query === this.#more && !this.#startOverIfRevised(fresh[0])) {
         this.#more = next ? new URL(next).search : "";
         this.disputes.push(...fresh);
