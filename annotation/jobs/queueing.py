@@ -87,8 +87,9 @@ def dismiss(job: Job) -> None:
 
 
 def wake_worker(job: Job) -> None:
+    arguments = [job.pk, timezone.now().isoformat()]
     try:
-        current_app.send_task(TASK_NAME, [job.pk], queue=_queue_for(job), retry=False)
+        current_app.send_task(TASK_NAME, arguments, queue=_queue_for(job), retry=False)
     except (OperationalError, OSError) as error:
         _logger.warning("Job %s will be sent again; the broker did not answer: %s", job.pk, error)
 

@@ -5,7 +5,7 @@ import time
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
-from datetime import timedelta
+from datetime import datetime, timedelta
 from typing import Any, TypeVar
 
 from django.db.models import F
@@ -45,10 +45,13 @@ class RetryLaterError(Exception):
         self.delay = delay
 
 
-def run_chunk(job_id: int) -> None:
-    """Run the job's next chunk, unless it is finished or another worker has it."""
+def run_chunk(job_id: int, sent: str | None = None) -> None:
+    """Run the job's next chunk, unless it is finished or another worker has it.
+
+    `sent` is when the message was sent, in ISO 8601.
+    """
     try:
-        if job := _take(job_id):
+        if job := _take(job_id, sent):
             started = time.monotonic()
             with translation.override(job.language):
                 outcome = _run(job)
@@ -85,9 +88,12 @@ def renew_leases() -> None:
     held.update(available_at=timezone.now() + LEASE)
 
 
-def _take(job_id: int) -> Job | None:
+def _take(job_id: int, sent: str | None = None) -> Job | None:
     row, holder = Job.objects.filter(pk=job_id), uuid.uuid4()
-    taken = row.due().update(
+    # A job that waits is sent several times. If each copy ran a chunk and sent the next,
+    # a long job would take as many turns for one turn of a short job.
+    unserved = row.filter(available_at__lte=datetime.fromisoformat(sent)) if sent else row
+    taken = unserved.due().update(
         status=Job.Status.RUNNING,
         available_at=timezone.now() + LEASE,
         attempts=F("attempts") + 1,

@@ -75,6 +75,23 @@ def test_a_job_runs_chunk_by_chunk_and_a_second_message_changes_nothing():
     assert (after_running(job).status, job.report, job.done) == ("done", {"count": 3}, 3)
 
 
+def test_a_job_that_was_sent_again_while_it_waited_gets_no_extra_turn(monkeypatch):
+    queue = []
+    monkeypatch.setattr("celery.Celery.send_task", lambda *call, **_: queue.append(call[-1]))
+    first = enqueue("count_to_three", {}, requested_by=None)
+    for _ in range(3):
+        resend_due_jobs(unsent_for=timedelta(0))
+    second = enqueue("count_to_three", {}, requested_by=None)
+    queueing.wake_worker(second)
+
+    while not Job.objects.get(pk=second.pk).done:
+        run_chunk(*queue.pop(0))
+    assert Job.objects.get(pk=first.pk).done == 1
+    while queue:
+        run_chunk(*queue.pop(0))
+    assert not Job.objects.unfinished().exists()
+
+
 def test_waiting_jobs_with_one_key_are_one_job():
     first, second = (enqueue("count_to_three", {}, requested_by=None, key="k") for _ in range(2))
     assert first == second
