@@ -91,7 +91,7 @@ def test_a_key_marks_the_words_that_weigh_most(page_for, staffed, ann, fake_enco
     expect(page.locator("#why-text")).to_contain_text("once a worker is running")
     run_jobs("explain_suggestion")
     page.keyboard.type("yy")
-    expect(page.locator("#why-text")).to_contain_text("Words that weigh most: 2")
+    expect(page.locator("#why-text")).to_contain_text("Words that weigh most for sense 2: 2")
     assert page.evaluate(MARKED)[0] == "2"
     page.keyboard.press("2")
     expect(page.locator("#why-text")).to_be_hidden()

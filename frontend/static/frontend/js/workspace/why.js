@@ -24,7 +24,9 @@ let asked;
 function wordsOf({ state, spans }) {
   const points = [...(offered?.assignment.occurrence.text ?? "")];
   const words = spans.map((span) => points.slice(...span).join("")).join(", ");
-  return words ? say("why-words", { words }) : say(`why-${state}`);
+  // Where no sense is marked as suggested, nothing else says which one is explained.
+  const sense = offered?.assignment.senses.find(({ key }) => key === offered?.sense)?.number ?? offered?.sense ?? "";
+  return say(words ? "why-words" : `why-${state}`, { words, sense });
 }
 
 /** Call it again whenever the sentence has been drawn anew. */
