@@ -136,7 +136,9 @@ def test_a_manager_trains_one_that_serves_suggestions_the_lab_and_the_tagger(
     assert first == again
     assert all(folder in client.get(url).text for url in (first, "/campaigns/verbs/encoders/"))
 
+    assert "In use" not in client.get(first).text
     client.post("/campaigns/verbs/suggestions/", {"encoder": folder})
+    assert "In use" in client.get(first).text
     campaign.refresh_from_db()
     prepare(campaign)
     claims = client_for(ann).send("POST", "campaigns/verbs/claims/", {"count": 1}).json()
