@@ -121,6 +121,14 @@ def test_embeddings_are_taken_from_a_pipeline(trees, tmp_path):
     np.testing.assert_allclose(vectors - vectors[0, -1], expected, atol=1e-6)
 
 
+@pytest.mark.parametrize(("loss", "warned"), [(3.36, True), (2.0, False), (None, False)])
+def test_the_report_warns_of_a_loss_that_did_not_fall(staffed, boss, loss, warned):
+    report = {"folder": "f", "words": 9, "epochs": 2, "losses": [3.35], "held_out_loss": loss}
+    asked = {"campaign": staffed(make_campaign()), "requested_by": boss}
+    job = Job.objects.create(kind="train_encoder", status="done", report=report, **asked)
+    assert ("did not fall" in client_for(boss).get(f"/jobs/{job.pk}/").text) == warned
+
+
 @pytest.mark.usefixtures("fake_pipeline")
 def test_a_manager_trains_one_that_serves_suggestions_the_lab_and_the_tagger(
     staffed, ann, boss, tmp_path, monkeypatch
