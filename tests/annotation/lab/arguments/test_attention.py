@@ -93,4 +93,5 @@ def test_the_page_shows_ones_own_studies(staffed, judge, boss, model, monkeypatc
         assert all(chart in client.get(url).text for url in (page, f"/jobs/{job.pk}/"))
         assert client.get(chart).getvalue().startswith(b"<svg")
         assert client_for(boss).get(chart).status_code == 404
+    assert "“Elsewhere” scores the same head" in client.get(page).text
     assert "/lab/attention/" not in client_for(boss).get(page).text
