@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 from django.db import connections, models
 
 T = TypeVar("T")
+Row = TypeVar("Row", bound=models.Model)
 
 # Short enough that a label never waits long for SQLite's one write lock.
 BATCH_ROWS = 4000
@@ -54,7 +55,7 @@ def insert_rows(
             with cursor.copy(f"COPY {target} FROM STDIN") as copy:
                 for row in rows:
                     copy.write_row(row + defaults)
-            refresh_statistics(model, cursor.rowcount)
+            _refresh_statistics(model, cursor.rowcount)
         else:
             # Many rows a statement, with the defaults bound once, halves SQLite's time.
             values = f"({', '.join(['%s'] * len(columns))})"
@@ -66,7 +67,14 @@ def insert_rows(
                 )
 
 
-def refresh_statistics(model: type[models.Model], rows_added: int) -> None:
+def create_rows(model: type[Row], rows: Iterable[Row]) -> list[Row]:
+    """`bulk_create`, for rows whose ids are needed, and that may be many."""
+    made = model._base_manager.bulk_create(rows)
+    _refresh_statistics(model, len(made))
+    return made
+
+
+def _refresh_statistics(model: type[models.Model], rows_added: int) -> None:
     """Tell PostgreSQL's planner at once about a table that it takes for smaller than this batch.
 
     Until autovacuum comes by, it would join such tables by scanning one for each row of another.

@@ -13,7 +13,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from core import limits
-from core.bulk import batched, insert_rows
+from core.bulk import batched, create_rows, insert_rows
 from core.errors import FileError, PolysemeError
 from core.lemmas import EVERY_LEMMA
 from core.progress import Progress, ignore_progress, part_of
@@ -155,17 +155,20 @@ def _check_keys(inventory: Inventory, records: list[EntryRecord]) -> None:
 
 @transaction.atomic
 def _store_batch(inventory: Inventory, records: list[EntryRecord]) -> None:
-    entries = Entry.objects.bulk_create(
-        Entry(
-            inventory=inventory,
-            lemma=record.lemma,
-            folded=fold(record.lemma),
-            pos=record.pos,
-            headword=record.headword or record.lemma,
-            url=record.url,
-            page_revision=record.page_revision,
-        )
-        for record in records
+    entries = create_rows(
+        Entry,
+        (
+            Entry(
+                inventory=inventory,
+                lemma=record.lemma,
+                folded=fold(record.lemma),
+                pos=record.pos,
+                headword=record.headword or record.lemma,
+                url=record.url,
+                page_revision=record.page_revision,
+            )
+            for record in records
+        ),
     )
     rows = (
         (inventory.pk, entry.pk, position, *_sense_cells(sense))

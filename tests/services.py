@@ -206,7 +206,8 @@ def _is_alive(process):
 
 
 def _run_with_services(command):
-    unsafe = "fsync=off", "synchronous_commit=off", "full_page_writes=off"
+    # A vacuum cannot see into a test's transaction, and would tell the planner of empty tables.
+    unsafe = "fsync=off", "synchronous_commit=off", "full_page_writes=off", "autovacuum=off"
     with running_postgres(*unsafe) as postgres, running_redis() as broker:
         urls = {"DATABASE_URL": postgres.url, "CELERY_BROKER_URL": broker.url}
         return subprocess.call(command, env=os.environ | urls)

@@ -11,7 +11,7 @@ from annotation.campaigns.sampling import LemmaDraw, Pick
 from annotation.models import Campaign, CampaignLemma, Item, Unit
 from annotation.rules.automatic import follow_senses, only_senses, without_slots
 from annotation.rules.slots import add_slots
-from core.bulk import growing_batches, insert_rows
+from core.bulk import create_rows, growing_batches, insert_rows
 from core.progress import Progress, ignore_progress
 from corpora.matching import withdraw_french_rules
 from corpora.models import Corpus
@@ -79,9 +79,12 @@ def _by_unit(
         for passage, ids in in_passages(campaign, list(picks), corpora).items():
             yield passage.pk, [picks[pk] for pk in ids]
         return
-    Unit.objects.bulk_create(
-        Unit(campaign=campaign, name=name, lemma_id=pk)
-        for pk, name in campaign.lemmas.filter(unit=None).values_list("pk", "name")
+    create_rows(
+        Unit,
+        (
+            Unit(campaign=campaign, name=name, lemma_id=pk)
+            for pk, name in campaign.lemmas.filter(unit=None).values_list("pk", "name")
+        ),
     )
     units = dict(campaign.units.values_list("lemma", "pk"))
     yield from ((units[group[0][0]], group) for group in groups)
@@ -98,7 +101,7 @@ def _campaign_lemmas(
             name = f"{lemma} ({pos})" if lemma in known else lemma
             rows[lemma, pos] = CampaignLemma(campaign=campaign, name=name, lemma=lemma, pos=pos)
             known.add(lemma)
-    CampaignLemma.objects.bulk_create(row for row in rows.values() if row.pk is None)
+    create_rows(CampaignLemma, (row for row in rows.values() if row.pk is None))
     return rows
 
 

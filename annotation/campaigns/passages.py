@@ -8,7 +8,7 @@ from math import ceil
 
 from annotation.models import Campaign, Unit
 from core import limits
-from core.bulk import batched
+from core.bulk import batched, create_rows
 from corpora.models import Corpus, Occurrence
 
 # By a sentence's position, the ids of its targets from left to right.
@@ -36,7 +36,7 @@ def in_passages(
     for corpus_id, targets in by_corpus.items():
         passages = _Passages(campaign, corpus_id)
         if not all(map(passages.holding, targets)):
-            Unit.objects.bulk_create(_cut(campaign, corpus_id, targets, passages))
+            create_rows(Unit, _cut(campaign, corpus_id, targets, passages))
             passages = _Passages(campaign, corpus_id)
         for position, ids in targets.items():
             passage = passages.holding(position)

@@ -12,7 +12,7 @@ from django.utils.translation import gettext as _
 
 from annotation.answers import SPECIAL_ANSWERS
 from core import limits
-from core.bulk import batched
+from core.bulk import batched, create_rows
 from core.cells import as_number
 from core.errors import FileError, PolysemeError
 from core.lemmas import EVERY_LEMMA, LemmaIndex, Word, lemma_key
@@ -158,14 +158,26 @@ def write_senses(
     uses = _uses_of_counters(attested.values(), notes)
     for words in batched(sorted(word for word in attested if attested[word]), 500):
         with transaction.atomic():
-            entries = Entry.objects.bulk_create(
-                Entry(inventory=inventory, lemma=lemma, folded=fold(lemma), pos=pos, headword=lemma)
-                for lemma, pos in words
+            entries = create_rows(
+                Entry,
+                (
+                    Entry(
+                        inventory=inventory,
+                        lemma=lemma,
+                        folded=fold(lemma),
+                        pos=pos,
+                        headword=lemma,
+                    )
+                    for lemma, pos in words
+                ),
             )
-            Sense.objects.bulk_create(
-                _sense(entry, position, answer, _qualified(word, answer) * (uses[answer] > 1))
-                for entry, word in zip(entries, words, strict=True)
-                for position, answer in enumerate(sorted(attested[word], key=_natural_order))
+            create_rows(
+                Sense,
+                (
+                    _sense(entry, position, answer, _qualified(word, answer) * (uses[answer] > 1))
+                    for entry, word in zip(entries, words, strict=True)
+                    for position, answer in enumerate(sorted(attested[word], key=_natural_order))
+                ),
             )
 
 

@@ -7,7 +7,7 @@ from typing import Any
 from django.db.models import OuterRef, QuerySet, Subquery
 
 from annotation.models import Assignment, Decision, Item
-from core.bulk import batched, refresh_statistics
+from core.bulk import batched, create_rows
 from core.prepared import Prepared, insert, update
 
 
@@ -36,8 +36,7 @@ def put_in_force(decisions: Sequence[Decision], *, lone: bool = False) -> None:
         insert(decisions[0])
         update(Item, [decisions[0].item_id], decision_id=decisions[0].pk, **in_force)
         return
-    Decision.objects.bulk_create(decisions)
-    refresh_statistics(Decision, len(decisions))
+    create_rows(Decision, decisions)
     newest = Decision.objects.filter(item=OuterRef("pk")).order_by("-pk").values("pk")[:1]
     Item.objects.filter(pk__in=[decision.item_id for decision in decisions]).update(
         decision=Subquery(newest), **in_force

@@ -46,6 +46,7 @@ def writes(call):
         "bulk_create",
         "delete",
         "insert_rows",
+        "create_rows",
     ):
         return SLOTS.search(receiver or ast.unparse(call.args[0]))
     if method == "Item":
