@@ -1,6 +1,6 @@
 """Ranking senses for an annotator, in the web process.
 
-The ranking is made afresh from stored vectors at each claim, so it has every label given so far.
+The ranking is made afresh from stored vectors at each request, so it has every label given so far.
 """
 
 from collections import defaultdict

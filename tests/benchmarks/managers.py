@@ -26,10 +26,13 @@ _SLOW_PAGE = 0.25
 
 def _write_inputs(folder):
     write_inputs(folder, _ITEMS)
-    with (folder / "senses.csv").open("r+", encoding="utf-8", newline="") as file:
-        *_, (_key, _lemma, pos, gloss) = rows = list(csv.reader(file))
-        more = range(_SENSES - len(rows) + 1)
-        csv.writer(file).writerows((f"more.{n}", f"mot{n // 8}", pos, gloss) for n in more)
+    with (folder / "senses.csv").open(encoding="utf-8", newline="") as file:
+        header, *rows = csv.reader(file)
+    rows += [[f"more.{n}", f"mot{n // 8}", *rows[0][2:]] for n in range(_SENSES - len(rows))]
+    with (folder / "senses.csv").open("w", encoding="utf-8", newline="") as file:
+        # No two glosses of a lemma are the same, or a move would doubt every sense.
+        numbered = ([*row, f"{gloss} ({n % 8})"] for n, (*row, gloss) in enumerate(rows))
+        csv.writer(file).writerows([header, *numbered])
     with (folder / "labels.csv").open(encoding="utf-8", newline="") as file:
         header, *rows = list(csv.reader(file))[: _LABELS + 1]
     chance = random.Random(0)
@@ -73,7 +76,8 @@ def _timed(title):
             record_label(annotator=member.user, assignment_id=slot.pk, answer=answer)
             waits.append(time.monotonic() - started)
             if ended.wait(0.1):
-                return connection.close()
+                break
+        connection.close()
 
     labeller, cpu = threading.Thread(target=label), time.thread_time()
     labeller.start()
@@ -131,7 +135,7 @@ def _addresses(campaign, lemma):
                 yield reverse(route, kwargs={name: own[name] for name in arguments})
             except NoReverseMatch:
                 continue
-    yield f"{reverse('inventories-detail', args=['old'])}?q=usage"
+    yield f"{reverse('inventories-detail', args=['old'])}?q=usage&in=glosses"
 
 
 def _pages(manager, lemma):

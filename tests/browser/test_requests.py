@@ -140,3 +140,16 @@ def test_the_page_learns_from_a_label_that_its_next_items_are_gone(
     assert begun.lemma in sentence(page)
     label_calmly(page)
     expect(page.locator("#rest")).to_be_visible()
+
+
+def test_an_item_whose_label_was_taken_back_is_offered_again(counting_page, staffed):
+    staffed(make_campaign(senses={"aboutir": 3}, per_lemma=20))
+    page = open_workspace(counting_page)
+    first = sentence(page)
+    label_calmly(page)
+    answer(page, "z", "Delete")
+    expect_saved(page)
+    page.keyboard.press("Escape")
+    page.wait_for_function("() => globalThis.fetching === 0")
+    label_calmly(page)
+    assert sentence(page) == first

@@ -46,7 +46,7 @@ class Board:
         groups = self._groups([line for line in every if places.get(line) != ASIDE], places)
         of_sense = {group.sense: group.members for group in groups}
         self.senses = [self._sense(one, of_sense.get(one.key, [])) for one in self.state.senses]
-        self.groups, self.lone = self._proposed([g.members for g in groups if not g.sense])
+        self.groups, self.singles = self._proposed([g.members for g in groups if not g.sense])
         self.aside = self._pile(self.state.lines_of(ASIDE))
         self.unread = self._unread()
 

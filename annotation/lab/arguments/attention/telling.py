@@ -34,6 +34,8 @@ def _classifier(study: Report) -> Finding:
         )
     else:
         verdict = _("It does not clearly look at arguments more than at other words.")
+    if (accuracy["attention"]["value"] or 0) <= (accuracy["most_frequent_sense"]["value"] or 0):
+        verdict = _("It does no better than the most frequent sense, so its attention says little.")
     figures = _(
         "The classifier gives %(arguments)s of its attention to arguments, and %(other_words)s to "
         "as many other words. It finds %(attention)s of the senses; with even attention it would "

@@ -15,7 +15,10 @@ function finish() {
 
 async function follow() {
   try {
-    const job = await (await fetch(String(bar.dataset.url))).json();
+    const response = await fetch(String(bar.dataset.url));
+    // The job is gone, or no longer this person's to see, and its page will say so.
+    if ([403, 404].includes(response.status)) return finish();
+    const job = await response.json();
     if (job.finished) return finish();
     byId("activity").textContent = job.activity;
     if (job.total) bar.value = job.done / job.total;

@@ -69,6 +69,8 @@ def test_the_classifier_looks_at_arguments_only_if_they_tell_the_sense(telling, 
     assert study["accuracy"]["most_frequent_sense"]["value"] == 0.5
     report = {"classifier": study | {"reason": None}, "heads": {"reason": "None."}}
     assert findings(report)["classifier"].sentence.startswith("It looks at") == telling
+    study["accuracy"]["attention"] = study["accuracy"]["most_frequent_sense"]
+    assert "its attention says little" in findings(report)["classifier"].sentence
 
 
 @pytest.mark.usefixtures("fake_encoder")

@@ -91,6 +91,7 @@ export function wasRead(assignment) {
  * @param {Assignment} assignment
  */
 export function hasNewGuidelines(assignment) {
+  if (!campaign.byText && !wasRead(assignment)) return false;
   return ![0, editionsRead.get(editionKey(assignment))].includes(edition(assignment.lemma));
 }
 

@@ -101,10 +101,11 @@ class Queue extends EventTarget {
 
   /** @param {Assignment | undefined} assignment one of `trail`, or none to return to the front */
   revisit(assignment) {
+    const left = this.revisited;
     this.revisited = assignment;
     this.#changed();
-    // Its flag may have been withdrawn, which puts it on offer again.
-    if (!this.current) this.claim();
+    // Its label or its flag may have been withdrawn, which puts it on offer again.
+    if (!this.current || (left && isOpen(left))) this.claim();
   }
 
   /** @param {Assignment} assignment one of `trail`, or of `ahead`, where it then comes first */
@@ -134,8 +135,9 @@ class Queue extends EventTarget {
       this.revisited = this.trail[this.trail.indexOf(assignment) + 1];
     this.#putBehind(assignment);
     this.#changed();
-    // Otherwise the refill waits for the answers on their way, to be ranked with them.
-    if (this.ahead.length < Math.floor(LOW / 2)) setTimeout(() => this.#refill());
+    if (isOpen(assignment)) this.claim();
+    // Unless they are slow, the refill waits for the answers on their way, to learn from them.
+    else if (this.ahead.length < Math.floor(LOW / 2)) setTimeout(() => this.#refill());
   }
 
   /**
