@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 from itertools import pairwise
 
 from django.db import transaction
-from django.db.models import Exists, QuerySet
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from annotation.labelling.exercises import mix_in_checks, must_train
@@ -156,7 +156,7 @@ def _runs_by_rank(candidates: list[Candidate]) -> list[list[int]]:
 def _locked_next_rank(campaign_id: int, member_id: int, long_ago: datetime) -> QuerySet:
     """With whether any colleague holds an idle slot."""
     member = locked(Membership.objects.filter(pk=member_id))
-    any_idle = Exists(offers.idle(campaign_id, member_id, long_ago))
+    any_idle = offers.any_idle(campaign_id, member_id, long_ago)
     return member.values_list("next_rank", "is_annotator", any_idle)
 
 

@@ -3,7 +3,7 @@
 from datetime import datetime
 from typing import Any
 
-from django.db.models import Exists, OuterRef, Q, QuerySet, Subquery
+from django.db.models import Exists, OuterRef, Q, QuerySet, Subquery, Value
 from django.db.models.functions import Coalesce
 from django.db.models.lookups import LessThan
 
@@ -40,10 +40,23 @@ def eligible(campaign_id: int, user_id: int, member_id: int, *, trains: bool) ->
 
 def idle(campaign_id: int, member_id: int, long_ago: datetime) -> AssignmentQuerySet:
     """The slots that this member's colleagues lose for having done nothing since then."""
-    colleagues = Membership.objects.filter(campaign=campaign_id, active_at__lt=long_ago)
-    users = colleagues.exclude(pk=member_id).values("user")
-    slots = Assignment.objects.awaited().not_sent_back().filter(pinned=False)
-    return slots.filter(campaign=campaign_id, annotator__in=users)
+    users = _absent(campaign_id, member_id, long_ago).values("user")
+    return _expiring(campaign_id).filter(annotator__in=users)
+
+
+def any_idle(campaign_id: int, member_id: int, long_ago: datetime) -> Exists:
+    # Not a join, which PostgreSQL would start from every held slot.
+    slot = Subquery(_expiring(campaign_id).filter(annotator=OuterRef("user")).values("pk")[:1])
+    return Exists(_absent(campaign_id, member_id, long_ago).filter(LessThan(Value(0), slot)))
+
+
+def _absent(campaign_id: int, member_id: int, long_ago: datetime) -> QuerySet[Membership]:
+    members = Membership.objects.filter(campaign=campaign_id, active_at__lt=long_ago)
+    return members.exclude(pk=member_id)
+
+
+def _expiring(campaign_id: int) -> AssignmentQuerySet:
+    return Assignment.objects.awaited().not_sent_back().filter(campaign=campaign_id, pinned=False)
 
 
 def movable_slots(manager: Membership) -> AssignmentQuerySet:

@@ -1,5 +1,7 @@
 import gc
 import os
+import socket
+import sys
 from argparse import ArgumentParser
 from typing import Any
 
@@ -31,6 +33,7 @@ class Command(BaseCommand):
             raise CommandError("`web` needs Linux or macOS. On Windows, use `serve`.")
         if options["processes"] < 1:
             raise CommandError("--processes takes a number from 1 up.")
+        spread = _can_spread(options["bind"])
         application = web_application()
         # The processes are forked: they must share no connection, and can share all that is loaded.
         connections.close_all()
@@ -42,11 +45,28 @@ class Command(BaseCommand):
             worker_class="gthread",
             threads=_THREADS,
             keepalive=75,
+            reuse_port=spread,
             graceful_timeout=8,
             # The settings decide whether a proxy's headers are believed.
             secure_scheme_headers={},
             control_socket_disable=True,
         )
+
+
+def _can_spread(bind: str) -> bool:
+    """Whether Linux may share out the connections. Otherwise one process keeps most of them."""
+    from gunicorn.util import is_ipv6, parse_address  # Cannot be imported on Windows.
+
+    try:
+        address = parse_address(bind)
+        if sys.platform != "linux" or not isinstance(address, tuple):
+            return False
+        # A shared port would also be shared with another site that has it already.
+        family = socket.AF_INET6 if is_ipv6(address[0]) else socket.AF_INET
+        socket.create_server(address, family=family).close()
+    except (OSError, OverflowError, RuntimeError) as error:
+        raise CommandError(f"Cannot listen on {bind}: {error}") from error
+    return True
 
 
 def _run_gunicorn(application: Any, **settings: Any) -> None:
