@@ -13,7 +13,7 @@ from annotation.exports import FORMATS
 from tests.benchmarks.harness import build_gold, run_command
 
 # Label Studio 1.23.2, on two cores and PostgreSQL, for a JSON export of as many tasks.
-_PEER_ITEMS, _PEER_SECONDS = 32_000, 82
+_PEER_ITEMS, _PEER_SECONDS = 32_000, 71
 
 
 def _measure(folder, size, only):
