@@ -90,14 +90,15 @@ def retract_label(*, annotator: User, assignment_id: int, sequence: int) -> None
         return
     if not situation.may_label:
         raise no_more_labelling(item.campaign)
-    if not (given := slot.label if slot else _newest(situation.history)):
+    # Also of a label that is out of its slot for now, or an undo would put it back.
+    if not (given := (slot and slot.label) or _newest(situation.history)):
         return
     record = copy(given)
     record.pk = record.milliseconds = record.carried_from = None
     record.origin, record.sequence = Label.Origin.RETRACTED, sequence
     record.created_at = timezone.now()
     insert(record)
-    if slot:
+    if slot and slot.label_id:
         retract_vote(item, slot, first_stands=_first_choice_stands(item))
         settle_items([item])
 

@@ -125,9 +125,12 @@ def send_back(item: Item) -> list[int]:
 
 
 def call_off(item: Item, labels: Collection[Label]) -> None:
-    """Put back those of the sent-back labels that nobody has replaced or is replacing."""
+    """Put back the sent-back labels that nobody has retracted, replaced or is replacing."""
     slots = list(locked(item.assignments.order_by("position")))
+    retractions = item.labels.filter(origin=Label.Origin.RETRACTED)
     for label in labels:
+        if retractions.filter(annotator=label.annotator_id, pk__gt=label.pk).exists():
+            continue
         home = next((slot for slot in slots if slot.returned_label_id == label.pk), None)
         slot = slot_of(label.annotator_id, slots) or home
         if home and slot and not slot.label_id and slot.annotator_id in (None, label.annotator_id):

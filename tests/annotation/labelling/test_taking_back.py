@@ -6,7 +6,7 @@ from annotation.labelling.flags import flag_item
 from annotation.labelling.labels import retract_label
 from annotation.labelling.loose_ends import uncounted_labels
 from annotation.labelling.skips import skip_item, skipped_items, take_back_skipped
-from annotation.models import Flag
+from annotation.models import Flag, Ruling
 from core.errors import ConflictError
 from tests.annotation.adjudication.acts import finish, rule, set_rules
 from tests.builders import claim, key, label, label_all, make_campaign, member
@@ -80,3 +80,16 @@ def test_a_withdrawn_flag_frees_its_item_and_a_late_copy_does_not_raise_it(campa
     flag_item(**flag, sequence=1)
     assert [held.item for held in claim(campaign, ann)] == [slot.item]
     assert Flag.objects.get().resolved
+
+
+def test_a_label_retracted_while_it_was_sent_back_does_not_return(campaign, slot, ann, bea, judge):
+    label(ann, slot, 1, sequence=1)
+    label_all(campaign, bea, lambda item: 2)
+    rule(judge, slot.item, action=Ruling.Action.SEND_BACK)
+    retract(slot, 2)
+    rule(judge, slot.item, action=Ruling.Action.UNDO)
+    assert ann.assignments.get().label is None
+    retract(slot, 2)
+    assert (slot.label, ann.labels.count()) == (None, 2)
+    assert bea.assignments.get().label.answer == key("aboutir", 2)
+    assert claim(campaign, ann) == [slot]

@@ -22,6 +22,7 @@ from annotation.models import (
     Label,
     Prediction,
     Ruling,
+    WithdrawnLabel,
 )
 from annotation.reports.study import campaign_study
 from annotation.rules.policies import visible_items, visible_lemmas
@@ -131,7 +132,11 @@ class Inspector:
             assert (slot.label.annotator_id, slot.label.item_id) == (slot.annotator_id, item.pk)
             assert slot.returned_label_id is None
             assert not any(label and label.undone for label in (slot.label, slot.blind_label))
-            assert slot.blind_label or slot.unblinded
+            # A first choice whose sense is gone is not replaced by one made after a suggestion.
+            gone = WithdrawnLabel.objects.filter(
+                item=item, blind_label__annotator=slot.annotator_id
+            )
+            assert slot.blind_label or slot.unblinded or gone.exists()
             assert (slot.blind_label or slot.label).annotator_id == slot.annotator_id
 
     def _answers_are_on_offer(self, item, votes, offered):
