@@ -103,7 +103,7 @@ ARGUMENTS_A_LEMMA = 1_000
 # The studies of attention: the sentences that heads read, and the gold that the classifier takes.
 ATTENTION_SENTENCES = 1_000
 ATTENTION_ITEMS = 2_500
-# Wrong passwords within this many minutes; annotation/throttling.py says what each one counts.
+# Wrong passwords within this many minutes; `accounts.throttling` says what each one counts.
 LOGIN_MINUTES = 15
 LOGINS_A_NAME_AND_SOURCE = 10
 LOGINS_A_NAME = 100

@@ -7,7 +7,7 @@ from rest_framework.decorators import api_view
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotation.api.payloads import Payload
+from annotation.api.payloads import Payload, ids_field
 from annotation.lab.arguments.jobs import ensure_parsing
 from annotation.lab.arguments.parses import arguments_of
 from annotation.models import Campaign, Role
@@ -17,11 +17,10 @@ from corpora.arguments import OBJECT, Argument
 
 
 class ArgumentsQuerySerializer(serializers.Serializer):
-    assignment = serializers.ListField(
-        child=serializers.IntegerField(min_value=0, max_value=2**63 - 1),
-        max_length=limits.ARGUMENTS_BATCH,
+    assignment = ids_field(
+        limits.ARGUMENTS_BATCH,
+        "Repeat it for each id. Those that were never the caller's are left out.",
         default=list,
-        help_text="Repeat it for each id. Those that were never the caller's are left out.",
     )
 
 

@@ -26,20 +26,13 @@ from annotation.suggestions import suggest_after_choice, suggest_with_claims
 from core import limits
 
 
-def _ids_field(help_text: str) -> serializers.ListField:
-    return serializers.ListField(
-        child=serializers.IntegerField(min_value=0, max_value=2**63 - 1),
-        max_length=limits.CLAIM_COUNT,
-        required=False,
-        help_text=help_text,
-    )
-
-
 class ClaimSerializer(serializers.Serializer):
     count = serializers.IntegerField(min_value=0, max_value=limits.CLAIM_COUNT, default=1)
-    known = _ids_field(
+    known = payloads.ids_field(
+        limits.CLAIM_COUNT,
         "The assignments that the caller has already, maybe none. Each then comes as its `id` "
-        "alone. `senses`, and `entry`, come only with the first of a lemma that none of them has."
+        "alone. `senses`, and `entry`, come only with the first of a lemma that none of them has.",
+        required=False,
     )
     senses_version = serializers.IntegerField(
         required=False, help_text="Of the `known` ones. After a revision, all come afresh."
@@ -84,7 +77,11 @@ class AnswerSerializer(serializers.Serializer):
         required=False,
         help_text="The suggestion that was on screen, or []. By default, the last one sent.",
     )
-    upcoming = _ids_field("The caller's next assignments, to be ranked again with this label.")
+    upcoming = payloads.ids_field(
+        limits.CLAIM_COUNT,
+        "The caller's next assignments, to be ranked again with this label.",
+        required=False,
+    )
 
 
 class UpcomingSerializer(SuggestedSerializer):

@@ -125,6 +125,11 @@ def sequence_field(help_text: str | None = None) -> serializers.IntegerField:
     )
 
 
+def ids_field(most: int, help_text: str, **options: Any) -> serializers.ListField:
+    one = serializers.IntegerField(min_value=0, max_value=2**63 - 1)
+    return serializers.ListField(child=one, max_length=most, help_text=help_text, **options)
+
+
 def senses_version_field() -> serializers.IntegerField:
     return serializers.IntegerField(
         min_value=0,
