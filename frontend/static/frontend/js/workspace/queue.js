@@ -61,6 +61,8 @@ class Queue extends EventTarget {
 
   constructor() {
     super();
+    // First, so that the change which `followWrites` announces has the new suggestions too.
+    outbox.on("saved", ({ write, answer }) => this.#hear(write.body.upcoming, answer));
     followWrites(
       () => [...this.trail, ...this.ahead],
       (version) => {
@@ -73,7 +75,6 @@ class Queue extends EventTarget {
       this.#sending = outbox.isSending;
       if (wasSending && !this.#sending && (this.ahead.length < LOW || this.#afresh)) this.#refill();
     });
-    outbox.on("saved", ({ write, answer }) => this.#hear(write.body.upcoming, answer));
     outbox.on("lost", () => (this.#afresh = true));
     addEventListener("storage", (event) => {
       // Another tab has answered, and it was showing the same items.
@@ -274,7 +275,6 @@ class Queue extends EventTarget {
     const sent = new Map(receipt?.upcoming?.map((one) => [one.id, one]));
     const waiting = this.ahead.filter((one) => asked?.includes(one.id) && versionOf(one) === receipt?.senses_version);
     for (const one of waiting) if (one !== this.ahead[0] || !one.suggestion) Object.assign(one, sent.get(one.id));
-    this.#changed();
     // Only a label that counts, with its next items still held, leaves the rest as it was.
     if (!asked || !receipt?.counted || waiting.some(({ id }) => !sent.has(id))) this.#afresh = true;
   }
