@@ -7,18 +7,19 @@ Compiling reaches into Django, so each function here has a twin in the plain ORM
 on a Django that is not listed below, or when the setting PLAIN_QUERIES is on.
 """
 
-from collections.abc import Callable, Collection, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Collection, Iterable, Sequence
+from contextlib import nullcontext
+from copy import copy
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cache, lru_cache, update_wrapper
 from itertools import chain
+from time import monotonic
 from typing import Any, Generic, TypeVar
 
 import django
 from django.conf import settings
-from django.db import DEFAULT_DB_ALIAS, IntegrityError, connections, models, transaction
-from django.db.backends.base.base import BaseDatabaseWrapper
+from django.db import DEFAULT_DB_ALIAS, connections, models, transaction
 from django.db.models import base, query
 from django.db.models.expressions import RawSQL
 
@@ -27,6 +28,8 @@ T = TypeVar("T")
 # Add a version once the test that compares the twins passes with it, on both databases.
 _CHECKED_DJANGOS = {(5, 2), (6, 1)}
 _LARGEST_INTEGER = 2**63 - 1
+_MOST_CURSORS = 200
+_TRUSTED_SECONDS = 0.25
 _COLLECTIONS = list, tuple, set, frozenset, dict
 
 
@@ -53,15 +56,16 @@ class Prepared(Generic[T]):
     def __call__(self, *arguments: Any, **shape: Any) -> list[T]:
         connection = connections[DEFAULT_DB_ALIAS]
         groups = [_padded(a) if isinstance(a, _COLLECTIONS) else [a] for a in arguments]
-        values = [value for group in groups for value in group]
+        values = [
+            connection.ops.adapt_datetimefield_value(v) if type(v) is datetime else v
+            for v in chain(*groups)
+        ]
         if not all(groups) or any(type(v) is int and abs(v) > _LARGEST_INTEGER for v in values):
             return []
         if _plain():
             return list(self._build(*arguments, **shape))
         sql, parameters, read = self._compiled(tuple(map(len, groups)), **shape)
-        bound = [
-            _adapted(connection, values[p.index]) if type(p) is _Place else p for p in parameters
-        ]
+        bound = [values[p.index] if type(p) is _Place else p for p in parameters]
         return read(_execute(connection, sql, bound))
 
     def get(self, *arguments: Any, **shape: Any) -> T:
@@ -81,32 +85,66 @@ class Prepared(Generic[T]):
         return sql, parameters, _reader(queryset, compiler)
 
 
-def insert(row: models.Model, *, ignore_conflict: bool = False) -> None:
+def insert(row: models.Model) -> None:
     """What `row.save()` does for a new row, without signals."""
     if _plain():
-        with suppress(*[IntegrityError] * ignore_conflict), transaction.atomic():
-            type(row)._base_manager.bulk_create([row])
+        type(row)._base_manager.bulk_create([row])
         return
     connection = connections[DEFAULT_DB_ALIAS]
-    sql, fields = _insertion(row._meta, ignore_conflict)
-    values = [field.get_db_prep_save(getattr(row, field.attname), connection) for field in fields]
-    if made := _execute(connection, sql, values):
-        row.pk = made[0][0]
-        row._state.adding, row._state.db = False, DEFAULT_DB_ALIAS
+    sql, fields = _insertion(row._meta)
+    row.pk = _execute(connection, f"{sql} RETURNING id", _cells(connection, row, fields))[0][0]
+    row._state.adding, row._state.db = False, DEFAULT_DB_ALIAS
 
 
-def update(model: type[models.Model], rows: list[int] | dict[str, int], **values: Any) -> None:
-    """What `QuerySet.update` does, for plain values. `rows` are ids, or values to match."""
-    if not rows:
-        return
-    wanted = {k: [v] for k, v in rows.items()} if isinstance(rows, dict) else {"id": _padded(rows)}
+def insert_missing(like: models.Model, column: str, ids: list[int]) -> None:
+    """A row like this one for each of the ids in `column`, except those that would conflict."""
     if _plain():
-        model._base_manager.filter(**{f"{k}__in": v for k, v in wanted.items()}).update(**values)
-        return
-    connection = connections[DEFAULT_DB_ALIAS]
-    sql, fields = _change(model._meta, (*values,), (*((k, len(v)) for k, v in wanted.items()),))
-    new = [f.get_db_prep_save(v, connection) for f, v in zip(fields, values.values(), strict=True)]
-    _execute(connection, sql, [*new, *chain(*wanted.values())])
+        rows = [copy(like) for _id in ids]
+        for row, pk in zip(rows, ids, strict=True):
+            setattr(row, column, pk)
+        type(like)._base_manager.bulk_create(rows, ignore_conflicts=True)
+    elif ids:
+        connection, ids = connections[DEFAULT_DB_ALIAS], _padded(ids)
+        sql, fields = _insertion(like._meta)
+        cells, place = _cells(connection, like, fields), [f.attname for f in fields].index(column)
+        more = f", ({_marks(len(cells))})" * (len(ids) - 1)
+        values = [cell for pk in ids for cell in (*cells[:place], pk, *cells[place + 1 :])]
+        _execute(connection, f"{sql}{more} ON CONFLICT DO NOTHING RETURNING id", values)
+
+
+def _cells(connection: Any, row: models.Model, fields: list[Any]) -> list[Any]:
+    return _stored(connection, fields, (getattr(row, field.attname) for field in fields))
+
+
+def update(model: type[models.Model], ids: list[int], **values: Any) -> None:
+    """What `QuerySet.update` does, for plain values."""
+    if _plain():
+        model._base_manager.filter(pk__in=ids).update(**values)
+    elif ids:
+        connection, ids = connections[DEFAULT_DB_ALIAS], _padded(ids)
+        sql, fields = _change(model._meta, (*values,), (("id", len(ids)),))
+        _execute(connection, sql, [*_stored(connection, fields, values.values()), *ids])
+
+
+def update_each(
+    model: type[models.Model], keys: tuple[str, ...], names: tuple[str, ...], rows: Sequence[tuple]
+) -> None:
+    """In one commit. Each row has the numbers to match `keys` with, then values for `names`."""
+    connection, count = connections[DEFAULT_DB_ALIAS], len(keys)
+    # For one, a transaction would only add two round trips.
+    with transaction.atomic() if len(rows) > 1 else nullcontext():
+        if _plain():
+            for row in rows:
+                matched = model._base_manager.filter(**dict(zip(keys, row, strict=False)))
+                matched.update(**dict(zip(names, row[count:], strict=True)))
+        elif rows:
+            sql, fields = _change(model._meta, names, tuple((key, 1) for key in keys))
+            each = [[*_stored(connection, fields, row[count:]), *row[:count]] for row in rows]
+            _execute(connection, sql, *each)
+
+
+def _stored(connection: Any, fields: list[Any], values: Iterable[Any]) -> list[Any]:
+    return [f.get_db_prep_save(v, connection) for f, v in zip(fields, values, strict=True)]
 
 
 def _plain() -> bool:
@@ -114,11 +152,10 @@ def _plain() -> bool:
 
 
 @cache
-def _insertion(meta: Any, ignore_conflict: bool) -> tuple[str, list[Any]]:
+def _insertion(meta: Any) -> tuple[str, list[Any]]:
     fields = [field for field in meta.concrete_fields if not field.primary_key]
     columns = ", ".join(f'"{field.column}"' for field in fields)
-    sql = f'INSERT INTO "{meta.db_table}" ({columns}) VALUES ({_marks(len(fields))})'
-    return f"{sql}{' ON CONFLICT DO NOTHING' if ignore_conflict else ''} RETURNING id", fields
+    return f'INSERT INTO "{meta.db_table}" ({columns}) VALUES ({_marks(len(fields))})', fields
 
 
 @cache
@@ -131,21 +168,44 @@ def _change(
     return f'UPDATE "{meta.db_table}" SET {columns} WHERE {" AND ".join(tests)}', fields
 
 
-def _execute(connection: Any, sql: str, parameters: list[Any]) -> list[Any]:
+def _execute(connection: Any, sql: str, parameters: list[Any], *more: list[Any]) -> list[Any]:
     with connection.wrap_database_errors:
-        cursor = connection.cursor()
-        if connection.vendor == "postgresql":
-            # Loaded here, so that a site on SQLite never pays for it.
-            from psycopg import Cursor
-            from psycopg.types.numeric import Int8
-
-            # Django's cursor writes the values into the text, so no plan could be kept.
-            cursor.cursor = Cursor(connection.connection)
-            # psycopg would type each number by its size, and keep a plan for each mix of sizes.
-            parameters = [Int8(value) if type(value) is int else value for value in parameters]
+        on_postgresql = connection.vendor == "postgresql"
+        cursor, sql = _kept_cursor(connection, sql) if on_postgresql else (connection.cursor(), sql)
+        if more:
+            cursor.executemany(sql, [parameters, *more])
+            return []
         cursor.execute(sql, parameters)
         rows: list[Any] = [] if sql.startswith("UPDATE") else cursor.cursor.fetchall()
+        if on_postgresql:
+            cursor.cursor.pgresult.clear()
+            connection.trusted_until = monotonic() + _TRUSTED_SECONDS
     return rows
+
+
+def _kept_cursor(connection: Any, sql: str) -> tuple[Any, str]:
+    """psycopg keeps a cursor's adapters for as long as it is given the very same text."""
+    # One that worked a moment ago is not tested again, which saves a busy site a statement.
+    if monotonic() < getattr(connection, "trusted_until", 0):
+        connection.health_check_done = True
+    connection.close_if_health_check_failed()
+    connection.ensure_connection()
+    owner = connection.connection
+    if getattr(connection, "kept_for", None) is not owner or len(connection.kept) > _MOST_CURSORS:
+        connection.kept_for, connection.kept = owner, {}
+    kept: dict[str, tuple[Any, str]] = connection.kept
+    if sql not in kept:
+        # Loaded here, so that a site on SQLite never pays for it.
+        from psycopg import RawCursor
+        from psycopg.types.numeric import Int8Dumper
+
+        # Django's cursor writes the values into the text, so no plan could be kept.
+        numbered = sql % tuple(f"${n + 1}" for n in range(sql.replace("%%", "").count("%s")))
+        kept[sql] = RawCursor(owner), numbered
+        # psycopg would type each number by its size, and keep a plan for each mix of sizes.
+        kept[sql][0].adapters.register_dumper(int, Int8Dumper)
+    cursor, text = kept[sql]
+    return connection._prepare_cursor(cursor), text
 
 
 def _reader(queryset: models.QuerySet, compiler: Any) -> Callable[[list[Any]], list[Any]]:
@@ -206,7 +266,3 @@ def _padded(values: Collection[T]) -> list[T]:
 
 def _marks(count: int) -> str:
     return ", ".join(["%s"] * count)
-
-
-def _adapted(connection: BaseDatabaseWrapper, value: Any) -> Any:
-    return connection.ops.adapt_datetimefield_value(value) if type(value) is datetime else value

@@ -15,7 +15,7 @@ from annotation.api.authentication import caller
 from annotation.api.own_work import LemmaWorkSerializer, work_payload
 from annotation.api.suggestions import SuggestedSerializer, suggestion_payload
 from annotation.labelling.claims import claim_assignments, still_held
-from annotation.labelling.labels import Answer, record_label
+from annotation.labelling.labels import Answer, Receipt, record_label
 from annotation.labelling.own_work import work_on_lemmas
 from annotation.labelling.progress import own_progress
 from annotation.labelling.sent_back import revised_items, send_back_reasons
@@ -85,7 +85,15 @@ class AnswerSerializer(serializers.Serializer):
 
 
 class UpcomingSerializer(SuggestedSerializer):
+    """It has its `id` alone if the label cannot have changed its suggestion."""
+
     id = serializers.IntegerField()
+
+    def get_fields(self) -> dict[str, serializers.Field]:
+        fields = super().get_fields()
+        for name in fields.keys() - {"id"}:
+            fields[name].required = False
+        return fields
 
 
 class ReceiptSerializer(payloads.LabelSerializer, SuggestedSerializer):
@@ -139,10 +147,14 @@ def _news(
     return [new.get(slot.pk, {"id": slot.pk}) for slot in slots]
 
 
-def _upcoming(member: Membership, slot_ids: list[int]) -> list[payloads.Payload]:
+def _upcoming(receipt: Receipt, slot_ids: list[int]) -> list[payloads.Payload]:
+    """A label teaches its own lemma. In reading order an earlier one may have taught another."""
+    member, taught = receipt.member, receipt.item.lemma_id
     slots = still_held(member, slot_ids)
-    suggestions = suggest_with_claims(member, slots)
-    return [{"id": slot.pk, **suggestion_payload(suggestions.get(slot.pk))} for slot in slots]
+    due = [s for s in slots if member.campaign.by_text or s.item.lemma_id == taught or not s.ranked]
+    suggestions = suggest_with_claims(member, due)
+    changed = {slot.pk: suggestion_payload(suggestions.get(slot.pk)) for slot in due}
+    return [{"id": slot.pk, **changed.get(slot.pk, {})} for slot in slots]
 
 
 @extend_schema(request=ClaimSerializer, responses=AssignmentSerializer(many=True))
@@ -180,7 +192,7 @@ def label(request: Request, pk: int) -> Response:
             "counted": receipt.counted,
             "why_not_counted": receipt.why_not_counted,
             "senses_version": receipt.member.campaign.senses_version,
-            **({} if asked is None else {"upcoming": _upcoming(receipt.member, asked)}),
+            **({} if asked is None else {"upcoming": _upcoming(receipt, asked)}),
         }
     )
 

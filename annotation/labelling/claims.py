@@ -3,9 +3,10 @@
 from collections.abc import Callable
 from datetime import datetime, timedelta
 from itertools import pairwise
+from typing import Any
 
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Exists, OuterRef, QuerySet
 from django.utils import timezone
 
 from annotation.labelling.exercises import mix_in_checks, must_train
@@ -45,8 +46,8 @@ def claim_assignments(member: Membership, count: int) -> list[Assignment]:
     return sorted(slots, key=_place_in_text) if campaign.by_text else slots
 
 
-def still_held(member: Membership, slot_ids: list[int]) -> list[Assignment]:
-    """Those of these slots that a claim would give the annotator again."""
+def still_held(member: Membership, slot_ids: list[int]) -> list[Any]:
+    """Those of these slots that a claim would give the annotator again, each with `ranked`."""
     if not slot_ids or not _is_at_work(member):
         return []
     return _held_among(member.campaign_id, member.user_id, slot_ids)
@@ -196,7 +197,9 @@ def _described(slot_ids: list[int]) -> QuerySet[Assignment]:
 
 @Prepared
 def _held_among(campaign_id: int, user_id: int, slot_ids: list[int]) -> QuerySet[Assignment]:
-    return _with_sentences(offers.held(campaign_id, user_id).filter(pk__in=slot_ids))
+    claim = Claim.objects.filter(assignment=OuterRef("pk"), annotator=user_id)
+    held = offers.held(campaign_id, user_id).filter(pk__in=slot_ids)
+    return _with_sentences(held).annotate(ranked=Exists(claim.exclude(prediction="")))
 
 
 def _with_sentences(slots: QuerySet[Assignment]) -> QuerySet[Assignment]:

@@ -166,9 +166,10 @@ def with_decisions(
 
     `among` has the ids of the only campaign lemmas whose decisions may be read.
     """
+    word = lemma.campaign.inventory_id, lemma.lemma, lemma.pos
     rows = [
         row
-        for pk in _same_lemmas(lemma.campaign.inventory_id, lemma.lemma, lemma.pos)
+        for pk in ([lemma.pk] if among == {lemma.pk} else _same_lemmas(*word))
         if among is None or pk in among
         for row in _newest_decisions(pk, limit=most_labels, all_gold=all_gold)
     ]

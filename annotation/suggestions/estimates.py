@@ -4,8 +4,8 @@ import math
 from collections.abc import Collection
 from statistics import median
 
+import scipy
 from django.utils.translation import gettext as _
-from scipy.special import bdtr
 
 from annotation.agreement import Statistic
 from annotation.agreement.wilson import undefined
@@ -19,7 +19,7 @@ def middle(values: Collection[float]) -> Statistic:
     ordered, count = sorted(values), len(values)
     if count < _FEWEST_FOR_A_MEDIAN:
         return undefined(_("Too few items were timed."))
-    outside = int((bdtr(range(count), count, 0.5) <= 0.025).sum()) - 1
+    outside = int((scipy.special.bdtr(range(count), count, 0.5) <= 0.025).sum()) - 1
     low, high = ordered[outside], ordered[-1 - outside]
     return {"value": median(ordered), "low": low, "high": high, "reason": None}
 

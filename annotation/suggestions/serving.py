@@ -5,14 +5,12 @@ The ranking is made afresh from stored vectors at each request, so it has every 
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import nullcontext
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from django.db import transaction
-from django.db.models import F, FilteredRelation, Q, QuerySet
+from django.db.models import Exists, F, FilteredRelation, Q, QuerySet
 
 from annotation.models import (
     Assignment,
@@ -23,9 +21,9 @@ from annotation.models import (
     Item,
     Membership,
     Preparation,
+    VectorSet,
 )
 from annotation.suggestions.dossiers import (
-    Dossier,
     Mention,
     own_labels,
     unlabelled_dossier,
@@ -34,7 +32,7 @@ from annotation.suggestions.dossiers import (
 )
 from annotation.suggestions.sources import Model, Source, source_of
 from annotation.suggestions.vectors import recent_vectors
-from core.prepared import Prepared, update
+from core.prepared import Prepared, update_each
 from senses.wsd import Lemma, Ranking, Target, Usage, rank
 from senses.wsd.evidence import Opinions, deserves_mark, fold_of
 
@@ -101,7 +99,7 @@ def _suggest_for_lemma(
         return dict(_advice(source.opinions(lemma), slots))
     made: dict[int, Suggestion] = {}
     # A newer preparation, which is still being made, serves only what an older one cannot.
-    for preparation in _preparations(member.campaign.pk, fold_of(lemma.lemma)):
+    for preparation in _preparations_for(lemma, member.campaign):
         left = [slot for slot in slots if slot.pk not in made]
         if left and (grounds := _grounds(source, preparation, member, lemma, left)):
             made.update(_suggest_from(grounds))
@@ -118,7 +116,7 @@ def _advice(opinions: Opinions, slots: list[Assignment]) -> Iterator[tuple[int, 
 def grounds_for(member: Membership, slot: Assignment) -> Iterator[Grounds]:
     """What this annotator's suggestion for the slot rests on, by each preparation that has it."""
     source, lemma = source_of(member.campaign), slot.item.lemma
-    for preparation in _preparations(member.campaign.pk, fold_of(lemma.lemma)):
+    for preparation in _preparations_for(lemma, member.campaign):
         if (grounds := _grounds(source, preparation, member, lemma, [slot])) and grounds.queries:
             yield grounds
 
@@ -136,23 +134,24 @@ def _grounds(
         _report_gap(preparation)
         return None
     version = campaign.inventory_id, campaign.senses_version, preparation.learned_at
-    dossier = with_decisions(_unlabelled_dossier(lemma, version), lemma)
-    own = own_labels(lemma, member.user_id, dossier)
-    dossier.labels += _undecided(own, dossier.labels)
+    basis = _basis(lemma, preparation.vector_set, version)
+    among = None if preparation.has_neighbours else {lemma.pk}
+    gold = with_decisions(basis.dossier, lemma, among=among).labels
+    own = own_labels(lemma, member.user_id, basis.dossier)
     asked = [Mention(target_of(slot.item), key=str(slot.pk)) for slot in served]
-    wanted = {*dossier.targets(), *(mention.target for mention in asked)}
-    vectors = recent_vectors(preparation.vector_set, wanted)
-    if len(vectors) < len(wanted) or len(served) < len(slots):
+    wanted = {mention.target for mention in (*gold, *own, *asked)}
+    unlabelled, vectors = basis.evidence(), recent_vectors(preparation.vector_set, wanted)
+    if not basis.is_whole or len(vectors) < len(wanted) or len(served) < len(slots):
         _report_gap(preparation)
-    if not all(target in vectors for target in dossier.essential_targets()):
-        # A sense whose examples are not encoded yet would lose for that reason alone.
+    if unlabelled is None:
         return None
     model = _model(source.load, preparation.pk, fold_of(lemma.lemma), preparation.learned_at)
     if model is None:
         return None
-    evidence, queries = source.advised(dossier, lemma).encoded(vectors), usages(asked, vectors)
+    labels = usages([*gold, *_undecided(own, gold)], vectors)
+    evidence = replace(unlabelled, labels=labels, opinions=source.opinions(lemma))
     showable = [*evidence.examples, *usages(own, vectors)]
-    return Grounds(preparation.vector_set_id, model, evidence, queries, showable)
+    return Grounds(preparation.vector_set_id, model, evidence, usages(asked, vectors), showable)
 
 
 def _suggest_from(grounds: Grounds) -> Iterator[tuple[int, Suggestion]]:
@@ -190,10 +189,35 @@ def _report_gap(preparation: Preparation) -> None:
         Preparation.objects.filter(pk=preparation.pk).update(stale=True)
 
 
-@lru_cache(maxsize=256)
-def _unlabelled_dossier(lemma: CampaignLemma, _version: tuple[int, int, datetime]) -> Dossier:
+class _Basis:
+    """A lemma's senses and occurrences, which are encoded once they all have their vectors."""
+
+    def __init__(self, lemma: CampaignLemma, vector_set: VectorSet) -> None:
+        self.dossier, self._vector_set = unlabelled_dossier(lemma), vector_set
+        self._whole: Lemma | None = None
+
+    @property
+    def is_whole(self) -> bool:
+        return self._whole is not None
+
+    def evidence(self) -> Lemma | None:
+        if self._whole:
+            return self._whole
+        vectors = recent_vectors(self._vector_set, wanted := set(self.dossier.targets()))
+        if not all(target in vectors for target in self.dossier.essential_targets()):
+            # A sense whose examples are not encoded yet would lose for that reason alone.
+            return None
+        evidence = self.dossier.encoded(vectors)
+        self._whole = evidence if len(vectors) == len(wanted) else None
+        return evidence
+
+
+@lru_cache(maxsize=128)
+def _basis(
+    lemma: CampaignLemma, vector_set: VectorSet, _version: tuple[int, int, datetime]
+) -> _Basis:
     """Only a revision changes it, or a top-up, after which classifiers are learned anew."""
-    return unlabelled_dossier(lemma)
+    return _Basis(lemma, vector_set)
 
 
 @lru_cache(maxsize=64)
@@ -206,24 +230,29 @@ def _model(
 
 
 def _record(member: Membership, made: dict[int, Suggestion], shown: dict[int, Suggestion]) -> None:
-    # One commit for many; for one, a transaction would only add two round trips.
-    with transaction.atomic() if len(made) > 1 else nullcontext():
-        for slot_id in sorted(made):
-            update(
-                Claim,
-                {"assignment_id": slot_id, "annotator_id": member.user_id},
-                suggestion=shown[slot_id].ranking if slot_id in shown else None,
-                prediction=made[slot_id].ranking[0]["key"],
-            )
+    rows = [
+        (pk, member.user_id, shown[pk].ranking if pk in shown else None, made[pk].ranking[0]["key"])
+        for pk in sorted(made)
+    ]
+    update_each(Claim, ("assignment_id", "annotator_id"), ("suggestion", "prediction"), rows)
+
+
+def _preparations_for(lemma: CampaignLemma, campaign: Campaign) -> list[Any]:
+    return _preparations(campaign.pk, campaign.inventory_id, fold_of(lemma.lemma))
 
 
 @Prepared
-def _preparations(campaign_id: int, fold: int) -> QuerySet[Any]:
-    """With the `last_item` and `learned_at` of the fold's classifier, or None for both."""
+def _preparations(campaign_id: int, inventory_id: int, fold: int) -> QuerySet[Any]:
+    """With the `last_item` and `learned_at` of the fold's classifier, or None for both.
+
+    `has_neighbours` saves a statement where no other campaign is on the inventory.
+    """
+    others = Campaign.objects.filter(inventory=inventory_id).exclude(pk=campaign_id)
     return (
         Preparation.objects.filter(campaign=campaign_id)
         .order_by("pk")
         .select_related("vector_set")
         .annotate(own=FilteredRelation("classifiers", condition=Q(classifiers__fold=fold)))
         .annotate(last_item=F("own__last_item"), learned_at=F("own__learned_at"))
+        .annotate(has_neighbours=Exists(others))
     )

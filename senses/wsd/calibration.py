@@ -7,7 +7,6 @@ from itertools import pairwise
 import numpy as np
 import scipy
 from numpy.typing import NDArray
-from scipy.special import log_softmax
 
 from senses.wsd.cues import CUES, UNSEEN, Lessons, candidates, cues
 from senses.wsd.evidence import Lemma
@@ -50,7 +49,7 @@ def fit_weights(trials: Sequence[Trial], tags: int = 0) -> tuple[Weights, float]
         slope = weights - start
         total = float(slope @ slope) / 2
         for tables, right in blocks:
-            logs, rows = log_softmax(tables @ weights, axis=1), np.arange(len(tables))
+            logs, rows = scipy.special.log_softmax(tables @ weights, axis=1), np.arange(len(tables))
             total -= logs[rows, right].sum()
             slope += np.tensordot(np.exp(logs), tables) - tables[rows, right].sum(axis=0)
         return total, slope

@@ -6,12 +6,11 @@ from dataclasses import astuple, dataclass, field, replace
 from typing import Self
 
 import numpy as np
-from scipy.special import softmax
 
 from senses.wsd.calibration import STARTING_WEIGHTS, Weights, fit_weights, replay
 from senses.wsd.cues import UNSEEN, Lessons, candidates, cues
 from senses.wsd.entry_cues import common_tags
-from senses.wsd.evidence import Lemma, Ranking, Usage, stack
+from senses.wsd.evidence import Lemma, Ranking, Usage
 from senses.wsd.joint_space import JointSpace, learn_joint_space
 from senses.wsd.pseudo_senses import pca, robust_pca
 from senses.wsd.space import Decomposition, Space
@@ -50,14 +49,18 @@ class Classifier:
             return [None] * len(queries)
         senses = candidates(lemma, known)
         lessons = Lessons(self.space, self.tags, self.tagset)
-        chances = softmax(cues(lessons, lemma, known, queries) @ self.weights, axis=1)
+        scores = cues(lessons, lemma, known, queries) @ self.weights
+        # SciPy's softmax would cost each web process a sixth of a second to load.
+        odds = np.exp(scores - scores.max(axis=1, keepdims=True))
+        chances = odds / odds.sum(axis=1, keepdims=True)
         return [
             Ranking([(senses[i], float(row[i])) for i in order if senses[i] != UNSEEN])
             for row, order in zip(chances, np.argsort(-chances, kind="stable"), strict=True)
         ]
 
     def nearest(self, query: Usage, usages: Sequence[Usage]) -> Usage:
-        return usages[int(self.space.cosines(stack([query, *usages]), 1)[1:].argmax())]
+        points = self.space.points_of([usage.vector for usage in (query, *usages)])
+        return usages[int((points[1:] @ points[0]).argmax())]
 
     def to_bytes(self) -> bytes:
         buffer, space = io.BytesIO(), self.space

@@ -8,7 +8,7 @@ import numpy as np
 from core.pos import VERB
 from senses.wsd.entry_cues import construction_cues, frequency_cues, gloss_cue
 from senses.wsd.evidence import Lemma, Usage
-from senses.wsd.frames import frame_of
+from senses.wsd.frames import frame_numbers
 from senses.wsd.joint_space import JointSpace
 from senses.wsd.likeness import Likeness, compare
 from senses.wsd.tagsets import Tagset
@@ -102,7 +102,7 @@ def _frames(
 ) -> Vectors:
     """How much oftener than the lemma each sense has a query's pronoun and preposition, as logs."""
     asked, others = (
-        np.array([[str(part) for part in frame_of(usage.target)] for usage in usages])
+        np.array([frame_numbers(usage.target) for usage in usages])
         for usages in (queries, [*known, *lemma.occurrences])
     )
     same = asked[:, None] == others

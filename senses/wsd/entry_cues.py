@@ -6,11 +6,11 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from senses.wsd.evidence import Lemma, Marks, Usage, stack
+from senses.wsd.evidence import Lemma, Marks, Usage
 from senses.wsd.frames import frame_of
 from senses.wsd.joint_space import JointSpace
 from senses.wsd.space import unit
-from senses.wsd.targets import Vectors, meaning_part
+from senses.wsd.targets import Vectors
 
 _SELDOM = re.compile(
     r"vieil|vieux|désuet|archa|obsol|dated|veralte|\brare|selten|histori", re.IGNORECASE
@@ -26,10 +26,9 @@ def gloss_cue(space: JointSpace, lemma: Lemma, queries: Sequence[Usage]) -> Vect
     A sense with no gloss gets the mean of the others. A query is read together with the occurrences
     that resemble it, since one sentence often says too little.
     """
-    centre = meaning_part(np.hstack([space.word.centre, space.context.centre]))
-    glosses = unit(meaning_part(np.array(list(lemma.glosses.values()), np.float32)) - centre)
+    glosses = space.meanings_of(list(lemma.glosses.values()))
     count = len(lemma.occurrences)
-    meanings = unit(meaning_part(stack([*lemma.occurrences, *queries])) - centre)
+    meanings = space.meanings_of([usage.vector for usage in (*lemma.occurrences, *queries)])
     departures = unit(meanings - meanings[:count].sum(axis=0) / (count + 1))
     sentences = np.array([usage.sentence for usage in (*lemma.occurrences, *queries)])
     pulls = np.maximum(departures[count:] @ departures[:count].T, 0)

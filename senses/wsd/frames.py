@@ -34,6 +34,7 @@ _FORMS = (
     " to of on for with from at into about as that up out off down"
 )
 _PREPOSITIONS = {form: word.split("/")[0] for word in _FORMS.split() for form in word.split("/")}
+_NUMBERS = {word: number for number, word in enumerate(_PREPOSITIONS)}
 _ADVERB = re.compile("|".join(_FRENCH_ADVERBS.split()))
 # The word must be named, not used: "avec à", but not "avec de l'eau".
 _CONSTRUCTION = re.compile(
@@ -61,6 +62,13 @@ def frame_of(target: Target) -> Frame:
     )
     following = next((word for word in after.split() if not _ADVERB.fullmatch(word)), "")
     return Frame(bool(reflexive), _PREPOSITIONS.get(following, ""))
+
+
+@lru_cache(maxsize=4096)
+def frame_numbers(target: Target) -> tuple[int, int]:
+    """Its frame, as numbers that are equal where the parts are."""
+    reflexive, preposition = frame_of(target)
+    return reflexive, _NUMBERS.get(preposition, -1)
 
 
 def named_prepositions(texts: Iterable[str]) -> frozenset[str]:

@@ -7,12 +7,15 @@ import numpy as np
 
 from senses.wsd.evidence import Lemma, Usage, stack
 from senses.wsd.pseudo_senses import pca
-from senses.wsd.space import Decomposition, Sample, Space, learn_space
-from senses.wsd.targets import Vectors, context_part, word_part
+from senses.wsd.space import Decomposition, Sample, Space, learn_space, unit
+from senses.wsd.targets import Vectors, context_part, meaning_part, word_part
 
 _WORD_SHARE, _CONTEXT_SHARE = 2 / 3, 1 / 3
 _USUAL_SPREAD = 0.6
 _LEAST_SPREAD = 0.1
+_MOST_IMAGES = 4000
+# By space and method, then by a vector's id: its image, and itself, so that the id stays its own.
+_images: dict[object, dict[int, tuple[Vectors, Vectors]]] = {}
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -30,13 +33,32 @@ class JointSpace:
         """Return unit vectors."""
         words = self.word.project(word_part(vectors))
         contexts = self.context.project(context_part(vectors))
-        return np.hstack([_WORD_SHARE**0.5 * words, _CONTEXT_SHARE**0.5 * contexts])
+        return np.concatenate([_WORD_SHARE**0.5 * words, _CONTEXT_SHARE**0.5 * contexts], axis=-1)
 
-    def cosines(self, vectors: Vectors, count: int) -> Vectors:
-        """Compare each vector with the first `count`."""
-        words = self.word.cosines(word_part(vectors), count)
-        contexts = self.context.cosines(context_part(vectors), count)
-        return _WORD_SHARE * words + _CONTEXT_SHARE * contexts
+    def meanings(self, vectors: Vectors) -> Vectors:
+        """Return unit vectors, in which a word can be compared with a gloss."""
+        centre = np.hstack([self.word.centre, self.context.centre])
+        return unit(meaning_part(vectors) - meaning_part(centre))
+
+    def points_of(self, vectors: Sequence[Vectors]) -> Vectors:
+        """`project`, for vectors that the next ranking will ask for again."""
+        return _remembered(self, JointSpace.project, vectors)
+
+    def meanings_of(self, vectors: Sequence[Vectors]) -> Vectors:
+        return _remembered(self, JointSpace.meanings, vectors)
+
+
+def _remembered(
+    space: JointSpace, image: Callable[[JointSpace, Vectors], Vectors], vectors: Sequence[Vectors]
+) -> Vectors:
+    if sum(map(len, list(_images.values()))) > _MOST_IMAGES:
+        _images.clear()
+    known = _images.setdefault((space, image), {})
+    if new := [vector for vector in vectors if id(vector) not in known]:
+        # Row by row, or the last digits would depend on which vectors were new together.
+        made = image(space, np.array(new, dtype=np.float32)[:, None])[:, 0]
+        known.update((id(vector), (row, vector)) for vector, row in zip(new, made, strict=True))
+    return np.array([known[id(vector)][0] for vector in vectors])
 
 
 def learn_joint_space(lemmas: Sequence[Lemma], decompose: Decomposition = pca) -> JointSpace:

@@ -34,10 +34,12 @@ def compare(
     # Most labels are given to these same occurrences, and then share their vectors.
     distinct = {id(usage.vector): usage.vector for usage in (*occurrences, *known)}
     row = {identity: index for index, identity in enumerate(distinct)}
-    vectors = np.array([*distinct.values(), *(query.vector for query in queries)], dtype=np.float32)
-    cosines = space.cosines(vectors, len(distinct))
+    points = space.points_of([*distinct.values(), *(query.vector for query in queries)])
+    # NumPy halves its work on a matrix times its own transpose.
+    first = points[: len(distinct)]
+    cosines = np.vstack([first @ first.T, points[len(distinct) :] @ first.T])
     others, labelled = ([row[id(u.vector)] for u in usages] for usages in (occurrences, known))
-    asked = cosines[[*labelled, *range(len(distinct), len(vectors))]]
+    asked = cosines[[*labelled, *range(len(distinct), len(points))]]
     plain = asked[:, labelled]
     if not occurrences:
         return Likeness(plain, plain)

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import softmax
+import scipy
 
 from senses.wsd.classifier import Classifier
 from senses.wsd.evidence import Lemma, Ranking, Usage, stack
@@ -59,7 +59,7 @@ def _nearest_mean(
         return [None] * len(queries)
     senses = list(dict.fromkeys(usage.sense for usage in known))
     means = [stack(u for u in known if u.sense == sense).mean(axis=0) for sense in senses]
-    scores = softmax(unit(stack(queries)) @ unit(np.array(means)).T, axis=1)
+    scores = scipy.special.softmax(unit(stack(queries)) @ unit(np.array(means)).T, axis=1)
     return [Ranking([(senses[i], float(row[i])) for i in np.argsort(-row)]) for row in scores]
 
 

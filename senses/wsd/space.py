@@ -49,20 +49,9 @@ class Space:
     def project_differences(self, differences: Vectors) -> Vectors:
         return unit(_rescale(differences, self.directions, self.gains))
 
-    def cosines(self, vectors: Vectors, count: int) -> Vectors:
-        """Compare each vector with the first `count`, in half the time that projecting takes."""
-        centred = vectors - self.centre
-        along = centred @ self.directions
-        extra = along * (self.gains**2 - 1)
-        squares = np.vecdot(centred, centred) + np.vecdot(extra, along)
-        lengths = np.sqrt(np.maximum(squares, _TINY))
-        products = _products(centred, count) + extra @ along[:count].T
-        cosines: Vectors = products / lengths[:, None] / lengths[:count]
-        return cosines
-
 
 def unit(vectors: Vectors) -> Vectors:
-    lengths: Vectors = np.linalg.norm(vectors, axis=-1, keepdims=True)
+    lengths: Vectors = np.sqrt(np.vecdot(vectors, vectors))[..., None]
     return vectors / np.maximum(lengths, _TINY)
 
 
@@ -92,12 +81,6 @@ def learn_space(samples: Sequence[Sample], decompose: Decomposition) -> Space:
     images = _rescale(_rescale(span.T, *shrinking), *stretching)
     squares, rotation = np.linalg.eigh(images @ images.T)
     return Space(centre, span @ rotation, np.sqrt(squares))
-
-
-def _products(vectors: Vectors, count: int) -> Vectors:
-    # NumPy halves its work on a matrix times its own transpose.
-    first = vectors[:count]
-    return np.vstack([first @ first.T, vectors[count:] @ first.T])
 
 
 def _rescale(vectors: Vectors, directions: Vectors, gains: Vectors) -> Vectors:

@@ -21,7 +21,8 @@ from tests.benchmarks.suggestion_accuracy import encoded
 
 def covering(space, lemma):
     """Each next item is the one that brings the others nearest to an item already seen."""
-    cosines = space.cosines(stack(lemma.labels), len(lemma.labels))
+    points = space.project(stack(lemma.labels))
+    cosines = points @ points.T
     nearest, order = np.full(len(cosines), -1.0), []
     for _ in cosines:
         gains = np.maximum(cosines, nearest).sum(axis=1)

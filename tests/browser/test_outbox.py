@@ -122,8 +122,8 @@ def test_offline_the_guidelines_stay_and_no_key_leaves_the_page(page_for, campai
     open_workspace(page)
     expect(page.locator("#progress-count")).to_have_text("0 / 4")
     Campaign.objects.update(guidelines="Prefer the broader sense.")
-    page.clock.fast_forward(31_000)
-    expect(page.locator("#new-guidelines")).to_be_visible()
+    # The page does not ask again while an earlier answer is on its way.
+    wait_for(lambda: page.clock.fast_forward(31_000) or page.is_visible("#new-guidelines"))
 
     page.context.set_offline(True)
     answer(page, "k")

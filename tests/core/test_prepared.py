@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 
 from annotation.models import Campaign, Event, Item, Membership
 from core.database import OUTAGES
-from core.prepared import Prepared, insert, update
+from core.prepared import Prepared, insert, insert_missing, update, update_each
 
 
 @pytest.fixture(autouse=True, params=["compiled", "plain"])
@@ -83,12 +83,15 @@ def test_an_insert_stores_what_save_would(campaign):
     assert (stored.details, stored.created_at) == (event.details, event.created_at)
 
 
-def test_a_conflict_is_an_error_unless_it_is_ignored(campaign, ann):
+def test_a_conflict_is_an_error_unless_it_is_ignored(campaign, ann, stranger):
     again = Membership(campaign=campaign, user=ann)
     with pytest.raises(IntegrityError), transaction.atomic():
         insert(again)
-    insert(again, ignore_conflict=True)
-    assert again.pk is None
+    insert_missing(Membership(campaign=campaign), "user_id", [ann.pk, stranger.pk, ann.pk])
+    assert [campaign.members.get(user=user).is_annotator for user in (ann, stranger)] == [
+        True,
+        False,
+    ]
 
 
 def test_annotations_and_deferred_fields_work_as_on_any_instance(campaign):
@@ -107,7 +110,7 @@ def test_annotations_and_deferred_fields_work_as_on_any_instance(campaign):
 
 
 def test_an_update_by_values_changes_only_the_rows_that_match_them_all(campaign, ann):
-    update(Membership, {"campaign_id": campaign.pk, "user_id": ann.pk}, next_rank=7)
+    update_each(Membership, ("campaign_id", "user_id"), ("next_rank",), [(campaign.pk, ann.pk, 7)])
     assert [member.user for member in Membership.objects.filter(next_rank=7)] == [ann]
 
 

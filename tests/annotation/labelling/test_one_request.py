@@ -91,4 +91,16 @@ def test_a_label_shows_no_suggestion_that_a_claim_would_hide(staffed, fake_encod
     upcoming = put(ann, first, upcoming=[one["id"] for one in rest]).json()["upcoming"]
     hidden = [one["suggestion"] is None for one in rest]
     assert any(hidden)
-    assert [one["suggestion"] is None for one in upcoming] == hidden
+    assert [
+        (old | new)["suggestion"] is None for old, new in zip(rest, upcoming, strict=True)
+    ] == hidden
+
+
+def test_a_label_ranks_again_only_what_it_may_have_changed(campaign, ann):
+    first, same, *_rest, other, unranked = claims(ann, count=10)
+    Claim.objects.filter(assignment=unranked["id"]).update(prediction="", suggestion=None)
+    asked = [one["id"] for one in (same, other, unranked)]
+    upcoming = put(ann, first, upcoming=asked).json()["upcoming"]
+    assert first["lemma"] == same["lemma"] != other["lemma"] == unranked["lemma"]
+    assert [one["id"] for one in upcoming] == asked
+    assert ["suggestion" in one for one in upcoming] == [True, False, True]

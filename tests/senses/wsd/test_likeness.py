@@ -1,4 +1,5 @@
 from dataclasses import replace
+from itertools import product
 
 import numpy as np
 import pytest
@@ -13,10 +14,18 @@ LEMMA, *OTHERS = make_lemmas(6)
 SPACE = learn_joint_space(OTHERS)
 
 
-def test_cosines_are_those_of_the_projected_vectors():
-    vectors = stack(LEMMA.labels)
-    points = SPACE.project(vectors)
-    np.testing.assert_allclose(SPACE.cosines(vectors, 5), points @ points[:5].T, atol=1e-5)
+def test_each_space_remembers_its_own_points(monkeypatch):
+    monkeypatch.setattr("senses.wsd.joint_space._MOST_IMAGES", 12)
+    other = learn_joint_space(OTHERS[:2])
+    for space, usages in product((SPACE, other, SPACE), (LEMMA.labels[:5], LEMMA.labels[3:9])):
+        found = space.points_of([usage.vector for usage in usages])
+        np.testing.assert_allclose(found, space.project(stack(usages)), atol=1e-5)
+
+
+def test_a_point_is_the_same_whatever_came_with_it():
+    vectors = [usage.vector for usage in LEMMA.labels]
+    alone = [SPACE.points_of([vector.copy()])[0] for vector in vectors]
+    np.testing.assert_array_equal(SPACE.points_of([vector.copy() for vector in vectors]), alone)
 
 
 def test_a_usage_is_blended_with_the_other_occurrences_that_resemble_it():
