@@ -8,7 +8,6 @@ from pathlib import Path
 from typing import Any
 
 from django.conf import settings
-from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -19,6 +18,7 @@ from core.lemmas import EVERY_LEMMA
 from core.progress import Progress, ignore_progress, part_of
 from core.staging import staging
 from core.text import fold
+from core.transactions import short_transaction
 from senses.attribution import credited, date_in_names
 from senses.formats import Selection, read_inventory
 from senses.formats.mediawiki import Wiki, fetch_entries
@@ -153,7 +153,7 @@ def _check_keys(inventory: Inventory, records: list[EntryRecord]) -> None:
             seen.add(name)
 
 
-@transaction.atomic
+@short_transaction()
 def _store_batch(inventory: Inventory, records: list[EntryRecord]) -> None:
     entries = create_rows(
         Entry,

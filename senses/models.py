@@ -5,6 +5,7 @@ from itertools import chain
 from typing import Any
 
 from django.db import models
+from django.db.models import F, Func, OuterRef
 from django.utils.translation import gettext_lazy as _
 
 from core import limits
@@ -14,7 +15,11 @@ from core.staging import Staged
 
 
 class Inventory(Staged):
-    """A frozen set of entries, with what its attribution needs."""
+    """A frozen set of entries, with what its attribution needs.
+
+    A campaign's copy stores only the words that were revised, and reads the others in its `base`.
+    So read an inventory through `Entry.objects.of` and `Sense.objects.of`.
+    """
 
     class Order(models.TextChoices):
         UNKNOWN = "", _("Not stated")
@@ -29,6 +34,8 @@ class Inventory(Staged):
     dump_date = models.DateField(null=True, blank=True)
     # Of each lemma's senses.
     ordered_by = models.CharField(max_length=20, choices=Order, blank=True, default="")
+    # It has no base itself, and is never rewritten.
+    base = models.ForeignKey("self", models.PROTECT, null=True, related_name="copies")
 
     class Meta(Staged.Meta):
         verbose_name = _("inventory")
@@ -36,6 +43,32 @@ class Inventory(Staged):
     def discard(self) -> None:
         delete_in_batches(self.entries.all())
         super().discard()
+
+
+class _Within(Func):
+    """That a row is the inventory's own, or its base's for a word of which it has no entry.
+
+    Written out, since building the two subqueries would take longer than most lookups.
+    """
+
+    output_field = models.BooleanField()
+    _SQL = (
+        "({1} IN ({0}, (SELECT base_id FROM senses_inventory own WHERE own.id = {0}))"
+        " AND ({1} = {0} OR NOT EXISTS (SELECT 1 FROM senses_entry own"
+        " WHERE own.inventory_id = {0} AND own.lemma = {2} AND own.pos = {3})))"
+    )
+
+    def __init__(self, inventory_id: int | OuterRef, column: str, entry: str) -> None:
+        super().__init__(inventory_id, F(column), F(f"{entry}lemma"), F(f"{entry}pos"))
+
+    def as_sql(self, compiler: Any, connection: Any, *_more: Any, **_named: Any) -> Any:
+        texts, values = zip(*map(compiler.compile, self.get_source_expressions()), strict=True)
+        return self._SQL.format(*texts), tuple(values[0]) * self._SQL.count("{0}")
+
+
+class EntryQuerySet(models.QuerySet["Entry"]):
+    def of(self, inventory_id: int | OuterRef) -> "EntryQuerySet":
+        return self.filter(_Within(inventory_id, "inventory", ""))
 
 
 class Entry(models.Model):
@@ -50,21 +83,27 @@ class Entry(models.Model):
     url = models.TextField(blank=True)
     page_revision = models.CharField(max_length=40, blank=True)
 
+    objects = EntryQuerySet.as_manager()
+
     class Meta:
         indexes = [models.Index(fields=["inventory", "lemma", "pos"])]
 
 
 def tagsets_of(inventory_id: int) -> set[str]:
     """The parts of speech whose lemmas all offer one list of senses."""
-    entries = Entry.objects.filter(inventory=inventory_id, lemma=EVERY_LEMMA)
+    entries = Entry.objects.of(inventory_id).filter(lemma=EVERY_LEMMA)
     return set(entries.values_list("pos", flat=True))
 
 
 class SenseQuerySet(models.QuerySet["Sense"]):
-    def offered(self, inventory_id: int | models.OuterRef) -> "SenseQuerySet":
+    def of(self, inventory_id: int | OuterRef) -> "SenseQuerySet":
+        """Retired ones included. This is the way to look one up by its key."""
+        return self.filter(_Within(inventory_id, "inventory", "entry__"))
+
+    def offered(self, inventory_id: int) -> "SenseQuerySet":
         """The senses that annotators choose among, in the dictionary's order."""
         # Filtering through the entry lets a lookup by lemma use the entries' index.
-        senses = self.filter(entry__inventory_id=inventory_id, retired=False)
+        senses = self.filter(_Within(inventory_id, "entry__inventory", "entry__"), retired=False)
         return senses.order_by("entry_id", "position")
 
     def of_word(self, lemma: str, pos: str) -> "SenseQuerySet":

@@ -4,8 +4,8 @@ from collections import defaultdict
 from collections.abc import Collection
 from dataclasses import asdict, fields
 from itertools import count
+from typing import Any
 
-from django.db import transaction
 from django.db.models import TextField
 from django.db.models.functions import Cast
 
@@ -13,6 +13,7 @@ from core import limits
 from core.bulk import batched, insert_rows
 from core.staging import staging
 from core.text import fold
+from core.transactions import short_transaction
 from senses.editing import ListedSense, Senses
 from senses.formats.records import EntryRecord, SenseRecord
 from senses.models import Entry, Inventory, Sense
@@ -26,7 +27,7 @@ _PLAIN_FIELDS = [name for name in (*_FIELDS, "position", "retired") if name not 
 
 
 def entries_of(inventory_id: int, word: Word) -> list[Entry]:
-    entries = Entry.objects.filter(inventory_id=inventory_id, lemma=word[0], pos=word[1])
+    entries = Entry.objects.of(inventory_id).filter(lemma=word[0], pos=word[1])
     return list(entries.order_by("pk"))
 
 
@@ -34,7 +35,7 @@ def read_senses(inventory_id: int, words: Collection[Word]) -> dict[Word, Senses
     """The senses on offer for each word, in the dictionary's order."""
     senses: dict[Word, Senses] = {word: [] for word in words}
     for lemmas in batched({lemma for lemma, _pos in words}):
-        entries = Entry.objects.filter(inventory_id=inventory_id, lemma__in=lemmas).order_by("pk")
+        entries = Entry.objects.of(inventory_id).filter(lemma__in=lemmas).order_by("pk")
         entry_ids: dict[Word, list[int]] = defaultdict(list)
         for pk, lemma, pos in entries.values_list("pk", "lemma", "pos"):
             entry_ids[lemma, pos].append(pk)
@@ -59,25 +60,13 @@ def entry_records(inventory: Inventory, word: Word) -> list[EntryRecord]:
 
 def write_senses(inventory_id: int, word: Word, senses: Senses) -> None:
     """Offer exactly these senses for the word. Its other senses stay, retired."""
-    entries = entries_of(inventory_id, word) or [
-        Entry.objects.create(
-            inventory_id=inventory_id,
-            lemma=word[0],
-            folded=fold(word[0]),
-            pos=word[1],
-            headword=word[0],
-        )
-    ]
+    entries = _own_entries(inventory_id, word)
     stored = Sense.objects.filter(entry__in=entries)
     stored.update(retired=True)
     homes = {sense.key: sense.entry for sense in stored.select_related("entry")}
     Sense.objects.bulk_create(
         [
-            Sense(
-                **{**asdict(sense), "entry": homes.get(sense.key) or entries[sense.entry]},
-                inventory_id=inventory_id,
-                position=position,
-            )
+            _row(sense, homes.get(sense.key) or entries[sense.entry], position=position)
             for position, sense in enumerate(senses)
         ],
         update_conflicts=True,
@@ -86,23 +75,59 @@ def write_senses(inventory_id: int, word: Word, senses: Senses) -> None:
     )
 
 
+def reserve_senses(inventory_id: int, word: Word, senses: Senses) -> list[int]:
+    """Give them the rows that `write_senses` will offer, and return the ids of the new ones."""
+    entries = _own_entries(inventory_id, word)
+    keys = set(Sense.objects.filter(entry__in=entries).values_list("key", flat=True))
+    rows = [
+        _row(s, entries[s.entry], position=0, retired=True) for s in senses if s.key not in keys
+    ]
+    return [row.pk for row in Sense.objects.bulk_create(rows)]
+
+
+def _own_entries(inventory_id: int, word: Word) -> list[Entry]:
+    entries = entries_of(inventory_id, word)
+    if not entries:
+        spelling = {"lemma": word[0], "folded": fold(word[0]), "headword": word[0]}
+        Entry.objects.create(inventory_id=inventory_id, pos=word[1], **spelling)
+    elif entries[0].inventory_id != inventory_id:
+        _copy_entries([entry.pk for entry in entries], inventory_id)
+    return entries_of(inventory_id, word)
+
+
+def _row(sense: ListedSense, entry: Entry, **place: Any) -> Sense:
+    return Sense(**{**asdict(sense), "entry": entry}, inventory_id=entry.inventory_id, **place)
+
+
 def copy_inventory(source: Inventory, purpose: str) -> Inventory:
-    """Copy it whole, retired senses included, under a name like `source (purpose)`."""
+    """Under a name like `source (purpose)`. It stores no more than `source` itself has revised."""
     copy = Inventory.objects.get(pk=source.pk)
     copy.pk, copy.ready, copy.name = None, False, _unused_name(source.name, purpose)
     copy.created_at = Inventory._meta.get_field("created_at").get_default()
+    copy.base_id, copy.former_names = source.base_id or source.pk, []
     with staging(copy):
-        entry_ids = source.entries.order_by("pk").values_list("pk", flat=True)
-        for batch in batched(entry_ids, 1000):
-            _copy_entries(batch, copy)
+        revised = source.entries.order_by("pk") if source.base_id else Entry.objects.none()
+        for batch in batched(list(revised.values_list("pk", flat=True)), 1000):
+            _copy_entries(batch, copy.pk)
     return copy
 
 
-@transaction.atomic
-def _copy_entries(entry_ids: list[int], copy: Inventory) -> None:
+def make_whole(copy: Inventory) -> None:
+    """Store in it what it reads in its base, which can then be deleted. No label may name it."""
+    inherited = Entry.objects.of(copy.pk).filter(inventory=copy.base_id or 0).order_by("pk")
+    # All of a word's entries at once, since the first to be copied hides the others.
+    for lemmas in batched(dict.fromkeys(inherited.values_list("lemma", flat=True)), 1000):
+        _copy_entries(
+            list(inherited.filter(lemma__in=lemmas).values_list("pk", flat=True)), copy.pk
+        )
+    Inventory._base_manager.filter(pk=copy.pk).update(base=None)
+
+
+@short_transaction()
+def _copy_entries(entry_ids: list[int], copy_id: int) -> None:
     entries = list(Entry.objects.filter(pk__in=entry_ids).order_by("pk"))
     for entry in entries:
-        entry.pk, entry.inventory_id = None, copy.pk
+        entry.pk, entry.inventory_id = None, copy_id
     twins = dict(zip(entry_ids, Entry.objects.bulk_create(entries), strict=True))
     # The JSON columns travel as text, unparsed.
     as_text = (Cast(name, TextField()) for name in _JSON_FIELDS)
@@ -111,7 +136,7 @@ def _copy_entries(entry_ids: list[int], copy: Inventory) -> None:
         Sense,
         ("inventory_id", "entry_id", *_PLAIN_FIELDS, *_JSON_FIELDS),
         [
-            (copy.pk, twins[entry_id].pk, *values)
+            (copy_id, twins[entry_id].pk, *values)
             for entry_id, *values in rows.values_list("entry", *_PLAIN_FIELDS, *as_text)
         ],
     )

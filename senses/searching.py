@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
-from django.db.models import Case, Count, Min, OuterRef, Q, QuerySet, Subquery, When
+from django.db.models import Case, F, Func, IntegerField, Min, OuterRef, Q, QuerySet, Subquery, When
 
 from core import limits
 from core.languages import language_code
@@ -25,30 +25,33 @@ class Hit:
 
 
 def counted_inventories() -> QuerySet[Inventory]:
-    def counted(rows: QuerySet, count: Count) -> Subquery:
-        own = rows.filter(inventory=OuterRef("pk")).values("inventory")
-        return Subquery(own.annotate(count=count).values("count"))
+    def counted(rows: QuerySet, column: str, template: str) -> Subquery:
+        # Not `Count`, for which Django would make groups.
+        count = Func(F(column), template=template, output_field=IntegerField())
+        return Subquery(rows.values(count=count))
 
+    entries, senses = Entry.objects.of(OuterRef("pk")), Sense.objects.of(OuterRef("pk"))
     return Inventory.objects.annotate(
-        lemma_count=counted(Entry.objects.all(), Count("lemma", distinct=True)),
-        sense_count=counted(Sense.objects.filter(retired=False), Count("pk")),
+        lemma_count=counted(entries, "lemma", "COUNT(DISTINCT %(expressions)s)"),
+        sense_count=counted(senses.filter(retired=False), "pk", "COUNT(%(expressions)s)"),
     )
 
 
 def lemma_index(inventory: Inventory) -> LemmaIndex:
-    return LemmaIndex(inventory.entries.values_list("lemma", "pos"), inventory.language)
+    words = Entry.objects.of(inventory.pk).values_list("lemma", "pos")
+    return LemmaIndex(words, inventory.language)
 
 
 def as_listed(inventory: Inventory, lemma: str, pos: str) -> str:
     """Return one typed lemma as the inventory spells it, without reading all of its entries."""
-    near = inventory.entries.filter(_holding(inventory, lemma)).values_list("lemma", "pos")
-    return LemmaIndex(near, inventory.language).filed(lemma, pos).lemma
+    near = Entry.objects.of(inventory.pk).filter(_holding(inventory, lemma))
+    return LemmaIndex(near.values_list("lemma", "pos"), inventory.language).filed(lemma, pos).lemma
 
 
 def find_lemmas(inventory: Inventory, query: str, *, in_glosses: bool) -> QuerySet:
     """Rows of `lemma`, `pos` and `entry_id`, alphabetical, with exact and leading matches first."""
     query = _typed(query)
-    entries = inventory.entries.all()
+    entries = Entry.objects.of(inventory.pk)
     if query and in_glosses:
         senses = Sense.objects.offered(inventory.pk).filter(_gloss_has(query))
         entries = entries.filter(pk__in=senses.order_by().values("entry_id"))

@@ -69,20 +69,21 @@ def answers_in_words(acts: Iterable[Act]) -> list[list[str]]:
     words = _words_of(acts)
     answers = {answer for act in acts for answer in act.answers}
     readings = list(filter(None, map(expression_in, answers)))
-    senses = Sense.objects.filter(
-        inventory__in={act.inventory_id for act in acts if act.inventory_id},
-        key__in={*answers, *(said.key for said in readings)},
-    )
-    lemmas = (lemma for lemma, _pos in (*words.values(), *(said.word for said in readings)))
-    rows = senses.by_word(lemmas, "inventory", "key", "number", "gloss")
+    senses = Sense.objects.filter(key__in={*answers, *(said.key for said in readings)})
+    lemmas = {lemma for lemma, _pos in (*words.values(), *(said.word for said in readings))}
+    rows = {
+        pk: senses.of(pk).by_word(lemmas, "key", "number", "gloss")
+        for pk in {act.inventory_id for act in acts if act.inventory_id}
+    }
     special = {MISSING_SENSE: _("Missing sense"), OTHER_POS: _("Other part of speech")}
     special |= {CORRECT: _("Correct"), INCORRECT: _("Incorrect")}
 
     def in_words(act: Act, key: str) -> str:
         said = expression_in(key)
         word, key = (said.word, said.key) if said else (words.get(act.item_id or 0, ("", "")), key)
-        known = (row for row in rows[word] if row[:2] == [act.inventory_id, key])
-        name = special.get(key) or next(("{}. {}".format(*row[2:]) for row in known), key)
+        listed = rows[act.inventory_id][word] if act.inventory_id else ()
+        known = (row for row in listed if row[0] == key)
+        name = special.get(key) or next(("{}. {}".format(*row[1:]) for row in known), key)
         return f"{said.lemma} · {name}" if said else name
 
     return [[in_words(act, key) for key in act.answers] for act in acts]

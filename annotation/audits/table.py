@@ -30,7 +30,7 @@ def write_judged_tags(campaign: Campaign, lemmas: QuerySet[CampaignLemma], path:
     """Write the tags of these lemmas, in the format of the path's suffix."""
     origin = f"model-labelled by {audit_of(campaign).tagger}"
     items = Item.objects.filter(lemma__in=lemmas).order_by("rank")
-    senses = Sense.objects.filter(inventory=campaign.inventory_id, key__in=items.values("tag"))
+    senses = Sense.objects.of(campaign.inventory_id).filter(key__in=items.values("tag"))
     glosses = senses.by_word(lemmas.values_list("lemma", flat=True), "key", "gloss")
     rows = items.values_list(*_OCCURRENCE, "tag", "tag_confidence", "status", *_DECISION)
     with _WRITERS[path.suffix.lower()](path, _COLUMNS) as write:

@@ -14,6 +14,7 @@ from annotation.rules.locks import locked
 from core.errors import ConflictError
 from corpora.models import Corpus
 from senses.models import Inventory
+from senses.revising import make_whole
 
 Deletable = Campaign | Corpus | Inventory
 KINDS: dict[str, type[Deletable]] = {"campaign": Campaign, "corpus": Corpus, "inventory": Inventory}
@@ -35,7 +36,8 @@ def obstacle(subject: Deletable) -> str | None:
 def own_sources(campaign: Campaign) -> list[Corpus | Inventory]:
     """What was imported with the campaign or copied for it, and serves no other."""
     revisions = list(campaign.revisions.select_related("copy", "previous_inventory"))
-    sources: list[Corpus | Inventory] = [revision.copy for revision in revisions if revision.copy]
+    # The last first, since it may rest on an earlier one.
+    sources: list[Corpus | Inventory] = [each.copy for each in revisions[::-1] if each.copy]
     imported = campaign.is_audit or campaign.events.filter(action="campaign_imported").exists()
     if imported and (corpus := _first_corpus(campaign)):
         inventory = revisions[0].previous_inventory if revisions else campaign.inventory
@@ -53,6 +55,10 @@ def _first_corpus(campaign: Campaign) -> Corpus | None:
 def delete_unused(subject: Deletable) -> None:
     """Hide it at once, then delete its rows in batches."""
     with subject.reserved(subject.name):
+        if isinstance(subject, Inventory):
+            _require_deletable(subject)
+            for copy in Inventory._base_manager.filter(base=subject):
+                make_whole(copy)
         _hide(subject)
         subject.discard()
 
@@ -100,4 +106,6 @@ def _is_used(source: Corpus | Inventory, but: int = 0) -> bool:
     revisions = Revision.objects.exclude(campaign=but).filter(
         Q(previous_inventory=source) | Q(copy=source) | Q(after__inventory_id=source.pk)
     )
-    return campaigns.filter(inventory=source).exists() or revisions.exists()
+    if campaigns.filter(inventory=source).exists() or revisions.exists():
+        return True
+    return any(_is_used(copy, but) for copy in Inventory._base_manager.filter(base=source))

@@ -3,7 +3,6 @@
 import random
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
-from django.db import transaction
 from django.db.models import Max
 
 from annotation.campaigns.passages import in_passages
@@ -13,6 +12,7 @@ from annotation.rules.automatic import follow_senses, only_senses, without_slots
 from annotation.rules.slots import add_slots
 from core.bulk import create_rows, growing_batches, insert_rows
 from core.progress import Progress, ignore_progress
+from core.transactions import short_transaction
 from corpora.matching import withdraw_french_rules
 from corpora.models import Corpus
 
@@ -56,7 +56,7 @@ def _store_items(
     """`slots` has each item's number of slots, by its rank."""
     done = 0
     for batch in growing_batches(rows):
-        with transaction.atomic():
+        with short_transaction():
             withdraw_french_rules([row[2] for row in batch], campaign.inventory.language)
             insert_rows(Item, (*_ITEM_COLUMNS, "unit_id", *_TAG_COLUMNS), batch)
             items = campaign.items.filter(status=Item.Status.OPEN, rank__gte=batch[0][4])

@@ -19,7 +19,6 @@ from django.utils.translation import gettext as _
 from annotation.exports import Comparison, Dataset, Options, Sentences, compare, write_export
 from annotation.exports.export import CARD
 from annotation.exports.snapshot import read_dataset, read_sentences, write_snapshot
-from annotation.gold.agreement import agreement_for_card, anchoring_for_paper
 from annotation.gold.live import live_gold, watched
 from annotation.models import Campaign, Item, Membership, Release, Role
 from annotation.rules.event_log import log_event
@@ -115,6 +114,9 @@ def compare_releases(old: Release, new: Release) -> Comparison:
 
 
 def _write_file(release: Release, file: IO[bytes], progress: Progress) -> None:
+    # Loaded here, so that an export does not wait for NumPy.
+    from annotation.gold.agreement import agreement_for_card, anchoring_for_paper
+
     campaign = release.campaign
     gold = live_gold(
         campaign, campaign.units.all(), with_labels=True, whole_corpus=True, with_work=True

@@ -7,7 +7,6 @@ from functools import cached_property, lru_cache
 from typing import NamedTuple
 from urllib.parse import unquote
 
-from django.db import transaction
 from django.utils.translation import gettext as _
 
 from annotation.answers import SPECIAL_ANSWERS
@@ -18,6 +17,7 @@ from core.errors import FileError, PolysemeError
 from core.lemmas import EVERY_LEMMA, LemmaIndex, Word, lemma_key
 from core.pos import AUX, VERB, universal_pos
 from core.text import fold
+from core.transactions import short_transaction
 from senses.formats.keys import only_counts
 from senses.importing import too_many_senses
 from senses.models import Entry, Inventory, Sense
@@ -157,7 +157,7 @@ def write_senses(
             raise PolysemeError(f"{cause}.")
     uses = _uses_of_counters(attested.values(), notes)
     for words in batched(sorted(word for word in attested if attested[word]), 500):
-        with transaction.atomic():
+        with short_transaction():
             entries = create_rows(
                 Entry,
                 (

@@ -26,7 +26,7 @@ from corpora.formats.checks import check_sentence
 from corpora.formats.reflexive import with_reflexive
 from corpora.formats.webanno import AnnotatedSentence, Mark, read_layer, survey_project
 from senses.formats.keys import counter_stem
-from senses.models import Inventory
+from senses.models import Inventory, Sense
 
 
 def import_webanno(
@@ -86,7 +86,7 @@ def check_project(
 
 
 def _words_by_key(inventory: Inventory, values: Iterable[str]) -> dict[str, set[Word]]:
-    senses = inventory.senses.values_list("key", "entry__lemma", "entry__pos")
+    senses = Sense.objects.of(inventory.pk).values_list("key", "entry__lemma", "entry__pos")
     words = defaultdict(set)
     for batch in batched(values):
         for key, lemma, pos in senses.filter(key__in=batch):

@@ -121,9 +121,7 @@ def _entries(item: Item) -> set[Word]:
     for word in {fold(word) for word in words}:
         wanted |= Q(folded__startswith=f"{word} ") | Q(folded__contains=f"'{word}")
         wanted |= Q(folded__contains=f" {word} ") | Q(folded__endswith=f" {word}")
-    entries = Entry.objects.filter(
-        wanted, inventory=item.campaign.inventory_id, senses__retired=False
-    )
+    entries = Entry.objects.of(item.campaign.inventory_id).filter(wanted, senses__retired=False)
     return set(map(Word._make, entries.values_list("lemma", "pos")))
 
 

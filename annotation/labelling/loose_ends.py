@@ -10,6 +10,7 @@ from annotation.models import Claim, Item, Label, Membership
 from annotation.models.selections import Selection, among
 from annotation.rules.offers import held_slots
 from annotation.rules.votes import NotCounted, uncounted_items
+from senses.models import Sense
 
 
 @dataclass(frozen=True)
@@ -33,7 +34,8 @@ def uncounted_labels(member: Membership) -> QuerySet[Label]:
 
 def loose_ends(member: Membership, selection: Selection, limit: int | None) -> list[LooseEnd]:
     """The items that the person has skipped, flagged or labelled too late; the latest `limit`."""
-    on_offer = Q(sense__inventory=member.campaign.inventory_id, sense__retired=False)
+    senses = Sense.objects.of(member.campaign.inventory_id).filter(retired=False)
+    on_offer = Q(Exists(senses.filter(pk=OuterRef("sense"))))
     late = uncounted_labels(member).filter(on_offer | Q(sense=None), Q(why=NotCounted.TAKEN))
     labels = {label.item_id: label for label in late.filter(among(selection, "item__"))[:limit]}
     own = Claim.objects.filter(assignment__item=OuterRef("pk"), annotator=member.user)

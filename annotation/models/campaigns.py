@@ -160,7 +160,7 @@ class CampaignLemma(models.Model):
 
 @Prepared
 def _sense_on_offer(inventory_id: int, key: str, lemma: str, pos: str) -> SenseQuerySet:
-    senses = Sense.objects.filter(inventory=inventory_id, key=key, retired=False)
+    senses = Sense.objects.of(inventory_id).filter(key=key, retired=False)
     return senses.of_word(lemma, pos).only("key")
 
 

@@ -111,7 +111,7 @@ def new_keys(
     lemma: CampaignLemma, models: Senses, letter: str = "r", inventory_id: int | None = None
 ) -> Iterator[str]:
     """Keys that no sense and no group has, in the form of the first model's."""
-    senses = Sense.objects.filter(inventory=inventory_id or lemma.campaign.inventory_id)
+    senses = Sense.objects.of(inventory_id or lemma.campaign.inventory_id)
     groups = SenseGroup.objects.filter(lemma__campaign=lemma.campaign_id)
 
     def taken(key: str) -> bool:
@@ -124,7 +124,7 @@ def new_keys(
 def _label_named(lemma: CampaignLemma, name: str) -> str:
     """A tagset's new label has its name as its key, if no other ever had it."""
     usable = lemma.has_tagset and name[:1].isalpha() and name not in SPECIAL_ANSWERS
-    senses = Sense.objects.filter(inventory=lemma.campaign.inventory_id, key=name)
+    senses = Sense.objects.of(lemma.campaign.inventory_id).filter(key=name)
     return name if usable and not senses.exists() else ""
 
 

@@ -25,7 +25,7 @@ _SEVERAL = Q(lemma__contains=" ") | Q(lemma__contains="_")
 def link_expressions(move: Revision, target: Inventory) -> None:
     """Add sure matches to the draft. An answer whose sense has none will be asked for again."""
     campaign = move.campaign
-    words = _reachable(campaign, [campaign.inventory_id, target.pk])
+    words = _reachable(campaign, target)
     old, new = read_senses(campaign.inventory_id, words), read_senses(target.pk, words)
     for word in words:
         links = _sure_links(old[word], new[word])
@@ -50,11 +50,12 @@ def _targets(campaign: Campaign) -> Iterator[tuple[int, str, str]]:
     return campaign.items.values_list("lemma", "lemma__lemma", form).distinct().iterator()
 
 
-def _reachable(campaign: Campaign, inventory_ids: list[int]) -> set[Word]:
+def _reachable(campaign: Campaign, target: Inventory) -> set[Word]:
     """All that `may_stand_for` a target, less the lemmas for which the manager chooses."""
     own = set(map(Word._make, campaign.lemmas.values_list("lemma", "pos")))
     parts = {part for lemma, _pos in own if has_several_words(lemma) for part in parts_of(lemma)}
-    entries = Entry.objects.filter(inventory__in=inventory_ids).values_list("lemma", "pos")
+    either = Entry.objects.of(campaign.inventory_id) | Entry.objects.of(target.pk)
+    entries = either.values_list("lemma", "pos")
     alone = {Word(*row) for batch in batched(parts) for row in entries.filter(lemma__in=batch)}
     several = set(map(Word._make, entries.filter(_SEVERAL).iterator())) - own
     targets = _targets(campaign) if several else ()

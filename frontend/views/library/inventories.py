@@ -27,7 +27,7 @@ from frontend.fields import LemmasField, NameField, checked_by
 from senses.formats.mediawiki import check_contact, check_typed_lemmas
 from senses.formats.records import EntryRecord
 from senses.formats.writing import as_wikitext
-from senses.models import Inventory, Sense
+from senses.models import Entry, Inventory, Sense
 from senses.revising import entry_records
 from senses.searching import counted_inventories, describe_lemmas, find_lemmas
 
@@ -98,7 +98,7 @@ def inventory_page(request: HttpRequest, name: str) -> HttpResponse:
 def lemma_page(request: HttpRequest, name: str, pk: int) -> HttpResponse:
     """One entry's address shows every entry of its lemma, as annotators get them."""
     inventory = Inventory.at_address(name)
-    entry = inventory.entries.get(pk=pk)
+    entry = _entry(inventory, pk)
     senses = Sense.objects.offered(inventory.pk).filter(
         entry__lemma=entry.lemma, entry__pos=entry.pos
     )
@@ -117,13 +117,18 @@ def lemma_page(request: HttpRequest, name: str, pk: int) -> HttpResponse:
 def download(request: HttpRequest, name: str, pk: int) -> FileResponse:
     """The same entries as a page, a table or Wiktionary's markup."""
     inventory, suffix = Inventory.at_address(name), request.GET.get("as", "html")
-    entry = inventory.entries.get(pk=pk)
+    entry = _entry(inventory, pk)
     entries = entry_records(inventory, (entry.lemma, entry.pos))
     if not entries or suffix not in _WRITERS:
         raise Http404
     credit = " · ".join(filter(None, [inventory.source, inventory.licence, inventory.notice]))
     stem = slugify(entry.lemma, allow_unicode=True) or entry.pos
     return attachment(_WRITERS[suffix](entries, credit).encode(), f"{stem}.{suffix}")
+
+
+def _entry(inventory: Inventory, pk: int) -> Entry:
+    """A word keeps its address once a copy has revised it."""
+    return Entry.objects.get(pk=pk, inventory__in=[inventory.pk, inventory.base_id])
 
 
 def _as_page(entries: Sequence[EntryRecord], credit: str) -> str:

@@ -29,8 +29,13 @@ def test_a_campaign_with_no_label_goes_and_frees_its_sources(campaign, ann, boss
     delete("campaign")
     assert (Item.objects.count(), Sentence.objects.count()) == (0, 10)
     delete("corpus")
-    for name in inventories:
-        delete("inventory", name)
+    original, copy = map(Inventory.named, inventories)
+    offered = list(Sense.objects.offered(copy.pk).order_by("key").values_list("key", "gloss"))
+    delete("inventory", original.name)
+    assert (
+        list(Sense.objects.offered(copy.pk).order_by("key").values_list("key", "gloss")) == offered
+    )
+    delete("inventory", copy.name)
     for model in (Campaign, Corpus, Sentence, Inventory, Sense):
         assert not model._base_manager.exists()
 

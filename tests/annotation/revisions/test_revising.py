@@ -231,7 +231,8 @@ def test_a_revision_leaves_other_campaigns_their_senses(campaign, manager, boss)
 
     assert (first.offered(), second.offered()) == (imported, merged)
     assert Inventory.objects.count() == 3
-    assert campaign.inventory.senses.filter(entry__lemma="aboutir")[0].examples[0]["start"] == 8
+    assert campaign.lemmas.get(name="aboutir").senses()[0].examples[0]["start"] == 8
+    assert set(campaign.inventory.entries.values_list("lemma", flat=True)) == {"juger"}
 
 
 def test_a_stale_draft_changes_nothing_and_leaves_no_copy(labelled, manager):
