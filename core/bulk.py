@@ -6,6 +6,8 @@ from typing import Any, TypeVar
 
 from django.db import connections, models
 
+from core.transactions import short_transaction
+
 T = TypeVar("T")
 Row = TypeVar("Row", bound=models.Model)
 
@@ -48,33 +50,43 @@ def insert_rows(
         if field.column not in columns and not field.primary_key
     ]
     defaults = tuple(field.get_db_prep_save(field.get_default(), connection) for field in others)
-    names = [connection.ops.quote_name(str(n)) for n in (*columns, *(f.column for f in others))]
-    target = f"{connection.ops.quote_name(model._meta.db_table)} ({', '.join(names)})"
+    table = connection.ops.quote_name(model._meta.db_table)
+    names = (*columns, *(str(field.column) for field in others))
+    refresh_statistics(model, copy_rows(table, names, rows, defaults))
+
+
+def copy_rows(
+    table: str, columns: Sequence[str], rows: Iterable[tuple[Any, ...]], tail: tuple[Any, ...] = ()
+) -> int:
+    """Put rows in a table, whose name is quoted, and count them. Each is ended by `tail`."""
+    connection, count = connections["default"], 0
+    target = f"{table} ({', '.join(map(connection.ops.quote_name, columns))})"
     with connection.cursor() as cursor, connection.wrap_database_errors:
         if connection.vendor == "postgresql":
             with cursor.copy(f"COPY {target} FROM STDIN") as copy:
                 for row in rows:
-                    copy.write_row(row + defaults)
-            _refresh_statistics(model, cursor.rowcount)
-        else:
-            # Many rows a statement, with the defaults bound once, halves SQLite's time.
-            values = f"({', '.join(['%s'] * len(columns))})"
-            for batch in batched(rows, _ROWS_A_STATEMENT):
-                cursor.execute(
-                    f"INSERT INTO {target} SELECT *{', %s' * len(defaults)} "
-                    f"FROM (VALUES {', '.join([values] * len(batch))})",
-                    [*defaults, *chain.from_iterable(batch)],
-                )
+                    copy.write_row(row + tail)
+            return int(cursor.rowcount)
+        # Many rows a statement, with the tail bound once, halves SQLite's time.
+        values = f"({', '.join(['%s'] * (len(columns) - len(tail)))})"
+        for batch in batched(rows, _ROWS_A_STATEMENT):
+            count += len(batch)
+            cursor.execute(
+                f"INSERT INTO {target} SELECT *{', %s' * len(tail)} "
+                f"FROM (VALUES {', '.join([values] * len(batch))})",
+                [*tail, *chain.from_iterable(batch)],
+            )
+    return count
 
 
 def create_rows(model: type[Row], rows: Iterable[Row]) -> list[Row]:
     """`bulk_create`, for rows whose ids are needed, and that may be many."""
     made = model._base_manager.bulk_create(rows)
-    _refresh_statistics(model, len(made))
+    refresh_statistics(model, len(made))
     return made
 
 
-def _refresh_statistics(model: type[models.Model], rows_added: int) -> None:
+def refresh_statistics(model: type[models.Model], rows_added: int) -> None:
     """Tell PostgreSQL's planner at once about a table that it takes for smaller than this batch.
 
     Until autovacuum comes by, it would join such tables by scanning one for each row of another.
@@ -92,4 +104,5 @@ def _refresh_statistics(model: type[models.Model], rows_added: int) -> None:
 def delete_in_batches(rows: models.QuerySet) -> None:
     """Delete without holding every row in memory or the write lock for long."""
     while batch := list(rows.order_by().values_list("pk", flat=True)[:BATCH_ROWS]):
-        rows.model._base_manager.filter(pk__in=batch).delete()
+        with short_transaction():
+            rows.model._base_manager.filter(pk__in=batch).delete()

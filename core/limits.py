@@ -68,7 +68,13 @@ MATRIX_ANSWERS = 40
 # Up to here, a CoNLL-U export and a release also hold the sentences that have no item.
 WHOLE_CORPUS_SENTENCES = 100_000
 # A revision of more items than this is left to a worker.
-REVISED_AT_ONCE = 5_000
+REVISED_AT_ONCE = 1_000
+# An act on more items than this is rehearsed, so that labels do not wait for it.
+ITEMS_UNREHEARSED = 200
+# A page that reads more items, sentences or entries than this leaves that to a worker.
+ITEMS_IN_A_REQUEST = 4_000
+ALIGNED_IN_A_REQUEST = 100
+WORKED_OUT_MINUTES = 30
 DISPUTE_COUNT = 200
 SEARCH_WILDCARDS = 3
 # A search of a corpus's text stops at this many lines.

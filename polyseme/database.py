@@ -1,10 +1,13 @@
 """The database's settings: SQLite in the home folder, or what DATABASE_URL names."""
 
+from collections.abc import Callable
 from pathlib import Path
+from time import monotonic
 from typing import Any
 
 import dj_database_url
 from django.core.exceptions import ImproperlyConfigured
+from django.db import OperationalError
 from django.db.backends.signals import connection_created
 from django.dispatch import receiver
 
@@ -59,3 +62,23 @@ def _set_planning(connection: Any, **details: Any) -> None:
     if connection.vendor == "postgresql" and not is_stateless:
         values = list(_PLANNING), list(_PLANNING.values())
         connection.connection.execute(_SET_PLANNING, values)
+
+
+@receiver(connection_created)
+def _ask_often(connection: Any, **details: Any) -> None:
+    """Left to itself, SQLite soon tries a lock only ten times a second, and misses its turn."""
+    if connection.vendor == "sqlite":
+        connection.connection.execute("PRAGMA busy_timeout=8")
+        if _until_unlocked not in connection.execute_wrappers:
+            connection.execute_wrappers.insert(0, _until_unlocked)
+
+
+def _until_unlocked(execute: Callable[..., Any], *statement: Any) -> Any:
+    deadline = monotonic() + statement[-1]["connection"].settings_dict["OPTIONS"]["timeout"]
+    while True:
+        try:
+            return execute(*statement)
+        except OperationalError as error:
+            cause = getattr(error.__cause__, "sqlite_errorname", "")
+            if cause not in ("SQLITE_BUSY", "SQLITE_BUSY_RECOVERY") or monotonic() > deadline:
+                raise

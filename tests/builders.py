@@ -3,8 +3,11 @@
 import io
 import json
 import re
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 
 from django.core.management import call_command
+from django.db import connection
 from django.test import Client
 
 from annotation.campaigns.lifecycle import create_campaign
@@ -144,3 +147,13 @@ def run_jobs(*kinds):
     jobs = Job.objects.filter(kind__in=kinds) if kinds else Job.objects.all()
     while job := jobs.due().order_by("pk").first():
         run_chunk(job.pk)
+
+
+def elsewhere(act):
+    """Start it in a thread, on a connection of its own, and return its future."""
+
+    def in_thread():
+        with closing(connection):
+            return act()
+
+    return ThreadPoolExecutor(1).submit(in_thread)

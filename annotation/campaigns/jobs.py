@@ -1,4 +1,4 @@
-"""The jobs that draw a campaign's items."""
+"""The jobs that draw a campaign's items, drop them, and change their rules."""
 
 from collections.abc import Sequence
 from dataclasses import asdict
@@ -7,10 +7,13 @@ from typing import Any
 from django.utils.translation import gettext as _
 
 from annotation.campaigns import lifecycle
+from annotation.campaigns.dropping import set_draw_dropped, set_lemma_dropped
+from annotation.campaigns.rules import change_rules
 from annotation.campaigns.sampling import Sampling
 from annotation.jobs.running import made_earlier, progress_of
-from annotation.models import Campaign, Job
-from core.errors import ConflictError
+from annotation.models import Campaign, Job, Membership, Role
+from annotation.rules.policies import memberships_of, require_role
+from core.errors import ConflictError, ForbiddenError
 from corpora.models import Corpus
 
 
@@ -44,6 +47,30 @@ def top_up(job: Job) -> dict[str, Any]:
     if asked.items() <= since_preview[0].items():
         return {"name": campaign.name, "items": since_preview[0]["items"]}
     raise ConflictError(_("Someone else has just added items. Look at the preview again."))
+
+
+def run_drop(job: Job) -> dict[str, Any]:
+    """Of the `draw` or the `lemma` that the parameters name."""
+    given = job.parameters
+    act = set_draw_dropped if "draw" in given else set_lemma_dropped
+    manager, number = manager_behind(job), given.get("draw", given.get("lemma"))
+    return {"items": act(manager, number, dropped=given["dropped"], progress=progress_of(job))}
+
+
+def run_rules(job: Job) -> dict[str, Any]:
+    manager, rules = manager_behind(job), job.parameters["rules"]
+    change_rules(manager.campaign, rules, actor=manager.user, progress=progress_of(job))
+    return {}
+
+
+def manager_behind(job: Job) -> Membership:
+    """Whoever asked for a campaign's job, if they still manage it."""
+    assert job.requested_by
+    member = memberships_of(job.requested_by).filter(campaign=job.campaign).first()
+    if member is None:
+        raise ForbiddenError(_("You are no longer a member of this campaign."))
+    require_role(member, Role.MANAGER)
+    return member
 
 
 def _source(job: Job) -> tuple[list[Corpus], Sampling]:

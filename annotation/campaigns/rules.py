@@ -3,11 +3,11 @@
 import random
 from collections import defaultdict
 from collections.abc import Callable, Collection, Mapping
+from copy import copy
 from functools import partial
 from typing import Any
 
 from django.contrib.auth.models import User
-from django.db import transaction
 from django.db.models import QuerySet
 
 from annotation.campaigns.items import overlapping_share, share_of
@@ -15,52 +15,70 @@ from annotation.campaigns.lifecycle import check_rules, refuse_audit, require_no
 from annotation.models import Campaign, Item
 from annotation.rules.automatic import without_slots
 from annotation.rules.event_log import log_event
-from annotation.rules.locks import halt_work
+from annotation.rules.long_acts import Untold, at_once
 from annotation.rules.offers import begun
 from annotation.rules.slots import never_held, resize
-from core.bulk import batched
+from core.progress import Progress, ignore_progress
 
 RULES = "overlap", "overlap_share", "suggestions", "control_share"
 
 
-@transaction.atomic
-def change_rules(campaign: Campaign, rules: Mapping[str, Any], *, actor: User | None) -> None:
+def change_rules(
+    campaign: Campaign,
+    rules: Mapping[str, Any],
+    *,
+    actor: User | None,
+    progress: Progress = ignore_progress,
+) -> None:
     """`rules` has some of RULES. They hold for the items with no label, and those to come."""
-    campaign = halt_work(campaign.pk)
+    item_ids = campaign.items.values_list("pk", flat=True).all
+    with at_once(campaign.pk, item_ids, partial(_follow, rules), progress) as (current, follow):
+        revised, changes = _revised(current, rules)
+        if changes:
+            follow()
+            revised.save(update_fields=list(changes))
+            log_event(revised, actor, "rules_changed", **changes)
+
+
+def _revised(campaign: Campaign, rules: Mapping[str, Any]) -> tuple[Campaign, dict[str, Any]]:
+    """An unsaved copy that has the rules, and those of them that differ."""
     changes = {name: value for name, value in rules.items() if value != getattr(campaign, name)}
-    if not changes:
-        return
-    require_not_closed(campaign)
+    vars(revised := copy(campaign)).update(changes)
+    if changes:
+        require_not_closed(campaign)
+        check_rules(revised)
     if "suggestions" in changes:
         refuse_audit(campaign)
+    return revised, changes
+
+
+def _follow(rules: Mapping[str, Any], campaign: Campaign, item_ids: list[int]) -> Untold:
+    revised, changes = _revised(campaign, rules)
+    if "suggestions" in changes:
         # A hidden check follows the campaign, or it would stand out.
-        labelled = campaign.items.regular().filter(begun(), suggestions="")
+        labelled = Item.objects.regular().filter(begun(), pk__in=item_ids, suggestions="")
         labelled.update(suggestions=campaign.suggestions)
-    vars(campaign).update(changes)
-    check_rules(campaign)
-    campaign.save(update_fields=list(changes))
-    apply_rules(campaign, campaign.items.all(), changes)
-    log_event(campaign, actor, "rules_changed", **changes)
+    apply_rules(revised, item_ids, changes)
+    return ()
 
 
-def apply_rules(campaign: Campaign, items: QuerySet[Item], rules: Collection[str] = RULES) -> None:
-    """Bring those with no label under these of the campaign's rules. The campaign is halted."""
-    fresh = items.filter(~begun(), purpose=Item.Purpose.REGULAR)
-    fresh.exclude(suggestions="").update(suggestions="")
+def apply_rules(campaign: Campaign, item_ids: list[int], rules: Collection[str] = RULES) -> None:
+    """Bring those with no label, a batch at most, under these rules. The campaign is halted."""
+    items = Item.objects.filter(pk__in=item_ids)
+    fresh = Item.objects.regular().filter(~begun(), unit__in=items.values("unit"))
+    fresh.filter(pk__in=item_ids).exclude(suggestions="").update(suggestions="")
     if {"overlap", "overlap_share"} & {*rules}:
         to_label = fresh.exclude(without_slots()) if campaign.by_text else fresh
-        overlapping = _drawn(to_label, partial(overlapping_share, campaign), "overlap")
-        for batch in batched(overlapping.items()):
-            wanted = {pk: campaign.overlap if chosen else 1 for pk, chosen in batch}
+        chosen = _drawn(to_label, partial(overlapping_share, campaign), "overlap")
+        if wanted := {pk: campaign.overlap if chosen[pk] else 1 for pk in item_ids if pk in chosen}:
             resize(campaign.pk, wanted, never_held())
     if "control_share" in rules:
         # A suggestion that was sent, or withheld, is on someone's screen already.
         unsent = fresh.exclude(assignments__claims__prediction__gt="")
-        controls = _drawn(unsent, lambda n, r: share_of(n, campaign.control_share, r), "control")
-        for batch in batched(controls.items()):
-            for control in (True, False):
-                ids = [pk for pk, chosen in batch if chosen == control]
-                Item.objects.filter(pk__in=ids).update(control=control)
+        chosen = _drawn(unsent, lambda n, r: share_of(n, campaign.control_share, r), "control")
+        for control in (True, False):
+            ids = [pk for pk in item_ids if chosen.get(pk) is control]
+            Item.objects.filter(pk__in=ids).update(control=control)
 
 
 def _drawn(

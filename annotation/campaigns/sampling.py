@@ -22,7 +22,7 @@ from corpora.models import Corpus, Occurrence
 from corpora.strata import EQUAL, stratified_order
 from senses.models import Inventory, Sense
 
-_LEMMAS_A_QUERY = 50
+_LEMMAS_A_QUERY = 250
 
 _Spellings = dict[Word, Counter[Spelling]]
 

@@ -29,6 +29,7 @@ from core.faults import each_checked
 from core.lemmas import Word
 from core.progress import Progress
 from core.staging import staging
+from core.transactions import short_transaction
 from corpora.formats import SentenceRecord
 from corpora.importing import write_sentences
 from corpora.models import Corpus
@@ -187,7 +188,7 @@ def _picks_by_word(
 def _store_decisions(campaign: Campaign, answers: Mapping[int, list[str]]) -> None:
     kind, inventory = Decision.Kind.IMPORTED, campaign.inventory
     for batch in batched(answers):
-        with transaction.atomic():
+        with short_transaction():
             put_in_force(
                 [
                     Decision(item_id=pk, kind=kind, answers=answers[pk], inventory=inventory)

@@ -3,8 +3,7 @@
 from pathlib import Path
 from typing import Any
 
-from django.utils.translation import gettext as _
-
+from annotation.campaigns.jobs import manager_behind
 from annotation.campaigns.lifecycle import require_same_senses
 from annotation.importing.authors import Authors, team_of
 from annotation.importing.dataset import dataset_files, import_dataset
@@ -12,9 +11,8 @@ from annotation.importing.table import import_labels, labels_file
 from annotation.importing.webanno import import_webanno
 from annotation.jobs.running import made_earlier, progress_of
 from annotation.jobs.uploads import upload_paths
-from annotation.models import Campaign, Job, Membership, Role
-from annotation.rules.policies import memberships_of, require_role, visible_units
-from core.errors import ForbiddenError
+from annotation.models import Campaign, Job
+from annotation.rules.policies import visible_units
 from core.headers import Choices
 from senses.models import Inventory
 
@@ -39,16 +37,6 @@ def run_webanno(job: Job) -> dict[str, Any]:
         **choices,
         **_common_options(job),
     )
-
-
-def manager_behind(job: Job) -> Membership:
-    """Whoever asked for a campaign's job, if they still manage it."""
-    assert job.requested_by
-    member = memberships_of(job.requested_by).filter(campaign=job.campaign).first()
-    if member is None:
-        raise ForbiddenError(_("You are no longer a member of this campaign."))
-    require_role(member, Role.MANAGER)
-    return member
 
 
 def run_labels(job: Job) -> dict[str, Any]:

@@ -1,11 +1,12 @@
 """Storing imported labels in bulk, each in a slot of its own."""
 
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from django.db import transaction
+from django.contrib.auth.models import User
+from django.db import IntegrityError
 from django.db.models import BigIntegerField
 from django.db.models.functions import Coalesce
 from django.utils.translation import gettext as _
@@ -16,7 +17,8 @@ from annotation.models import Campaign, Item, Label
 from annotation.rules.automatic import make_ordinary, only_senses, without_slots
 from annotation.rules.imported import check_room, seat_imported
 from core.bulk import batched, insert_rows
-from core.errors import PolysemeError
+from core.errors import ConflictError, PolysemeError
+from core.transactions import short_transaction
 
 _BATCH_ITEMS = 1000
 
@@ -30,6 +32,9 @@ class ImportedLabel(NamedTuple):
 
 # By item's id, then by author's.
 _Labels = Mapping[int, dict[int, ImportedLabel]]
+# A note and how many labels it counts, or one of the two names below and a label's id.
+_Fact = tuple[str, int]
+_NEW, _REPEATED = "new", "repeated"
 
 
 @dataclass
@@ -45,26 +50,70 @@ class Stored:
         return {"labels": len(self.new), "annotators": annotators, "accounts": self.accounts}
 
 
+class Storing:
+    """Checked labels, of which those that say something new are stored a batch at a time."""
+
+    def __init__(self, labels: Sequence[ImportedLabel], authors: Authors) -> None:
+        self._accounts = accounts = authors.user_names(label.annotator for label in labels)
+        self._by_item: dict[int, dict[str, ImportedLabel]] = defaultdict(dict)
+        for label in labels:
+            first = self._by_item[label.item_id].setdefault(accounts[label.annotator], label)
+            if first.answer != label.answer:
+                raise _two_answers(first, label)
+        if busiest := max(self._by_item, key=lambda pk: len(self._by_item[pk]), default=None):
+            check_room(busiest, len(self._by_item[busiest]))
+        self._users = find_accounts(accounts.values())
+        self._new_names = set(accounts.values()) - self._users.keys()
+
+    def item_ids(self) -> list[int]:
+        return sorted(self._by_item)
+
+    def open_accounts(self) -> None:
+        """One that a rehearsal made and undid is made again, under the id that its labels name."""
+        made = [self._users[name].pk for name in self._new_names if name in self._users]
+        there = set(User.objects.filter(pk__in=made).values_list("pk", flat=True))
+        try:
+            for name in sorted(self._new_names):
+                if name not in self._users:
+                    self._users[name] = create_account(name)
+                elif self._users[name].pk not in there:
+                    self._users[name].save(force_insert=True)
+        except IntegrityError as error:
+            message = _("Someone has just made the account “%s”. Import the table again.")
+            raise ConflictError(message % name) from error
+
+    def store(self, campaign: Campaign, item_ids: list[int]) -> list[tuple[int, _Fact]]:
+        """Store and settle these items' labels."""
+        self.open_accounts()
+        labels = {
+            pk: {self._users[name].pk: label for name, label in self._by_item[pk].items()}
+            for pk in item_ids
+        }
+        facts = list(_drop_known(labels))
+        if campaign.by_text:
+            facts += _weigh_objections(campaign, labels)
+        return facts + _store_batch(campaign, labels)
+
+    def sum_up(self, facts: Iterable[_Fact], notes: Counter[str]) -> Stored:
+        stored = Stored(self._accounts)
+        ids = {_NEW: stored.new, _REPEATED: stored.repeated}
+        for name, number in facts:
+            if name in ids:
+                ids[name].add(number)
+            else:
+                notes[name] += number
+        return stored
+
+
 def store_labels(
     campaign: Campaign, labels: Sequence[ImportedLabel], notes: Counter[str], authors: Authors
 ) -> Stored:
-    """Store the labels that say something new, and settle their items."""
-    stored = Stored(authors.user_names(label.annotator for label in labels))
-    # Before an account is made for each of them.
-    voters = {(label.item_id, stored.accounts[label.annotator]) for label in labels}
-    for item_id, count in Counter(item_id for item_id, _name in voters).most_common(1):
-        check_room(item_id, count)
-    usernames = dict.fromkeys(stored.accounts.values())
-    found = find_accounts(usernames)
-    ids = {name: (found.get(name) or create_account(name)).pk for name in usernames}
-    by_item: dict[int, dict[int, ImportedLabel]] = defaultdict(dict)
-    for label in labels:
-        first = by_item[label.item_id].setdefault(ids[stored.accounts[label.annotator]], label)
-        if first.answer != label.answer:
-            raise _two_answers(first, label)
-    for item_ids in batched(sorted(by_item), _BATCH_ITEMS):
-        _store_batch(campaign, {pk: by_item[pk] for pk in item_ids}, notes, stored)
-    return stored
+    """Into a campaign that is still hidden."""
+    storing, facts = Storing(labels, authors), []
+    for item_ids in batched(storing.item_ids(), _BATCH_ITEMS):
+        with short_transaction():
+            facts += [fact for _item, fact in storing.store(campaign, item_ids)]
+    return storing.sum_up(facts, notes)
 
 
 def _two_answers(one: ImportedLabel, other: ImportedLabel) -> PolysemeError:
@@ -73,11 +122,7 @@ def _two_answers(one: ImportedLabel, other: ImportedLabel) -> PolysemeError:
     return PolysemeError(message % {"one": one.annotator, "other": other.annotator, "id": key})
 
 
-@transaction.atomic(savepoint=False)
-def _store_batch(campaign: Campaign, labels: _Labels, notes: Counter[str], stored: Stored) -> None:
-    _drop_known(labels, notes, stored.repeated)
-    if campaign.by_text:
-        _weigh_objections(campaign, labels, notes)
+def _store_batch(campaign: Campaign, labels: _Labels) -> list[tuple[int, _Fact]]:
     rows = [
         (item_id, author, label.answer, label.sense_id, Label.Origin.IMPORTED.value)
         for item_id, given in labels.items()
@@ -90,21 +135,21 @@ def _store_batch(campaign: Campaign, labels: _Labels, notes: Counter[str], store
         if author in labels[item_id]:
             ids[item_id][author] = pk
     seat_imported(campaign, ids)
-    stored.new.update(pk for given in ids.values() for pk in given.values())
+    return [(item_id, (_NEW, pk)) for item_id, given in ids.items() for pk in given.values()]
 
 
-def _weigh_objections(campaign: Campaign, labels: _Labels, notes: Counter[str]) -> None:
+def _weigh_objections(campaign: Campaign, labels: _Labels) -> Iterator[tuple[int, _Fact]]:
     """On a word with one sense, another answer is an objection. The same one says nothing."""
     bare = campaign.items.filter(without_slots(), pk__in=labels)
     keys = only_senses(campaign, campaign.lemmas.filter(pk__in=bare.values("lemma")))
     for pk, lemma_id in bare.values_list("pk", "lemma"):
         if {label.answer for label in labels[pk].values()} == {keys.get(lemma_id)}:
-            notes[_("Labels left out because their word has only that sense")] += len(labels[pk])
+            yield pk, (_("Labels left out because their word has only that sense"), len(labels[pk]))
             labels[pk].clear()
     make_ordinary(campaign, [pk for pk in labels if labels[pk]])
 
 
-def _drop_known(labels: _Labels, notes: Counter[str], repeats: set[int]) -> None:
+def _drop_known(labels: _Labels) -> Iterator[tuple[int, _Fact]]:
     """An import may correct an earlier import, but never what the person said here."""
     given = (
         Coalesce("carried_from", "pk", output_field=BigIntegerField()),
@@ -119,7 +164,7 @@ def _drop_known(labels: _Labels, notes: Counter[str], repeats: set[int]) -> None
     for (item_id, annotator_id), (answer, pk, origin) in newest.items():
         label = labels[item_id].get(annotator_id)
         if label and label.answer == answer:
-            repeats.add(pk)
+            yield item_id, (_REPEATED, pk)
         if label and (label.answer == answer or origin != Label.Origin.IMPORTED):
-            notes[repeated if label.answer == answer else overruled] += 1
+            yield item_id, (repeated if label.answer == answer else overruled, 1)
             del labels[item_id][annotator_id]

@@ -8,7 +8,6 @@ from pathlib import Path
 from typing import Any
 
 from django.contrib.auth.models import User
-from django.db import transaction
 from django.utils.translation import gettext as _
 
 from annotation.answers import JUDGEMENTS
@@ -16,11 +15,11 @@ from annotation.campaigns.lifecycle import require_not_closed, require_same_sens
 from annotation.importing.authors import BY_NAME, Authors
 from annotation.importing.extents import Extents
 from annotation.importing.senses import Meaning, SenseIndex
-from annotation.importing.slots import ImportedLabel, store_labels
+from annotation.importing.slots import ImportedLabel, Storing
 from annotation.importing.undoing import remember_import, under_review
 from annotation.models import Campaign, CampaignLemma
 from annotation.models.selections import Selection, among, lemmas_of
-from annotation.rules.locks import halt_work
+from annotation.rules.long_acts import at_once
 from core.bulk import batched
 from core.cells import as_number
 from core.errors import FileError, PolysemeError
@@ -56,16 +55,16 @@ def import_labels(
     require_not_closed(campaign)
     notes: Counter[str] = Counter()
     labels = match_labels(campaign, path, selection, notes, progress, choices)
-    with transaction.atomic():
-        locked = halt_work(campaign.pk)
+    storing = Storing(labels, authors)
+    with at_once(campaign.pk, storing.item_ids, storing.store, progress) as (locked, store):
         require_not_closed(locked)
         require_same_senses(locked, campaign.senses_version)
         reviewed = under_review(locked)
-        stored = store_labels(locked, labels, notes, authors)
+        storing.open_accounts()
+        stored = storing.sum_up(store(), notes)
         if stored.new:
             remember_import(locked, actor, path.name, stored, under_review(locked) - reviewed)
-    items = len({label.item_id for label in labels})
-    return {**stored.report(), "items": items, "notes": dict(notes)}
+    return {**stored.report(), "items": len(storing.item_ids()), "notes": dict(notes)}
 
 
 def match_labels(

@@ -4,13 +4,13 @@ from collections.abc import Collection
 from typing import Any
 
 from django.contrib.auth.models import User
-from django.db import transaction
 from django.db.models import Exists, OuterRef, QuerySet
 from django.db.models.fields.json import KT
 
 from annotation.campaigns.rules import apply_rules
 from annotation.importing.slots import Stored
 from annotation.jobs.queueing import enqueue
+from annotation.jobs.running import progress_of
 from annotation.models import (
     Campaign,
     Job,
@@ -23,13 +23,13 @@ from annotation.models import (
 from annotation.rules.dropping import undropped
 from annotation.rules.event_log import log_event
 from annotation.rules.items import clear_review
-from annotation.rules.locks import halt_work, lock_member
-from annotation.rules.policies import require_may_move_answers, require_role
+from annotation.rules.locks import lock_member
+from annotation.rules.long_acts import Untold, at_once
+from annotation.rules.policies import open_units, require_may_move_answers, require_role
 from annotation.rules.unimporting import decided_at, unseat_imported
 from core.bulk import batched
 from core.lookups import find
-
-_BATCH_ITEMS = 1000
+from core.progress import Progress, ignore_progress
 
 
 def imports_of(campaign: Campaign) -> QuerySet[LabelImport]:
@@ -51,39 +51,60 @@ def remember_import(
 
 def request_undoing(manager: Membership, import_id: int, *, back: str) -> Job:
     """A long table takes a while, so pages leave it to a worker."""
-    _require_may_undo(manager, _labels_to_undo(manager.campaign, import_id))
+    _require_may_undo(manager, _Undoing(manager.campaign, import_id).item_ids())
     parameters = {"import": import_id, "member": manager.pk, "back": back}
     return enqueue("undo_import", parameters, requested_by=manager.user, campaign=manager.campaign)
 
 
 def run_undoing(job: Job) -> dict[str, Any]:
     manager = Membership.objects.get(pk=job.parameters["member"])
-    return {"labels": undo_import(manager, job.parameters["import"])}
+    return {"labels": undo_import(manager, job.parameters["import"], progress_of(job))}
 
 
-@transaction.atomic
-def undo_import(manager: Membership, import_id: int) -> int:
+def undo_import(manager: Membership, import_id: int, progress: Progress = ignore_progress) -> int:
     """Return how many labels no longer count. They stay stored, marked as undone."""
-    campaign = halt_work(manager.campaign_id)
-    record = find(imports_of(campaign).select_related("event"), pk=import_id)
-    if record.undone:
-        return 0
-    labels = _labels_to_undo(campaign, import_id)
-    _require_may_undo(lock_member(manager), labels)
-    new_rules = campaign.events.filter(action="rules_changed", pk__gt=record.event_id).exists()
-    marked = {pk for ids in imports_of(campaign).values_list("marked", flat=True) for pk in ids}
-    for item_ids in batched(sorted(set(labels.values())), _BATCH_ITEMS):
+    undoing = _Undoing(manager.campaign, import_id)
+    with at_once(manager.campaign_id, undoing.item_ids, undoing.undo, progress) as (campaign, undo):
+        record = find(imports_of(campaign).select_related("event"), pk=import_id)
+        if record.undone:
+            return 0
+        _require_may_undo(lock_member(manager), undoing.item_ids())
+        undo()
+        imports_of(campaign).filter(pk=import_id).update(undone=True)
+        # Classifiers may have learned from its gold.
+        Preparation.objects.filter(campaign=campaign).update(stale=True)
+        file, count = record.event.details["file"], len(undoing.labels)
+        log_event(campaign, manager.user, "import_undone", file=file, labels=count)
+    return count
+
+
+class _Undoing:
+    def __init__(self, campaign: Campaign, import_id: int) -> None:
+        self._imports, self._id = imports_of(campaign), import_id
+        self._read_with: list[tuple[int, bool]] | None = None
+        # By id, each one's item.
+        self.labels: dict[int, int] = {}
+        self._marked: set[int] = set()
+
+    def item_ids(self) -> set[int]:
+        """Which labels are undone depends on the other imports, so it follows them."""
+        if (imports := list(self._imports.values_list("pk", "undone"))) != self._read_with:
+            own = set(find(self._imports, pk=self._id).labels)
+            own -= _standing_labels(self._imports.exclude(pk=self._id))
+            rows = (Label.objects.filter(pk__in=ids) for ids in batched(own))
+            self.labels = dict(row for some in rows for row in some.values_list("pk", "item"))
+            marks = self._imports.values_list("marked", flat=True)
+            self._marked, self._read_with = {pk for ids in marks for pk in ids}, imports
+        return set(self.labels.values())
+
+    def undo(self, campaign: Campaign, item_ids: list[int]) -> Untold:
         with undropped(campaign, item_ids):
-            _unmark(campaign, marked.intersection(item_ids), labels)
-            unseat_imported(campaign, item_ids, labels)
-        if new_rules:
-            apply_rules(campaign, campaign.items.filter(pk__in=item_ids))
-    imports_of(campaign).filter(pk=import_id).update(undone=True)
-    # Classifiers may have learned from its gold.
-    Preparation.objects.filter(campaign=campaign).update(stale=True)
-    file = record.event.details["file"]
-    log_event(campaign, manager.user, "import_undone", file=file, labels=len(labels))
-    return len(labels)
+            _unmark(campaign, self._marked.intersection(item_ids), self.labels)
+            unseat_imported(campaign, item_ids, self.labels)
+        imported = self._imports.filter(pk=self._id).values("event")
+        if campaign.events.filter(action="rules_changed", pk__gt=imported).exists():
+            apply_rules(campaign, item_ids)
+        return ()
 
 
 def _standing_labels(imports: QuerySet[LabelImport]) -> set[int]:
@@ -92,18 +113,10 @@ def _standing_labels(imports: QuerySet[LabelImport]) -> set[int]:
     }
 
 
-def _labels_to_undo(campaign: Campaign, import_id: int) -> dict[int, int]:
-    """By id, each one's item."""
-    imports = imports_of(campaign)
-    own = set(find(imports, pk=import_id).labels) - _standing_labels(imports.exclude(pk=import_id))
-    rows = (Label.objects.filter(pk__in=ids).values_list("pk", "item") for ids in batched(own))
-    return {pk: item_id for some in rows for pk, item_id in some}
-
-
-def _require_may_undo(manager: Membership, labels: dict[int, int]) -> None:
+def _require_may_undo(manager: Membership, item_ids: Collection[int]) -> None:
     require_role(manager, Role.MANAGER)
-    for item_ids in batched(set(labels.values())):
-        require_may_move_answers(manager, manager.campaign.lemmas.filter(items__in=item_ids))
+    for ids in batched(item_ids) if open_units(manager).exists() else ():
+        require_may_move_answers(manager, manager.campaign.lemmas.filter(items__in=ids))
 
 
 def _unmark(campaign: Campaign, item_ids: set[int], undone: Collection[int]) -> None:

@@ -78,7 +78,12 @@ def _unless_own(match: Match) -> Match:
     return match
 
 
-def draft_move(campaign: Campaign, target: Inventory, choices: Mapping[str, str]) -> Revision:
+def draft_move(
+    campaign: Campaign,
+    target: Inventory,
+    choices: Mapping[str, str],
+    alignments: Sequence[LemmaAlignment] = (),
+) -> Revision:
     """`choices` gives, for old keys, a new key, KEEP or DROP. Only sure matches may go without."""
     successors: dict[str, str | None] = {}
     sources: dict[str, set[str]] = {}
@@ -87,8 +92,7 @@ def draft_move(campaign: Campaign, target: Inventory, choices: Mapping[str, str]
     groups = group_records(SenseGroup.objects.filter(lemma__campaign=campaign))
     words = {lemma.pk: lemma.listed_as for lemma in campaign.lemmas.all()}
     added = _added_examples(campaign)
-    alignments = align_campaign(campaign, target)
-    for alignment in alignments:
+    for alignment in alignments or align_campaign(campaign, target):
         word, chosen = alignment.lemma.listed_as, _choices_for(alignment, choices)
         copies = _kept_senses(alignment, target, [key for key in chosen if chosen[key] == KEEP])
         kept += _kept_record(alignment, list(copies.values()), chosen, added[word])
@@ -161,6 +165,8 @@ def _kept_senses(
     """Old senses as they will stand at the end of the lemma's last entry, by their old keys."""
     if not alignment.new and not keys:
         raise PolysemeError(_("%s would be left with no sense. Keep one.") % alignment.lemma)
+    if not keys:
+        return {}
     entry = alignment.new[-1].entry if alignment.new else 0
     first = int(editing.next_number(alignment.new, entry))
     fresh = new_keys(alignment.lemma, alignment.new[-1:] or alignment.old, "r", target.pk)

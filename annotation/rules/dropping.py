@@ -37,11 +37,12 @@ def drop(items: QuerySet[Item], *, alone: bool) -> None:
     undecide((row[0] for row in rows), Item.Status.DROPPED)
 
 
-def follow_drops(campaign: Campaign) -> None:
+def follow_drops(campaign: Campaign, items: QuerySet[Item] | None = None) -> None:
     """Drop the items of dropped lemmas and draws, and bring back those of the others."""
+    items = campaign.items.all() if items is None else items
     out = Q(lemma__dropped=True) | Q(draw__in=campaign.dropped_draws)
-    drop(campaign.items.filter(out), alone=False)
-    _bring_back(campaign, campaign.items.filter(~out, dropping__alone=False))
+    drop(items.filter(out), alone=False)
+    _bring_back(campaign, items.filter(~out, dropping__alone=False))
 
 
 @contextmanager
@@ -65,7 +66,7 @@ def _bring_back(campaign: Campaign, items: QuerySet[Item]) -> None:
     ids = list(items.order_by("pk").values_list("pk", flat=True))
     revisions = list(campaign.revisions.defer("before", "after"))
     for some in batched(ids):
-        batch, rows = campaign.items.filter(pk__in=some), DroppedItem.objects.filter(item__in=some)
+        batch, rows = Item.objects.filter(pk__in=some), DroppedItem.objects.filter(item__in=some)
         _put_back(rows)
         if revisions:
             # Its slots were carried over meanwhile, and its decision was not.

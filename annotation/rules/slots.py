@@ -10,7 +10,7 @@ from annotation.models import Assignment, Claim, Item, Membership
 from annotation.models.items import AssignmentQuerySet
 from annotation.rules.locks import if_unlocked
 from core.bulk import batched, delete_in_batches, insert_rows
-from core.prepared import Prepared, insert, update
+from core.prepared import Prepared, insert_missing, update
 
 # What a slot keeps of a holder who has gone: only their labels, until another's replace them.
 VACANT = {"annotator_id": None, "unblinded": False, "pinned": False}
@@ -76,8 +76,7 @@ def lock_free(slot_ids: Collection[int]) -> list[int]:
 def take_slots(slot_ids: list[int], user_id: int) -> None:
     """The slots are free, and locked."""
     update(Assignment, slot_ids, annotator_id=user_id)
-    for slot_id in slot_ids:
-        insert(Claim(assignment_id=slot_id, annotator_id=user_id), ignore_conflict=True)
+    insert_missing(Claim(annotator_id=user_id), "assignment_id", slot_ids)
 
 
 def check_slot(check: Item, following: Assignment) -> Assignment:

@@ -96,7 +96,7 @@ def _is_on_offer(lemma: CampaignLemma, key: str) -> bool:
 
 def _sense_as_of(lemma: CampaignLemma, lineage: Lineage, key: str, version: int) -> Sense | None:
     left = (r.previous_inventory_id for r in lineage.moves_since(version))
-    senses = Sense.objects.filter(inventory=next(left, lemma.campaign.inventory_id), key=key)
+    senses = Sense.objects.of(next(left, lemma.campaign.inventory_id)).filter(key=key)
     return senses.of_word(lemma.lemma, lemma.pos).first()
 
 

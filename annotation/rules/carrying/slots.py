@@ -4,13 +4,14 @@ from collections import defaultdict
 from collections.abc import Collection
 from dataclasses import dataclass, field
 
-from django.db.models import F
+from django.db.models import Exists, OuterRef
 
 from annotation.models import Assignment, Label, WithdrawnLabel
 from annotation.rules import votes
 from annotation.rules.carrying.scope import Scope
 from annotation.rules.slots import VACANT, let_answer, offer_again
 from core.bulk import batched
+from senses.models import Sense
 
 
 @dataclass
@@ -24,7 +25,8 @@ class SlotPlan:
 
     def __post_init__(self) -> None:
         labels = Label.objects.filter(item__in=self.scope.items)
-        labels = labels.annotate(inventory_id=F("sense__inventory")).order_by("pk")
+        here = Sense.objects.of(self.scope.inventory_id).filter(pk=OuterRef("sense"))
+        labels = labels.annotate(is_here=Exists(here)).order_by("pk")
         self._labels = {label.pk: label for label in labels}
         self._given: dict[tuple[int, int], list[Label]] = defaultdict(list)
         self._meanings: dict[int, str | None] = {}
@@ -132,7 +134,7 @@ class SlotPlan:
         if label_id is None:
             return False
         label = self._labels[label_id]
-        elsewhere = label.inventory_id not in (None, self.scope.inventory_id)
+        elsewhere = label.sense_id is not None and not label.is_here
         return elsewhere or label.answer != self.meaning(label_id)
 
     def _append_labels(self, slots: Collection[Assignment]) -> None:

@@ -28,6 +28,7 @@ from annotation.reports.study import campaign_study
 from annotation.rules.policies import visible_items, visible_lemmas
 from annotation.suggestions.dossiers import lemma_dossier
 from core.errors import PolysemeError
+from senses.models import Sense
 
 
 def snapshot(campaign):
@@ -145,19 +146,20 @@ class Inspector:
         assert {vote.label.answer for vote in votes} <= offered, "a label has no meaning"
         assert {slot.blind_label.answer for slot in slots if slot.blind_label} <= offered
         labels = [slot.label for slot in slots if slot.label and slot.label.sense]
-        inventories = {label.sense.inventory_id for label in labels}
+        here = Sense.objects.of(self._campaign.inventory_id)
+        senses = {label.sense_id for label in labels}
+        assert here.filter(pk__in=senses).count() == len(senses), "a label names a former sense"
         for label in labels:
             self._an_undrawn_expression_keeps_its_gloss(label)
         if item.decision:
             assert set(item.decision.answers) <= offered, "gold has no meaning"
-            inventories.add(item.decision.inventory_id)
-        assert inventories <= {self._campaign.inventory_id}, "an answer has no meaning"
+            assert item.decision.inventory_id == self._campaign.inventory_id, "gold is elsewhere"
 
     def _readings(self, item):
         """Every answer on the extents that its labels and decisions have named."""
         said = [label.answer for label in self._labels if label.item_id == item.pk]
         said += item.decision.answers if item.decision else []
-        senses = self._campaign.inventory.senses.filter(retired=False)
+        senses = Sense.objects.offered(self._campaign.inventory_id)
         return {
             each.with_key(key)
             for each in set(filter(None, map(expression_in, said)))

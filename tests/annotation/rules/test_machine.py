@@ -125,10 +125,12 @@ def test_every_invariant_holds_and_no_item_is_stuck(tmp_path):
     play(tmp_path, settings.default.max_examples // 7, phases=[Phase.generate])
 
 
+@pytest.mark.one_database
 def test_so_it_is_in_reading_order(tmp_path):
     play(tmp_path, settings.default.max_examples // 15, TextWorld, phases=[Phase.generate])
 
 
+@pytest.mark.one_database
 def test_so_it_is_with_expressions(tmp_path):
     play(tmp_path, settings.default.max_examples // 20, ExpressionWorld, phases=[Phase.generate])
 

@@ -36,6 +36,7 @@ from annotation.systems import storing
 from core.errors import PolysemeError
 from core.lookups import NotFoundError
 from corpora.formats.predictions import PredictionRecord
+from senses.models import Sense
 from tests.annotation.revisions.acts import newer_dump
 from tests.builders import make_corpus, make_inventory, make_text
 
@@ -304,7 +305,7 @@ class World:
         return self.pick([other for other in ANNOTATORS if other != name])
 
     def _senses(self, lemma):
-        return list(self.campaign.inventory.senses.filter(entry__lemma=lemma, retired=False))
+        return list(Sense.objects.offered(self.campaign.inventory_id).filter(entry__lemma=lemma))
 
     def _key(self, item):
         return self.pick([sense.key for sense in item.lemma.senses()][:3])
