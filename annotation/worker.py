@@ -11,6 +11,7 @@ from celery.signals import celeryd_after_setup, worker_shutdown
 from django.db import connection
 from django.utils import timezone
 
+from annotation.jobs.calls import delete_old_calls
 from annotation.jobs.queueing import TASK_NAME, resend_due_jobs
 from annotation.jobs.running import renew_leases, run_chunk
 from annotation.jobs.uploads import delete_old_uploads
@@ -69,6 +70,7 @@ def _beat(name: str, queues: list[str], facts: dict[str, str]) -> None:
 
 def _forget_old_records() -> None:
     delete_old_uploads()
+    delete_old_calls()
     long_ago = timezone.now() - _KEEP_RECORDS_FOR
     Worker.objects.filter(seen_at__lt=long_ago).delete()
     Job.objects.filter(requested_by=None, status=Job.Status.DONE, finished_at__lt=long_ago).delete()

@@ -8,6 +8,7 @@ import json
 from collections.abc import Callable, Mapping, Sequence, Set
 from dataclasses import fields, is_dataclass
 from functools import wraps
+from types import FunctionType
 from typing import Any
 
 from django.contrib import messages
@@ -98,6 +99,10 @@ def stamps(request: HttpRequest) -> dict[str, str]:
     return dict(request.META.get("polyseme.seen", {}))
 
 
+def forget_stamps(request: HttpRequest) -> None:
+    request.META.pop("polyseme.seen", None)
+
+
 def fingerprint(value: Any) -> str:
     """The same for equal values, in any process. Rows count by their id, and forms not at all."""
     return salted_hmac("frontend.seen", json.dumps(_plain(value)), algorithm="sha256").hexdigest()
@@ -144,4 +149,6 @@ def _plain(value: Any) -> Any:
         return [_plain(getattr(value, field.name)) for field in fields(value)]
     if isinstance(value, Model):
         return str(value.pk)
+    if isinstance(value, FunctionType):
+        return f"{value.__module__}.{value.__qualname__}"
     return None if isinstance(value, BaseForm | BoundField) else str(value)

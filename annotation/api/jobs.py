@@ -13,6 +13,7 @@ from rest_framework.response import Response
 from annotation.api.authentication import caller
 from annotation.api.paging import PageQuerySerializer, page_schema, paged
 from annotation.api.payloads import Payload
+from annotation.jobs import calls
 from annotation.jobs.queueing import cancel, has_worker
 from annotation.jobs.repeats import Prepare, enqueue_once
 from annotation.models import Campaign, Job
@@ -91,7 +92,8 @@ def _job_payloads(found: Sequence[Job]) -> list[Payload]:
 @api_view(["GET"])
 def jobs(request: Request) -> Response:
     """The jobs that the caller asked for, here or on a page, oldest first."""
-    return paged(request, own_jobs(caller(request)).select_related("campaign"), _job_payloads)
+    asked_for = own_jobs(caller(request)).exclude(kind=calls.KIND)
+    return paged(request, asked_for.select_related("campaign"), _job_payloads)
 
 
 @extend_schema(methods=["GET"], responses=JobSerializer)

@@ -88,5 +88,8 @@ KINDS: dict[str, Kind] = {
     ),
     "revise": Kind(_("Revising the senses"), "annotation.revisions.jobs.run_revision"),
     "undo_import": Kind(_("Undoing an import"), "annotation.importing.undoing.run_undoing"),
+    "drop": Kind(_("Drop or bring back"), "annotation.campaigns.jobs.run_drop"),
+    "change_rules": Kind(_("Changing the rules"), "annotation.campaigns.jobs.run_rules"),
+    "call": Kind(_("Working out a page"), "annotation.jobs.calls.run_call"),
     "top_up": Kind(_("Adding items"), "annotation.campaigns.jobs.top_up"),
 }

@@ -4,12 +4,11 @@ import logging
 from datetime import timedelta
 from typing import Any
 
-from celery import current_app
 from django.conf import settings
 from django.contrib.auth.models import User
 from django.db import IntegrityError, transaction
 from django.utils import timezone, translation
-from kombu.exceptions import OperationalError
+from django.utils.module_loading import import_string
 
 from annotation.jobs.kinds import KINDS
 from annotation.models import Campaign, Job, Queue, Worker
@@ -87,9 +86,13 @@ def dismiss(job: Job) -> None:
 
 
 def wake_worker(job: Job) -> None:
+    # Loaded here, so that a command that starts no job does not wait for Celery.
+    from kombu.exceptions import OperationalError
+
+    celery = import_string(settings.WORKER_APP)
     arguments = [job.pk, timezone.now().isoformat()]
     try:
-        current_app.send_task(TASK_NAME, arguments, queue=_queue_for(job), retry=False)
+        celery.send_task(TASK_NAME, arguments, queue=_queue_for(job), retry=False)
     except (OperationalError, OSError) as error:
         _logger.warning("Job %s will be sent again; the broker did not answer: %s", job.pk, error)
 

@@ -18,12 +18,14 @@ from annotation.models import (
     Decision,
     Item,
     Label,
+    Membership,
 )
 from annotation.models.items import ItemQuerySet
 from annotation.models.selections import Selection, among
 from annotation.quality.outliers import hasty, well_below
 from annotation.quality.scoring import marked
 from annotation.reports.slots import time_spent
+from annotation.rules.policies import visible_units
 
 # An item, an annotator and their answer.
 _Said = tuple[int, int, str]
@@ -78,6 +80,10 @@ def people_of(campaign: Campaign, selection: Selection) -> QuerySet[User]:
     authors = Label.objects.filter(among(selection, "item__")).values("annotator")
     known = Q(pk__in=campaign.members.values("user")) | Q(pk__in=authors)
     return User.objects.filter(known).order_by("username")
+
+
+def figures_for(reader: Membership) -> list[AnnotatorFigures]:
+    return annotator_figures(reader.campaign, visible_units(reader))
 
 
 def annotator_figures(campaign: Campaign, selection: Selection) -> list[AnnotatorFigures]:

@@ -4,12 +4,12 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from datetime import datetime
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any, NamedTuple
 
 import numpy as np
-from django.db.models import Case, IntegerField, QuerySet, When
-from django.db.models.functions import Cast, Coalesce
+from django.db.models import ExpressionWrapper, F, Field, Q, QuerySet
+from django.db.models.functions import Coalesce
 from django.utils.translation import gettext as _
 
 from annotation.agreement import Agreement, Figures, LabelRow, LabelTable
@@ -188,7 +188,8 @@ def campaign_study(campaign: Campaign, selection: Selection, *, coarse: bool = F
 
 
 def _blind_labels(selection: Selection) -> Iterator[tuple[Any, ...]]:
-    # Integers all through: Django converts booleans and dates in Python, a row at a time.
+    # Django would convert each value of a typed expression in Python, a row at a time.
+    untyped = partial(ExpressionWrapper, output_field=Field())
     return (
         measured_slots(selection)
         .filter(blind_label__isnull=False)
@@ -197,9 +198,9 @@ def _blind_labels(selection: Selection) -> Iterator[tuple[Any, ...]]:
             "item__lemma__name",
             "blind_label__annotator__username",
             "blind_label__answer",
-            Coalesce("blind_label__carried_from", "blind_label"),
-            Cast("item__control", IntegerField()),
-            Case(When(blind_label__shown__isnull=True, then=0), default=1),
+            untyped(Coalesce("blind_label__carried_from", "blind_label")),
+            untyped(F("item__control")),
+            untyped(Q(blind_label__shown__isnull=False)),
         )
         .iterator(chunk_size=10_000)
     )

@@ -2,9 +2,9 @@
 
 from typing import Any
 
+from annotation.campaigns.jobs import manager_behind
 from annotation.campaigns.lifecycle import require_same_senses
 from annotation.gold.releases import release_named
-from annotation.importing.jobs import manager_behind
 from annotation.jobs.running import progress_of
 from annotation.jobs.uploads import upload_paths
 from annotation.models import Job

@@ -1,5 +1,6 @@
 """Tags and filters that several pages use."""
 
+from datetime import datetime
 from typing import Any
 
 from django import template
@@ -54,3 +55,10 @@ def _entry(context: template.Context, link: navigation.Link, *arguments: str) ->
     match = context["request"].resolver_match
     current = bool(match) and link.covers(match.url_name)
     return {"url": reverse(link.route, args=arguments), "title": link.title, "current": current}
+
+
+@register.simple_tag(takes_context=True)
+def worked_out_at(context: template.Context) -> datetime | None:
+    """When a worker made the page's figures, if one did."""
+    request = context.get("request")
+    return request.META.get("polyseme.worked_out") if request else None

@@ -11,8 +11,11 @@ from django.utils.translation import ngettext
 from django.views.decorators.http import require_POST
 
 from annotation.campaigns import dropping
+from annotation.jobs.queueing import enqueue
 from annotation.models import Item, Membership, Role
+from core import limits
 from frontend.access import campaign_page
+from frontend.waiting import can_wait
 
 _LEMMAS_A_PAGE = 100
 _ITEMS_SHOWN = 200
@@ -41,20 +44,36 @@ def sample(request: HttpRequest, member: Membership) -> HttpResponse:
 @campaign_page(Role.MANAGER)
 def draw(request: HttpRequest, member: Membership, number: int) -> HttpResponse:
     dropped = "drop" in request.POST
-    return _done(request, member, dropping.set_draw_dropped(member, number, dropped=dropped))
+    return _as_a_job(request, member, draw=number) or _done(
+        request, member, dropping.set_draw_dropped(member, number, dropped=dropped)
+    )
 
 
 @require_POST
 @campaign_page(Role.MANAGER)
 def lemma(request: HttpRequest, member: Membership, pk: int) -> HttpResponse:
     dropped = "drop" in request.POST
-    return _done(request, member, dropping.set_lemma_dropped(member, pk, dropped=dropped))
+    return _as_a_job(request, member, lemma=pk) or _done(
+        request, member, dropping.set_lemma_dropped(member, pk, dropped=dropped)
+    )
 
 
 @require_POST
 @campaign_page(Role.MANAGER)
 def item(request: HttpRequest, member: Membership, pk: int) -> HttpResponse:
     return _done(request, member, dropping.bring_back_item(member, pk))
+
+
+def _as_a_job(request: HttpRequest, member: Membership, **which: int) -> HttpResponse | None:
+    """If the items are many."""
+    campaign = member.campaign
+    if not (
+        campaign.items.filter(**which)[limits.REVISED_AT_ONCE :].exists() and can_wait(request)
+    ):
+        return None
+    back = reverse("dropping", args=[campaign.name])
+    given = {**which, "dropped": "drop" in request.POST, "back": back}
+    return redirect("job", enqueue("drop", given, requested_by=member.user, campaign=campaign).pk)
 
 
 def _done(request: HttpRequest, member: Membership, count: int) -> HttpResponse:

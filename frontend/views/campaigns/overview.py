@@ -9,6 +9,7 @@ from django.urls import path
 from django.views.decorators.http import require_POST
 
 from annotation.campaigns.members import add_member
+from annotation.jobs import calls
 from annotation.jobs.kinds import KINDS
 from annotation.labelling.loose_ends import uncounted_labels
 from annotation.labelling.progress import own_progress, visible_counts
@@ -24,6 +25,7 @@ from senses.models import Inventory
 def home(request: HttpRequest) -> HttpResponse:
     user = visitor(request)
     members = policies.memberships_of(user).order_by("-campaign__created_at")
+    jobs = user.jobs.exclude(kind=calls.KIND)
     context = {
         "members": [
             (member, labelling_step(member))
@@ -34,7 +36,7 @@ def home(request: HttpRequest) -> HttpResponse:
         "may_start": policies.may_start_campaigns(user),
         "has_inventory": Inventory.objects.exists(),
         "has_corpus": Corpus.objects.exists(),
-        "jobs": [(job, KINDS[job.kind].title) for job in user.jobs.order_by("-pk")[:5]],
+        "jobs": [(job, KINDS[job.kind].title) for job in jobs.order_by("-pk")[:5]],
     }
     return TemplateResponse(request, "frontend/campaigns/home.html", context)
 

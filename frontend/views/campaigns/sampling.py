@@ -1,6 +1,7 @@
 """Starting a campaign, and topping one up: choose, preview, then draw in a job."""
 
 from dataclasses import asdict
+from functools import partial
 from typing import Any
 
 from django.http import HttpRequest, HttpResponse, QueryDict
@@ -20,6 +21,7 @@ from corpora.models import Corpus
 from frontend.access import campaign_page, library_page, visitor
 from frontend.seen import confirmed
 from frontend.views.campaigns.forms import NewCampaignForm, RulesForm, SamplingForm
+from frontend.waiting import are_large, revisions_in, worked_out
 from senses.models import Inventory
 
 _LEMMAS_SHOWN = 300
@@ -44,7 +46,8 @@ def new_campaign(request: HttpRequest) -> HttpResponse:
     }
     if form.is_valid():
         data = form.cleaned_data
-        draw = draw_sample(data["inventory"], data["corpora"], data["sampling"])
+        sources = data["inventory"], list(data["corpora"])
+        draw = _drawn(request, partial(draw_sample, *sources, data["sampling"]), *sources)
         if _confirmed(request, form, draw):
             parameters = {
                 **_draw_parameters(request, data),
@@ -67,13 +70,28 @@ def top_up(request: HttpRequest, member: Membership) -> HttpResponse:
     context: dict[str, Any] = {"form": form}
     if form.is_valid():
         data = form.cleaned_data
-        draw = draw_more(campaign, data["corpora"], data["sampling"])
+        more = partial(draw_more, campaign, corpora := list(data["corpora"]), data["sampling"])
+        taken = campaign.draws, campaign.items.count(), campaign.items.kept().count()
+        draw = _drawn(request, more, campaign.inventory, corpora, taken)
         if _confirmed(request, form, draw):
             parameters = {**_draw_parameters(request, data), "draws": len(campaign.draws)}
             job = enqueue("top_up", parameters, requested_by=member.user, campaign=campaign)
             return redirect("job", job.pk)
         context |= _preview(draw)
     return TemplateResponse(request, "frontend/campaigns/top_up.html", context)
+
+
+def _drawn(
+    request: HttpRequest,
+    draw: "partial[Draw]",
+    inventory: Inventory,
+    corpora: list[Corpus],
+    *more: Any,
+) -> Draw:
+    """The same settings draw the same sample, so starting need not wait for it again."""
+    state = inventory, revisions_in(inventory), [each.metadata_fields for each in corpora], more
+    is_long = are_large(inventory, corpora)
+    return worked_out(request, _("Preview the sample"), draw, is_long=is_long, state=state)
 
 
 def _first_settings(request: HttpRequest) -> dict[str, Any]:

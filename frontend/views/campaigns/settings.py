@@ -12,6 +12,7 @@ from django.views.decorators.http import require_POST
 
 from annotation.campaigns.lifecycle import set_archived, set_idle_minutes, set_status
 from annotation.campaigns.rules import RULES, change_rules
+from annotation.jobs.queueing import enqueue
 from annotation.models import Campaign, Item, Membership, Role
 from annotation.rules.offers import begun
 from annotation.rules.policies import visible_items
@@ -19,6 +20,7 @@ from core.errors import PolysemeError
 from frontend.access import campaign_page
 from frontend.seen import in_turn, overtaken, warn
 from frontend.views.campaigns.forms import IdleForm, RulesForm
+from frontend.waiting import can_wait, is_large
 
 
 @campaign_page(Role.MANAGER)
@@ -36,6 +38,10 @@ def settings(request: HttpRequest, member: Membership) -> HttpResponse:
         return redirect(request.path)
     unlabelled = Item.objects.regular().kept().filter(~begun(), campaign=campaign)
     saved = _("Saved.")
+    if rules.is_valid() and is_large(campaign) and can_wait(request):
+        given = {"rules": rules.cleaned_data, "back": request.get_full_path()}
+        job = enqueue("change_rules", given, requested_by=member.user, campaign=campaign)
+        return redirect("job", job.pk)
     if rules.is_valid():
         change_rules(campaign, rules.cleaned_data, actor=member.user)
         if not unlabelled.exists():

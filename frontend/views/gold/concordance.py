@@ -1,5 +1,7 @@
 """The gold as a concordance, with the senses' shares, and one item with its history."""
 
+from collections.abc import Iterable
+from functools import partial
 from typing import Any
 
 from django.contrib import messages
@@ -16,7 +18,7 @@ from django.views.decorators.cache import never_cache
 
 from annotation.adjudication.history import answers_in_words, item_history, label_act
 from annotation.adjudication.votes import votes_on
-from annotation.gold.concordance import concordance_csv, gold_ids, gold_lines
+from annotation.gold.concordance import Filters, concordance_csv, gold_ids, gold_lines
 from annotation.gold.redeciding import redecide
 from annotation.gold.shares import sense_shares
 from annotation.labelling.own_work import sentences_around
@@ -28,6 +30,7 @@ from corpora.formats.metadata import all_fields
 from frontend.access import campaign_page
 from frontend.downloads import attachment
 from frontend.views.gold.filters import FilterForm, VerdictForm
+from frontend.waiting import is_large, worked_out
 
 _LINES_A_PAGE = 50
 
@@ -74,13 +77,19 @@ def item_page(request: HttpRequest, member: Membership, pk: int) -> HttpResponse
 
 @campaign_page(Role.ADJUDICATOR)
 def table(request: HttpRequest, member: Membership) -> HttpResponseBase:
-    ids = gold_ids(member, _checked(member, request).filters(), request.GET.get("order", ""))
+    write = partial(
+        _table, member, _checked(member, request).filters(), request.GET.get("order", "")
+    )
     name = f"{member.campaign.name}-concordance.csv"
     return StreamingHttpResponse(
-        concordance_csv(member, ids),
+        worked_out(request, name, write, is_long=is_large(member.campaign)),
         content_type="text/csv; charset=utf-8",
         headers={"Content-Disposition": content_disposition_header(True, name)},
     )
+
+
+def _table(member: Membership, filters: Filters, order: str) -> Iterable[str]:
+    return concordance_csv(member, gold_ids(member, filters, order))
 
 
 @campaign_page(Role.ADJUDICATOR)

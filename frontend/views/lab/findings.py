@@ -46,7 +46,7 @@ def index(request: HttpRequest, member: Membership) -> HttpResponse:
     wanted = fold(request.GET.get("lemma", ""))
     found = [lemma for lemma in lemmas if wanted in fold(lemma.name)]
     page = Paginator(found, _LEMMAS_A_PAGE).get_page(request.GET.get("page"))
-    reports = [LemmaReport(lemma, Method()) for lemma in page]
+    reports = [LemmaReport(lemma, Method(), lemmas[lemma]) for lemma in page]
     context = {
         "page": page,
         "rows": [(report, diagnose(report)) for report in reports],
@@ -142,7 +142,7 @@ def _latest_job(member: Membership, lemma_ids: set[int]) -> Job | None:
 
 def _computing(member: Membership, reports: list[LemmaReport]) -> dict[str, Any]:
     """What is left to compute of these reports, and the person's latest job on one of them."""
-    due = [r for r in reports if r.material.specimens and (r.stale or not r.result)]
+    due = [r for r in reports if (r.stale or not r.result) and not r.material.is_empty]
     job = _latest_job(member, {report.lemma.pk for report in reports})
     return {
         "due": len(due),

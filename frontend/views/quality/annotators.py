@@ -1,5 +1,6 @@
 """The manager's page on annotators' quality, and the annotator's training page."""
 
+from functools import partial
 from typing import Any
 
 from django.contrib import messages
@@ -13,13 +14,14 @@ from django.views.decorators.http import require_POST
 
 from annotation.labelling.exercises import must_train, usable_exercises
 from annotation.models import Item, Membership, Role
-from annotation.quality.figures import annotator_figures
+from annotation.quality.figures import figures_for
 from annotation.quality.training import excuse_from_training
 from annotation.rules.policies import open_lemmas, visible_units
 from core.errors import PolysemeError
 from frontend.access import campaign_page
 from frontend.seen import in_turn, overtaken, warn
 from frontend.views.quality.exercises import ChecksForm, TrainingForm
+from frontend.waiting import is_large, worked_out
 
 
 @campaign_page(Role.MANAGER)
@@ -42,7 +44,9 @@ def quality(request: HttpRequest, member: Membership) -> HttpResponse:
     }
     rows = [
         {"figures": figures, **_exercises(annotators.get(figures.user.pk), member)}
-        for figures in annotator_figures(campaign, visible_units(member))
+        for figures in worked_out(
+            request, _("Quality"), partial(figures_for, member), is_long=is_large(campaign)
+        )
     ]
     context = {
         "rows": rows,

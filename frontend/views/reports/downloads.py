@@ -1,5 +1,6 @@
 """The agreement report and its charts, as files."""
 
+from functools import partial
 from io import BytesIO
 
 from django.http import FileResponse, Http404, HttpRequest
@@ -14,15 +15,22 @@ from annotation.rules.policies import visible_units
 from frontend.access import campaign_page
 from frontend.downloads import attachment
 from frontend.views.reports.options import MeasureForm, Subject
+from frontend.waiting import is_large, worked_out
 
 
 @campaign_page(Role.ADJUDICATOR)
 def report(request: HttpRequest, member: Membership, suffix: str) -> FileResponse:
     options = MeasureForm(request, member.campaign)
-    study = campaign_study(member.campaign, visible_units(member), coarse=options.coarse)
-    file = BytesIO()
-    write_report(study, suffix, file, options.chosen_coefficient)
-    return attachment(file.getvalue(), f"{study.name}-agreement{suffix}")
+    write = partial(_report, member, suffix, options.chosen_coefficient, coarse=options.coarse)
+    name = f"{member.campaign.name}-agreement{suffix}"
+    content = worked_out(request, name, write, is_long=is_large(member.campaign))
+    return attachment(content, name)
+
+
+def _report(member: Membership, suffix: str, coefficient: str, *, coarse: bool) -> bytes:
+    study, file = campaign_study(member.campaign, visible_units(member), coarse=coarse), BytesIO()
+    write_report(study, suffix, file, coefficient)
+    return file.getvalue()
 
 
 @campaign_page(Role.ADJUDICATOR)

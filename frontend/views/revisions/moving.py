@@ -1,6 +1,7 @@
 """The pages that move a campaign to a newer dump."""
 
 from collections import Counter
+from functools import partial
 from typing import Any
 
 from django import forms
@@ -10,9 +11,11 @@ from django.utils.translation import gettext as _
 
 from annotation.models import Membership, Revision, Role
 from annotation.revisions.moving import DROP, KEEP, LemmaAlignment, align_campaign, draft_move
+from core import limits
 from frontend.access import campaign_page
 from frontend.views.revisions.forms import sense_title
 from frontend.views.revisions.steps import form_data, form_step
+from frontend.waiting import revisions_in, worked_out
 from senses.alignment import Match, Verdict, gloss_changes
 from senses.models import Inventory
 
@@ -55,11 +58,18 @@ def choose(request: HttpRequest, member: Membership) -> HttpResponse:
 @campaign_page(Role.MANAGER)
 def align(request: HttpRequest, member: Membership, inventory_id: int) -> HttpResponse:
     target = Inventory.objects.get(pk=inventory_id)
-    alignments = align_campaign(member.campaign, target)
+    campaign, lemmas = member.campaign, member.campaign.lemmas.count()
+    alignments = worked_out(
+        request,
+        _("Differences"),
+        partial(align_campaign, campaign, target),
+        is_long=lemmas > limits.ALIGNED_IN_A_REQUEST,
+        state=(campaign.senses_version, lemmas, revisions_in(target)),
+    )
     form = _LinksForm(form_data(request), alignments)
 
     def draft() -> Revision:
-        return draft_move(member.campaign, target, form.links())
+        return draft_move(campaign, target, form.links(), alignments)
 
     changed = [alignment for alignment in alignments if not alignment.is_unchanged]
     changed.sort(key=lambda alignment: all(match.sure for match in alignment.matches))

@@ -1,6 +1,8 @@
 """The steps that every revision takes: a form, a preview, and only then the change."""
 
+from collections import Counter
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from django import forms
@@ -18,8 +20,9 @@ from annotation.revisions.applying import exercises_cut_off, is_long, require_ma
 from annotation.revisions.jobs import request_revision
 from core import limits
 from core.errors import PolysemeError
-from frontend.seen import confirmed
+from frontend.seen import confirmed, fingerprint
 from frontend.views.revisions.summaries import costs, summary
+from frontend.waiting import LOOK, worked_out
 
 _OWN_FIELDS = ("csrfmiddlewaretoken", "previewed", "visit", "step", "version", "reason")
 
@@ -66,11 +69,13 @@ def preview_step(
         back = reverse("senses-lemma", args=[name, draft.lemma_id])
     pressed, confirmation = request.POST.get("step") == "apply", _Confirmation(request.POST)
     outdated = pressed and request.POST.get("version") != str(version)
-    effect = preview_with_gold(member, draft)
     shown = [draft.number, draft.before, draft.after, draft.successors, draft.only_items]
+    foresee = partial(_effect, member, draft, fingerprint(shown))
+    effect = worked_out(request, _("Revising the senses"), foresee, is_long=_is_a_job(draft))
     agreed = confirmed(request, pressed and not outdated, shown, figures=costs(effect))
     if agreed and confirmation.is_valid():
-        return _put_in_force(request, member, draft, confirmation.cleaned_data["reason"], back)
+        reason = confirmation.cleaned_data["reason"]
+        return _put_in_force(request, member, draft, reason, back, effect)
     since = member.campaign.revisions.none()
     if outdated and confirmation.is_valid():
         since = member.campaign.revisions.filter(number__gt=confirmation.cleaned_data["version"])
@@ -92,6 +97,16 @@ def preview_step(
     return TemplateResponse(request, "frontend/revisions/preview.html", context)
 
 
+def _effect(member: Membership, draft: Revision, _name: str) -> Counter[str] | None:
+    """A draft has no id, so a name tells its result from another draft's."""
+    return preview_with_gold(member, draft)
+
+
+def _is_a_job(draft: Revision) -> bool:
+    # The verdicts that come and go with a sense are given only in a request.
+    return is_long(draft) and "gold" not in draft.before | draft.after
+
+
 def _typed(request: HttpRequest) -> list[tuple[str, str]]:
     sent = request.POST or request.GET
     return [(k, v) for k, values in sent.lists() if k not in _OWN_FIELDS for v in values]
@@ -106,11 +121,17 @@ def _obstacle(member: Membership, draft: Revision) -> str:
 
 
 def _put_in_force(
-    request: HttpRequest, member: Membership, draft: Revision, reason: str, back: str
+    request: HttpRequest,
+    member: Membership,
+    draft: Revision,
+    reason: str,
+    back: str,
+    effect: Counter[str] | None,
 ) -> HttpResponse:
-    # The verdicts that come and go with a sense are given only here.
-    if is_long(draft) and "gold" not in draft.before | draft.after:
-        return redirect("job", request_revision(member, draft, reason, back=back).pk)
+    if _is_a_job(draft):
+        # Figures that a worker made for the preview have not been counted again.
+        agreed = effect if LOOK in request.POST else None
+        return redirect("job", request_revision(member, draft, reason, back=back, agreed=agreed).pk)
     apply_with_gold(member, draft, reason)
     messages.success(request, _("Revision %(number)s is in force.") % {"number": draft.number})
     return redirect(back)

@@ -7,6 +7,7 @@ from typing import Any
 from django.utils.translation import gettext_lazy as _
 
 from annotation.models import Revision
+from annotation.revisions.applying import costs_of
 from senses.alignment import gloss_changes
 
 _FIGURES = {
@@ -77,12 +78,9 @@ def link_counts(revision: Revision) -> dict[str, int]:
 
 
 def costs(effect: Mapping[str, int] | None) -> list[tuple[Any, int]]:
-    """The figures that a manager agrees to. What is only carried over grows as people work."""
     if effect is None:
         return []
-    return [
-        (title, effect.get(n, 0)) for n, title in _FIGURES.items() if not n.endswith("_carried")
-    ]
+    return [(title, effect.get(name, 0)) for name, title in costs_of(_FIGURES).items()]
 
 
 def summary(revision: Revision, effect: Mapping[str, int] | None) -> dict[str, Any]:

@@ -1,7 +1,9 @@
 """The scoreboard, a system's errors down to the sentences, and the gold that systems dispute."""
 
-from collections.abc import Iterable, Sequence
-from typing import Any
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
+from functools import partial
+from typing import Any, TypeVar
 
 from django.contrib import messages
 from django.core.paginator import Paginator
@@ -12,7 +14,7 @@ from django.urls import path
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
-from annotation.models import Membership, Role
+from annotation.models import Membership, Role, System
 from annotation.reports.charts import interval_chart
 from annotation.reports.names import SenseName, named_senses
 from annotation.rules.policies import decidable_items, open_units, visible_items, visible_units
@@ -24,14 +26,16 @@ from annotation.systems.suggesting import Use, use_of
 from annotation.systems.table import predictions_table
 from frontend.access import campaign_page
 from frontend.downloads import attachment
+from frontend.waiting import is_large, worked_out
+
+T = TypeVar("T")
 
 _A_PAGE = 50
 
 
 @campaign_page(Role.ADJUDICATOR)
 def board(request: HttpRequest, member: Membership) -> HttpResponse:
-    sheet = _sheet(request, member)
-    scores = scoreboard(sheet, request.GET.get("against", ""))
+    sheet, scores = _from_sheet(request, member, scoreboard, request.GET.get("against", ""))
     ids = dict(member.campaign.systems.values_list("name", "pk"))
     rivals = {name: name for name in scores["systems"]} | {
         name: title
@@ -56,20 +60,21 @@ def board(request: HttpRequest, member: Membership) -> HttpResponse:
 
 @campaign_page(Role.ADJUDICATOR)
 def chart(request: HttpRequest, member: Membership) -> FileResponse:
-    svg = _chart(scoreboard(_sheet(request, member)))
+    svg = _chart(_from_sheet(request, member, scoreboard)[1])
     return attachment(svg.encode(), f"{member.campaign.name}-systems.svg")
 
 
 @campaign_page(Role.ADJUDICATOR)
 def one_system(request: HttpRequest, member: Membership, system_id: int) -> HttpResponse:
-    system, sheet = member.campaign.systems.get(pk=system_id), _sheet(request, member)
+    system = member.campaign.systems.get(pk=system_id)
+    sheet, lemmas = _from_sheet(request, member, mistakes.errors_by_lemma, system)
     context = {
         "system": system,
         "facts": describe_system(system, visible_units(member)),
         "sheet": sheet,
         "uses": Use.choices,
         "use": use_of(system, member.campaign),
-        "page": _page(request, mistakes.errors_by_lemma(sheet, system)),
+        "page": _page(request, lemmas),
     }
     return TemplateResponse(request, "frontend/systems/system.html", context)
 
@@ -77,16 +82,20 @@ def one_system(request: HttpRequest, member: Membership, system_id: int) -> Http
 @campaign_page(Role.ADJUDICATOR)
 def download(request: HttpRequest, member: Membership, system_id: int) -> FileResponse:
     system = member.campaign.systems.get(pk=system_id)
-    table = predictions_table(system, visible_units(member))
-    return attachment(table, f"{member.campaign.name}-{system.name}-model-labelled.csv")
+    name = f"{member.campaign.name}-{system.name}-model-labelled.csv"
+    table = worked_out(
+        request, name, partial(_table, member, system), is_long=is_large(member.campaign)
+    )
+    return attachment(table, name)
 
 
 @campaign_page(Role.ADJUDICATOR)
 def one_lemma(
     request: HttpRequest, member: Membership, system_id: int, lemma_id: int
 ) -> HttpResponse:
-    system, sheet = member.campaign.systems.get(pk=system_id), _sheet(request, member)
-    by_lemma = {found.lemma.pk: found for found in mistakes.errors_by_lemma(sheet, system)}
+    system = member.campaign.systems.get(pk=system_id)
+    sheet, lemmas = _from_sheet(request, member, mistakes.errors_by_lemma, system)
+    by_lemma = {found.lemma.pk: found for found in lemmas}
     if lemma_id not in by_lemma:
         raise Http404
     errors, chosen = by_lemma[lemma_id], request.GET.get("sense")
@@ -114,12 +123,14 @@ def one_lemma(
 def challenged(request: HttpRequest, member: Membership) -> HttpResponse:
     if request.method == "POST":
         ids = {int(pk) for pk in request.POST.getlist("item") if pk.isdecimal() and len(pk) < 19}
-        sent = mistakes.refer_challenged(member, ids)
+        refer = partial(mistakes.refer_challenged, member, ids)
+        sent = worked_out(request, _("Systems"), refer, is_long=is_large(member.campaign))
         said = ngettext("%d item was sent for review.", "%d items were sent for review.", sent)
         messages.success(request, said % sent)
         return redirect(request.get_full_path())
-    sheet = sheet_for(member)
-    page = _page(request, mistakes.challenges(sheet))
+    read = partial(_read, member, "", mistakes.challenges)
+    sheet, challenges = worked_out(request, _("Systems"), read, is_long=is_large(member.campaign))
+    page = _page(request, challenges)
     shown = {"pk__in": [challenge.row.id for challenge in page]}
     waiting = visible_items(member).filter(needs_review=True, **shown)
     context = {
@@ -138,8 +149,23 @@ def challenged(request: HttpRequest, member: Membership) -> HttpResponse:
     return TemplateResponse(request, "frontend/systems/challenged.html", context)
 
 
-def _sheet(request: HttpRequest, member: Membership) -> Sheet:
-    return sheet_for(member, request.GET.get("release", ""))
+def _from_sheet(
+    request: HttpRequest, member: Membership, use: Callable[..., T], *arguments: Any
+) -> tuple[Sheet, T]:
+    read = partial(_read, member, request.GET.get("release", ""), use, *arguments)
+    return worked_out(request, _("Systems"), read, is_long=is_large(member.campaign))
+
+
+def _read(
+    member: Membership, release: str, use: Callable[..., T], *arguments: Any
+) -> tuple[Sheet, T]:
+    """The sheet without its rows, which no page needs, and what `use` makes of it."""
+    sheet = sheet_for(member, release)
+    return replace(sheet, rows=[]), use(sheet, *arguments)
+
+
+def _table(member: Membership, system: System) -> bytes:
+    return predictions_table(system, visible_units(member))
 
 
 def _page(request: HttpRequest, rows: Sequence[Any]) -> Any:

@@ -8,9 +8,18 @@ let touched = false;
 addEventListener("input", () => (touched = true));
 
 function finish() {
-  if (!ready || !touched) return location.reload();
-  byId("waiting").hidden = true;
-  ready.hidden = false;
+  // Said even if the page is asked for again, since a download leaves it on screen.
+  if (ready) {
+    byId("waiting").hidden = true;
+    ready.hidden = false;
+  }
+  // The form whose answer the job was for.
+  const onward = document.getElementById("onward");
+  const [visit] = /** @type {PerformanceNavigationTiming[]} */ (performance.getEntriesByType("navigation"));
+  if (onward instanceof HTMLFormElement) {
+    // Someone who comes Back must be able to go further back.
+    if (visit?.type !== "back_forward") HTMLFormElement.prototype.submit.call(onward);
+  } else if (!ready || !touched) location.reload();
 }
 
 async function follow() {
@@ -28,4 +37,5 @@ async function follow() {
   setTimeout(follow, 500);
 }
 
+document.getElementById("back")?.addEventListener("click", () => history.back());
 follow();
