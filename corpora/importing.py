@@ -20,6 +20,7 @@ from core.pos import VERB
 from core.progress import Progress, ignore_progress, part_of
 from core.staging import staging
 from core.text import digest, sentence_fingerprint
+from core.transactions import short_transaction
 from corpora.describing import add_side_table, summed_up
 from corpora.expressions import Finder, parts_of
 from corpora.formats import OccurrenceRecord, SentenceRecord, conllu, read_corpus, recognise
@@ -233,7 +234,7 @@ def _taken(corpus: Corpus, keys: Sequence[str]) -> set[str]:
     return {key for batch in batched(keys) for key in stored.filter(key__in=batch)}
 
 
-@transaction.atomic
+@short_transaction()
 def _store_batch(corpus: Corpus, placed: Sequence[tuple[int, SentenceRecord]]) -> None:
     insert_rows(Sentence, _SENTENCE_COLUMNS, (_sentence_row(corpus, *pair) for pair in placed))
     ids = dict(corpus.sentences.filter(position__gte=placed[0][0]).values_list("position", "pk"))
@@ -259,7 +260,7 @@ def _index_batch(
         for sentence, occurrences in sentences
         for occurrence in occurrences
     }
-    with transaction.atomic():
+    with short_transaction():
         # Someone else may be indexing the same corpus, or may have stopped half-way.
         corpus.locked()
         taken = _taken(corpus, list(found))

@@ -5,6 +5,8 @@ from django.core.wsgi import get_wsgi_application
 from django.urls import reverse
 from threadpoolctl import threadpool_limits
 
+import polyseme.celery  # noqa: F401  Loaded once, before the web processes are forked.
+
 
 def web_application() -> WSGIHandler:
     application = get_wsgi_application()

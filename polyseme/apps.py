@@ -8,8 +8,4 @@ class PolysemeConfig(AppConfig):
     name = "polyseme"
 
     def ready(self) -> None:
-        from polyseme.celery import app
-
-        # Celery's "current" app is per thread; requests and heartbeats run in others.
-        app.set_default()
         translate_with(gettext)

@@ -10,3 +10,5 @@ TRANSPORT_ALIASES["filesystem"] = "polyseme.broker:Transport"
 
 app = Celery("polyseme", include=["annotation.worker"])
 app.config_from_object("django.conf:settings", namespace="CELERY")
+# Celery's "current" app is per thread; requests and heartbeats run in others.
+app.set_default()

@@ -28,6 +28,7 @@ _NEED_NO_TABLES = {
     # These take the database as they find it.
     *("backup", "restore", "doctor"),
 }
+_OBJECTS_A_COLLECTION = 20_000
 # Any number that other users of the database's advisory locks are unlikely to choose.
 _MIGRATION_LOCK = int.from_bytes(b"polyseme")
 
@@ -37,6 +38,8 @@ def main() -> None:
     _read_and_write_accents()
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "polyseme.settings")
     arguments = sys.argv[1:]
+    # What start-up makes lives to the end, so no collection need scan it, then or later.
+    gc.disable()
     try:
         django.setup()
         if arguments in ([], ["-h"], ["--help"]):
@@ -44,8 +47,10 @@ def main() -> None:
             return
         if arguments[0] not in _NEED_NO_TABLES and not {"-h", "--help", "--version"} & {*arguments}:
             _migrate()
-        # What start-up made lives to the end; a long import need not scan it at each collection.
         gc.freeze()
+        # Imports and exports make millions of tuples, and hardly a cycle.
+        gc.set_threshold(_OBJECTS_A_COLLECTION)
+        gc.enable()
         execute_from_command_line(["polyseme", *arguments])
     except KeyboardInterrupt:
         sys.exit(130)

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from difflib import SequenceMatcher
 from enum import StrEnum
+from operator import attrgetter
 
 import numpy as np
 import scipy
@@ -56,6 +57,8 @@ class _Profile:
 
 def align_senses(old: Sequence[SenseRecord], new: Sequence[SenseRecord]) -> list[Match]:
     """Give one match for each old sense, in their order. No new sense is proposed twice."""
+    if _are_the_same(old, new):
+        return [Match(one, other, Verdict.SAME) for one, other in zip(old, new, strict=True)]
     olds, news = [_profile(s) for s in old], [_profile(s) for s in new]
     likeness = np.array([[_likeness(a, b) for b in news] for a in olds]).reshape(len(old), len(new))
     # Cubing keeps a near-perfect pair from being broken up for two middling ones.
@@ -82,6 +85,14 @@ def gloss_changes(old: str, new: str) -> list[tuple[str, str]]:
         else:
             runs += [("removed", "".join(before[i:j])), ("added", "".join(after[m:n]))]
     return [run for run in runs if run[1]]
+
+
+def _are_the_same(old: Sequence[SenseRecord], new: Sequence[SenseRecord]) -> bool:
+    """As most lemmas are from one dump to the next. No two may share a gloss."""
+    said = attrgetter("gloss", "examples", "tags", "pronominal")
+    if list(map(said, old)) != list(map(said, new)):
+        return False
+    return len({_words(sense.gloss) for sense in old} - {()}) == len(old)
 
 
 def _gave_an_example(sense: _Profile, match: _Profile, others: list[_Profile]) -> bool:

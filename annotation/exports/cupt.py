@@ -30,9 +30,8 @@ def open_writer(target: Target) -> Iterator[Write]:
 
 
 def _blocks(sentence: GoldSentence, uses: Counter[str]) -> Iterator[str]:
-    tokens = (
-        source_tokens(sentence) if sentence.source_format == "conllu" and sentence.items else []
-    )
+    is_placed = all(i.words or (i.token is not None and not i.pieces) for i in sentence.items)
+    tokens = source_tokens(sentence) if sentence.source_format == "conllu" and not is_placed else []
     own = {
         item: item.words
         or ([] if item.pieces or item.token is None else [item.token])

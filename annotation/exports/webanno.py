@@ -9,7 +9,7 @@ A span has no gaps, so each word of an expression's other pieces gives only its 
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from itertools import accumulate
+from itertools import accumulate, count
 from typing import TextIO
 
 from annotation.exports.records import GoldItem, GoldSentence
@@ -54,10 +54,13 @@ class _Writer:
         said = [self._sense(item) if item else _NO_SENSE for _token, item in words]
         for index, (head, *_others) in other_pieces(words).items():
             said[index] = f"*\t*\t{said[head].split(chr(9))[_FEATURES.index('occurrence')]}\t*"
+        forms = [token.form for token, _item in words]
+        if self._target.keeps_faults or _ENDS_A_CELL.search(text):
+            forms = list(map(self._form, forms))
         lines += [
             f"{self._sentences}-{number}\t{shift + units[token.start]}-{shift + units[token.end]}"
-            f"\t{self._form(token.form)}\t{said[number - 1]}\t\n"
-            for number, (token, _item) in enumerate(words, start=1)
+            f"\t{form}\t{sense}\t\n"
+            for number, (token, _item), form, sense in zip(count(1), words, forms, said)
         ]
         self._file.write("".join(lines))
         self._offset = shift + units[last] + 1

@@ -82,9 +82,10 @@ def _merge_contractions(tokens: Sequence[Token], text: str) -> list[Token]:
             start, end = first.start, max(done, end)
             lemma, pos = _joined(first.lemma, token.lemma), _joined(first.pos, token.pos)
             words.append(Token(text[start:end], start, end, lemma, pos))
+        elif token.form == text[start:end]:
+            words.append(token)
         else:
-            form = text[start:end]
-            words.append(token if token.form == form else token._replace(form=form))
+            words.append(token._replace(form=text[start:end]))
         done = end
     return words
 
@@ -123,4 +124,6 @@ def _bounds(tokens: Sequence[Token], start: int, end: int) -> tuple[int, int]:
 
 def _scraps(text: str, start: int, end: int) -> list[Token]:
     """Return what a target leaves of a token that it cuts through."""
+    if end - start < 2 and not text[start:end].strip():
+        return []
     return [Token(match[0], *match.span()) for match in _NOT_SPACE.finditer(text, start, end)]

@@ -19,7 +19,7 @@ _MAIN_SHARE = 0.4
 
 def diagnose(report: LemmaReport) -> list[str]:
     """The annotators' trouble or, with no labels, the model's; then what may be missing."""
-    shared = report.material.agreement.overall["items"]
+    shared = report.figures["items"]
     sentences = list(_of_annotators(report, shared) if shared else _of_the_model(report))
     if report.clusters:
         sentences.append(_("Some sentences stand apart from every sense, so one may be missing."))
@@ -44,7 +44,7 @@ def _of_annotators(report: LemmaReport, shared: int) -> Iterator[str]:
         yield from _of_one_confusion(report, answers, most)
     elif disputes > 2:
         yield _("No one pair of senses is to blame: look at the guidelines, or for slips.")
-    if answer := dominant_answer(agreement.overall, agreement.label_counts[report.lemma.name]):
+    if answer := dominant_answer(report.figures, agreement.label_counts[report.lemma.name]):
         sentence = _("Sense %(sense)s takes most labels, which holds kappa down by itself.")
         yield sentence % {"sense": report.name(answer).number}
 

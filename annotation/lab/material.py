@@ -110,6 +110,10 @@ class Material:
         ordered = examples[:_FIRST_EXAMPLES] + self.items + examples[_FIRST_EXAMPLES:]
         return {specimen.key: specimen for specimen in ordered}
 
+    @property
+    def is_empty(self) -> bool:
+        return not (self.items or self.specimens)
+
     @cached_property
     def words(self) -> dict[str, list[str]]:
         """Each sense's synonyms and hypernyms."""

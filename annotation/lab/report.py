@@ -8,7 +8,7 @@ from typing import Any
 
 from django.utils.translation import gettext as _
 
-from annotation.agreement import Statistic
+from annotation.agreement import Figures, Statistic
 from annotation.answers import MISSING_SENSE
 from annotation.lab.adopting import adopted_items
 from annotation.lab.arguments.lemma import LemmaArguments
@@ -47,8 +47,11 @@ class Cluster:
 class LemmaReport:
     """With no stored result, it holds what needs no model."""
 
-    def __init__(self, lemma: CampaignLemma, method: Method) -> None:
+    def __init__(
+        self, lemma: CampaignLemma, method: Method, figures: Figures | None = None
+    ) -> None:
         self.lemma, self.method, self.material = lemma, method, Material(lemma)
+        self._figures = figures
         self.result = LabResult.objects.filter(lemma=lemma, **method._asdict()).first()
 
     @cached_property
@@ -60,8 +63,13 @@ class LemmaReport:
         return self.result is not None and self.result.state != self.material.state
 
     @property
+    def figures(self) -> Figures:
+        """Of its agreement. A list of lemmas has worked them out already."""
+        return self._figures or self.material.agreement.overall
+
+    @property
     def kappa(self) -> Statistic:
-        kappa: Statistic = self.material.agreement.overall["cohen_kappa"]
+        kappa: Statistic = self.figures["cohen_kappa"]
         return kappa
 
     @cached_property

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from pathlib import Path
 
 from core import limits
@@ -29,6 +29,7 @@ _COLUMNS = 10
 # A sentence has no more words than characters; contractions and comments take the other lines.
 _MOST_LINES = 2 * limits.SENTENCE_CHARACTERS
 _NUMBERS = [str(number) for number in range(_MOST_LINES + 2)]
+_NUMBERS_FROM_1 = _NUMBERS[1:]
 _RANGE = re.compile(r"([0-9]{1,9})-([0-9]{1,9})")
 _EMPTY_NODE = re.compile(r"[0-9]+\.[0-9]+")
 _KNOWN_TAGS = frozenset([*UD_TAGS, "_"])
@@ -38,6 +39,8 @@ _PARTICLE_RELATIONS = frozenset({"compound:prt", "compound:preverb", "svp", "SVP
 # Only German's tagset has this tag, so it tells the rule where no language is stated.
 _GERMAN_PARTICLE = "PTKVZ"
 _TREEBANK_FILE = re.compile(r"([a-z]{2,3})_[a-z0-9]+-ud[-.]")
+
+_HEADS: dict[str, int | None] = {"_": None, "0": None, **{n: i for i, n in enumerate(_NUMBERS[1:])}}
 
 _lemma = lru_cache(maxsize=50_000)(normalise_lemma)
 
@@ -56,22 +59,28 @@ class _Block:
         self._file, self._first_line = file, first_line
         self._lines = source.split("\n")
         self._read_lines()
-        self._check_references()
-        self.tags = [row[_UPOS] for row in self.words]
-        if not _KNOWN_TAGS.issuperset(self.tags):
-            self.tags = [universal_pos(tag) or tag for tag in self.tags]
+        # A stored source has no file, and was checked when it had.
+        if file:
+            self._check_references()
         self.text = ""
         self.spans: list[_Span] = []
+
+    @cached_property
+    def tags(self) -> list[str]:
+        tags = [row[_UPOS] for row in self.words]
+        return tags if _KNOWN_TAGS.issuperset(tags) else [universal_pos(t) or t for t in tags]
 
     def _row_error(self, row: _Row, cause: str) -> FileError:
         return FileError(self._file, cause, self._first_line + self._lines.index("\t".join(row)))
 
     def _read_lines(self) -> None:
-        words = self.words
+        numbers, add = iter(_NUMBERS_FROM_1), self.words.append
+        due = next(numbers)
         for number, line in enumerate(self._lines, self._first_line):
             row = line.split("\t")
-            if len(row) == _COLUMNS and row[_ID] == _NUMBERS[len(words) + 1] and row[_FORM]:
-                words.append(row)
+            if row[_ID] == due and len(row) == _COLUMNS and row[_FORM]:
+                add(row)
+                due = next(numbers)
             elif line.startswith("#"):
                 name, _equals, value = line[1:].partition("=")
                 self.comments[name.strip()] = value.strip()
@@ -179,10 +188,10 @@ def _find_forms(rows: Sequence[_Row], text: str) -> list[_Span] | None:
     spans = []
     end = 0
     for row in rows:
-        start = text.find(row[_FORM], end)
+        start = text.find(form := row[_FORM], end)
         if start != end and (start < 0 or not text[end:start].isspace()):
             return None
-        end = start + len(row[_FORM])
+        end = start + len(form)
         spans.append((start, end))
     return spans if end == len(text) else None
 
@@ -292,17 +301,14 @@ def occurrences(sentence: SentenceRecord, pos: Collection[str]) -> tuple[Occurre
 
 def tokens(source: str, text: str = "") -> list[Token]:
     block = _stored_block(source, text)
-    return [
-        Token(
-            row[_FORM],
-            start,
-            end,
-            row[_LEMMA],
-            row[_UPOS],
-            "" if row[_XPOS] == "_" else row[_XPOS],
-            None if row[_HEAD] in ("_", "0") else int(row[_HEAD]) - 1,
-            "" if row[_DEPREL] == "_" else row[_DEPREL],
-            "" if row[_FEATS] == "_" else row[_FEATS],
-        )
-        for row, (start, end) in zip(block.words, block.spans, strict=True)
-    ]
+    return list(map(_as_token, block.words, block.spans))
+
+
+def _as_token(row: _Row, span: _Span) -> Token:
+    _id, form, lemma, pos, fine_pos, features, head, relation, _deps, _misc = row
+    fine_pos = "" if fine_pos == "_" else fine_pos
+    relation = "" if relation == "_" else relation
+    features = "" if features == "_" else features
+    # An export makes one for each word, and `Token` itself takes twice as long.
+    fields = form, span[0], span[1], lemma, pos, fine_pos, _HEADS[head], relation, features
+    return tuple.__new__(Token, fields)

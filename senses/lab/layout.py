@@ -2,7 +2,6 @@
 
 import numpy as np
 import scipy
-from scipy.special import entr, softmax
 
 from senses.wsd.targets import Vectors
 
@@ -41,8 +40,8 @@ def _affinities(vectors: Vectors) -> Vectors:
     # Bisect on the logarithm of each point's sharpness.
     sharpness = np.zeros((len(vectors), 1))
     for step in 0.5 ** np.arange(-2, 10):
-        shares = softmax(-distances * np.exp(sharpness), axis=1)
-        sharpness += step * np.sign(entr(shares).sum(axis=1, keepdims=True) - wanted)
+        shares = scipy.special.softmax(-distances * np.exp(sharpness), axis=1)
+        sharpness += step * np.sign(scipy.special.entr(shares).sum(axis=1, keepdims=True) - wanted)
     affinities: Vectors = (shares + shares.T) / (2 * len(vectors))
     return affinities
 

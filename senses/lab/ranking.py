@@ -2,7 +2,7 @@
 
 import math
 
-from scipy.special import expit
+import scipy
 
 from senses.lab.points import FEWEST_POINTS
 
@@ -37,4 +37,4 @@ def likeness(
     if neighbourhood is not None:
         odds += _NEIGHBOURHOOD_WEIGHT * (neighbourhood - _USUAL_NEIGHBOURHOOD)
     odds += _KNOWLEDGE_WEIGHT * (knowledge_base or 0) + _CONFUSION_WEIGHT * (confusion or 0)
-    return float(expit(odds))
+    return float(scipy.special.expit(odds))

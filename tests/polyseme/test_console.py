@@ -62,3 +62,12 @@ def test_accents_are_read_and_written_in_an_ascii_locale(site):
     columns = ("--column", "target=Mot", "--fill", "lemma=geler")
     result = site.run("import_corpus", table, "--name", "été", *columns)
     assert (result.stderr, result.stdout[:16]) == ("", "été: 1 sentences")
+
+
+@pytest.mark.one_database
+def test_an_export_loads_neither_celery_nor_numpy(site):
+    site.environment["PYTHONPROFILEIMPORTTIME"] = "1"
+    lines = site.run("export", "absent", "--out", "out").stderr.splitlines()
+    loaded = {line.rpartition("|")[2].strip() for line in lines}
+    assert "annotation.exports" in loaded
+    assert not loaded & {"celery", "kombu", "numpy", "scipy"}

@@ -9,7 +9,6 @@ from itertools import combinations
 import numpy as np
 import scipy
 from numpy.typing import NDArray
-from scipy.special import log_softmax
 
 from senses.wsd import Vectors
 
@@ -85,7 +84,7 @@ def classify(known: Vectors, senses: Indices, asked: Vectors) -> Indices:
 
     def loss(flat: Vectors) -> tuple[float, Vectors]:
         weights = flat.reshape(-1, len(classes))
-        logs, pull = log_softmax(inputs @ weights, axis=1), weights * penalised
+        logs, pull = scipy.special.log_softmax(inputs @ weights, axis=1), weights * penalised
         slope = inputs.T @ (np.exp(logs) - truth) + pull
         return float((pull * pull).sum() / 2 - (truth * logs).sum()), slope.ravel()
 
