@@ -114,6 +114,7 @@ def differences(world, bea, answers, look):
     return views[0], {place for place, seen in views[0].items() if seen != views[1][place]}
 
 
+@pytest.mark.one_database
 def test_no_route_depends_on_what_a_colleague_answered(world, ann, bea, boss, both):
     def look():
         people = ann, both, boss

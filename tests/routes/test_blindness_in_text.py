@@ -20,6 +20,7 @@ def campaign(staffed, ann, bea):
     return campaign
 
 
+@pytest.mark.one_database
 def test_no_route_and_no_form_tells_of_a_passage_that_is_still_open(world, bea, both, boss):
     finish_units(member(world.campaign, both), world.campaign.units.all()[:1])
     about_it = [(r, a) for r, a in routes() if "name" in a or r.startswith("api:")]
