@@ -71,8 +71,11 @@ WHOLE_CORPUS_SENTENCES = 100_000
 REVISED_AT_ONCE = 1_000
 # An act on more items than this is rehearsed, so that labels do not wait for it.
 ITEMS_UNREHEARSED = 200
-# A page that reads more items, sentences or entries than this leaves that to a worker.
+# A page that reads more items, sentences or lemmas than this leaves that to a worker.
 ITEMS_IN_A_REQUEST = 4_000
+# The same for a search, which the database does alone.
+SENTENCES_SEARCHED_IN_A_REQUEST = 50_000
+SENSES_SEARCHED_IN_A_REQUEST = 250_000
 ALIGNED_IN_A_REQUEST = 100
 WORKED_OUT_MINUTES = 30
 DISPUTE_COUNT = 200

@@ -130,6 +130,9 @@ class Staged(models.Model):
             except IntegrityError as error:
                 raise _name_taken(name) from error
 
+    def count_rows(self) -> None:
+        """Note its size on it, unsaved, so that no list has to count."""
+
     def discard(self) -> None:
         """Delete the collection with its rows."""
         self.delete()
@@ -156,6 +159,7 @@ def staging(collection: S) -> Iterator[S]:
 
 
 def _reveal(collection: Staged) -> None:
+    collection.count_rows()
     collection.ready = True
     try:
         with transaction.atomic():

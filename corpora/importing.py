@@ -32,7 +32,7 @@ from corpora.formats.side_table import SideRow, is_side_table, read_side_table, 
 from corpora.formats.table import NAME as TABLE
 from corpora.formats.texts import read_paragraphs
 from corpora.formats.tokens import find_occurrences
-from corpora.models import Corpus, Occurrence, Sentence
+from corpora.models import Corpus, Occurrence, Sentence, count_new_occurrences
 from corpora.pipelines import check_pipeline, pipeline_for
 
 _BATCH_SENTENCES = 2000
@@ -124,8 +124,8 @@ def corpus_report(corpus: Corpus, notes: Counter[str]) -> dict[str, Any]:
     return {
         "name": corpus.name,
         "language": corpus.language,
-        "sentences": corpus.sentences.count(),
-        "occurrences": corpus.occurrences.count(),
+        "sentences": corpus.sentence_count,
+        "occurrences": corpus.occurrence_count,
         "lemmas": corpus.occurrences.values("lemma", "pos").distinct().count(),
         "fields": [field["name"] for field in corpus.metadata_fields],
         "notes": dict(notes),
@@ -270,6 +270,7 @@ def _index_batch(
             if key not in taken
         )
         insert_rows(Occurrence, (*_OCCURRENCE_COLUMNS, "sought"), rows)
+        count_new_occurrences(corpus.pk, len(found) - len(taken))
 
 
 def _sentence_row(corpus: Corpus, position: int, record: SentenceRecord) -> tuple[Any, ...]:

@@ -19,6 +19,8 @@ class Corpus(Staged):
     indexed_expressions = models.JSONField(default=list)
     # What its sentences' metadata comes to, as `corpora.describing` sums it up.
     metadata_fields = models.JSONField(default=list)
+    sentence_count = models.PositiveIntegerField(default=0)
+    occurrence_count = models.PositiveIntegerField(default=0)
 
     class Meta(Staged.Meta):
         verbose_name = _("corpus")
@@ -27,10 +29,19 @@ class Corpus(Staged):
         """Return it as it now is, locked until the transaction ends."""
         return Corpus.objects.select_for_update(no_key=True).get(pk=self.pk)
 
+    def count_rows(self) -> None:
+        self.sentence_count = self.sentences.count()
+        self.occurrence_count = self.occurrences.count()
+
     def discard(self) -> None:
         delete_in_batches(self.occurrences.all())
         delete_in_batches(self.sentences.all())
         super().discard()
+
+
+def count_new_occurrences(corpus_id: int, count: int) -> None:
+    corpus = Corpus._base_manager.filter(pk=corpus_id)
+    corpus.update(occurrence_count=models.F("occurrence_count") + count)
 
 
 class Sentence(models.Model):

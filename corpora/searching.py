@@ -1,12 +1,12 @@
 """Looking up a corpus's lemmas, word forms and phrases, and showing them in context."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import islice
 from typing import NamedTuple
 
-from django.db.models import Count, Exists, F, Func, OuterRef, Q, QuerySet, Subquery
-from django.db.models.functions import Coalesce, Left, Lower, Reverse, Right, Substr
+from django.db.models import Count, Exists, F, Func, OuterRef, Q, QuerySet
+from django.db.models.functions import Left, Lower, Reverse, Right, Substr
 
 from core import limits
 from core.lemmas import lemma_key
@@ -41,10 +41,13 @@ class ConcordanceLine:
     on_right: Spans = ()
 
 
-def find_lemmas(corpus: Corpus, query: str) -> list[LemmaCount]:
-    """The lemmas that hold the query, whatever their case and accents: its own first."""
+def count_lemmas(corpus: Corpus) -> list[LemmaCount]:
     rows = corpus.occurrences.values_list("lemma", "pos").annotate(count=Count("pk"))
-    counts = [LemmaCount(*row) for row in rows.order_by("-count", "lemma", "pos")]
+    return [LemmaCount(*row) for row in rows.order_by("-count", "lemma", "pos")]
+
+
+def find_lemmas(corpus: Corpus, counts: list[LemmaCount], query: str) -> list[LemmaCount]:
+    """Those that hold the query, whatever their case and accents: its own first."""
     typed, folded = normalise_lemma(query), fold(query)
     if not folded:
         return counts
@@ -104,15 +107,24 @@ def lines_of_phrase(corpus: Corpus, typed: str, pos: str) -> Iterator[Concordanc
         yield from (_line(sentence.key, sentence, *span) for span in spans)
 
 
-def first_lines(lines: Iterable[ConcordanceLine], order: str) -> list[ConcordanceLine]:
-    """As many as a search may give, sorted as `context_order` sorts rows."""
+def search_words(
+    corpus: Corpus, typed: str, pos: str, *, as_form: bool
+) -> tuple[list[ConcordanceLine], bool]:
+    """As many lines as a search may give, and whether they are a form's, not a lemma's."""
+    for search in [lines_of_phrase] if as_form else [lines_of_lemma, lines_of_phrase]:
+        if lines := list(islice(search(corpus, typed, pos), limits.SEARCH_LINES)):
+            break
+    return lines, search is lines_of_phrase
+
+
+def sorted_lines(lines: list[ConcordanceLine], order: str) -> list[ConcordanceLine]:
+    """As `context_order` sorts rows."""
     keys: dict[str, Callable[[ConcordanceLine], str]] = {
         "left": lambda line: line.left[::-1].lower(),
         "right": lambda line: line.right.lower(),
         "form": lambda line: (line.target + line.right).lower(),
     }
-    first = list(islice(lines, limits.SEARCH_LINES))
-    return sorted(first, key=keys[order]) if order in keys else first
+    return sorted(lines, key=keys[order]) if order in keys else lines
 
 
 def _sieved(sentences: QuerySet[Sentence], phrase: Phrase, field: str) -> Iterator[Sentence]:
@@ -154,15 +166,4 @@ def line_in(
         document,
         seen_from(spans, start - len(left), len(left)),
         seen_from(spans, end, len(right)),
-    )
-
-
-def counted_corpora() -> QuerySet[Corpus]:
-    def counted(rows: QuerySet) -> Coalesce:
-        own = rows.filter(corpus=OuterRef("pk")).values("corpus")
-        return Coalesce(Subquery(own.annotate(count=Count("pk")).values("count")), 0)
-
-    return Corpus.objects.annotate(
-        sentence_count=counted(Sentence.objects.all()),
-        occurrence_count=counted(Occurrence.objects.all()),
     )

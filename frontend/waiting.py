@@ -19,7 +19,7 @@ from core import limits
 from corpora.models import Corpus
 from frontend.access import visitor
 from frontend.seen import fingerprint, forget_stamps
-from senses.models import Entry, Inventory
+from senses.models import Inventory
 
 T = TypeVar("T")
 
@@ -72,6 +72,8 @@ def waiting_page(request: HttpRequest, error: NotReadyError) -> HttpResponse:
     sent = {**dict(request.POST.lists()), **({LOOK: [error.look]} if error.look else {})}
     typed = [(name, v) for name in sent if name != "csrfmiddlewaretoken" for v in sent[name]]
     context = {"title": error.title, "job": job, "typed": typed}
+    if (match := request.resolver_match) and match.route.startswith("campaigns/"):
+        context["crumb"] = match.kwargs["name"]
     return render(request, "frontend/jobs/waiting.html", context, status=202)
 
 
@@ -81,9 +83,7 @@ def is_large(campaign: Campaign) -> bool:
 
 def are_large(inventory: Inventory, corpora: Iterable[Corpus]) -> bool:
     most = limits.ITEMS_IN_A_REQUEST
-    return Entry.objects.of(inventory.pk)[most:].exists() or any(
-        corpus.sentences.filter(position__gte=most).exists() for corpus in corpora
-    )
+    return inventory.lemma_count > most or any(each.sentence_count > most for each in corpora)
 
 
 def revisions_in(inventory: Inventory) -> list[int]:

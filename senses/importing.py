@@ -101,9 +101,9 @@ def inventory_report(
     return {
         "name": inventory.name,
         "language": inventory.language,
-        "lemmas": lemmas.count(),
+        "lemmas": inventory.lemma_count,
         "entries": inventory.entries.count(),
-        "senses": inventory.senses.count(),
+        "senses": inventory.sense_count,
         "source": inventory.source,
         "licence": inventory.licence,
         "ordered_by": inventory.ordered_by,

@@ -36,9 +36,18 @@ class Inventory(Staged):
     ordered_by = models.CharField(max_length=20, choices=Order, blank=True, default="")
     # It has no base itself, and is never rewritten.
     base = models.ForeignKey("self", models.PROTECT, null=True, related_name="copies")
+    lemma_count = models.PositiveIntegerField(default=0)
+    # Of those on offer.
+    sense_count = models.PositiveIntegerField(default=0)
 
     class Meta(Staged.Meta):
         verbose_name = _("inventory")
+
+    def count_rows(self) -> None:
+        # A copy starts with its source's numbers, and each revision keeps them.
+        if not self.base_id:
+            self.lemma_count = self.entries.values("lemma").distinct().count()
+            self.sense_count = self.senses.filter(retired=False).count()
 
     def discard(self) -> None:
         delete_in_batches(self.entries.all())

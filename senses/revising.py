@@ -6,7 +6,7 @@ from dataclasses import asdict, fields
 from itertools import count
 from typing import Any
 
-from django.db.models import TextField
+from django.db.models import F, TextField
 from django.db.models.functions import Cast
 
 from core import limits
@@ -62,6 +62,7 @@ def write_senses(inventory_id: int, word: Word, senses: Senses) -> None:
     """Offer exactly these senses for the word. Its other senses stay, retired."""
     entries = _own_entries(inventory_id, word)
     stored = Sense.objects.filter(entry__in=entries)
+    _count_in(inventory_id, "sense_count", len(senses) - stored.filter(retired=False).count())
     stored.update(retired=True)
     homes = {sense.key: sense.entry for sense in stored.select_related("entry")}
     Sense.objects.bulk_create(
@@ -88,11 +89,17 @@ def reserve_senses(inventory_id: int, word: Word, senses: Senses) -> list[int]:
 def _own_entries(inventory_id: int, word: Word) -> list[Entry]:
     entries = entries_of(inventory_id, word)
     if not entries:
+        if not Entry.objects.of(inventory_id).filter(lemma=word[0]).exists():
+            _count_in(inventory_id, "lemma_count", 1)
         spelling = {"lemma": word[0], "folded": fold(word[0]), "headword": word[0]}
         Entry.objects.create(inventory_id=inventory_id, pos=word[1], **spelling)
     elif entries[0].inventory_id != inventory_id:
         _copy_entries([entry.pk for entry in entries], inventory_id)
     return entries_of(inventory_id, word)
+
+
+def _count_in(inventory_id: int, column: str, more: int) -> None:
+    Inventory._base_manager.filter(pk=inventory_id).update(**{column: F(column) + more})
 
 
 def _row(sense: ListedSense, entry: Entry, **place: Any) -> Sense:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
-from django.db.models import Case, F, Func, IntegerField, Min, OuterRef, Q, QuerySet, Subquery, When
+from django.db.models import Case, Min, Q, QuerySet, When
 
 from core import limits
 from core.languages import language_code
@@ -22,19 +22,6 @@ class Hit:
     entry_id: int
     sense_count: int
     sense: Sense | None
-
-
-def counted_inventories() -> QuerySet[Inventory]:
-    def counted(rows: QuerySet, column: str, template: str) -> Subquery:
-        # Not `Count`, for which Django would make groups.
-        count = Func(F(column), template=template, output_field=IntegerField())
-        return Subquery(rows.values(count=count))
-
-    entries, senses = Entry.objects.of(OuterRef("pk")), Sense.objects.of(OuterRef("pk"))
-    return Inventory.objects.annotate(
-        lemma_count=counted(entries, "lemma", "COUNT(DISTINCT %(expressions)s)"),
-        sense_count=counted(senses.filter(retired=False), "pk", "COUNT(%(expressions)s)"),
-    )
 
 
 def lemma_index(inventory: Inventory) -> LemmaIndex:

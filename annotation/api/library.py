@@ -31,9 +31,7 @@ from corpora.formats.texts import LINE_BREAKS
 from corpora.importing import sort_files
 from corpora.models import Corpus
 from corpora.pipelines import pipeline_for
-from corpora.searching import counted_corpora
 from senses.models import Inventory
-from senses.searching import counted_inventories
 
 
 class _SourceSerializer(serializers.Serializer):
@@ -115,7 +113,7 @@ def inventories(request: Request) -> Response:
     """The site's inventories. POST imports one from files."""
     require_may_start_campaigns(request.user)
     if request.method == "GET":
-        return paged(request, counted_inventories(), partial(_described, InventorySerializer))
+        return paged(request, Inventory.objects.all(), partial(_described, InventorySerializer))
     given = validated(NewInventorySerializer, request)
     return start_job(request, given, _prepare_inventory, makes=Inventory.objects.all())
 
@@ -130,7 +128,7 @@ def corpora(request: Request) -> Response:
     """The site's corpora. POST imports one from files."""
     require_may_start_campaigns(request.user)
     if request.method == "GET":
-        return paged(request, counted_corpora(), partial(_described, CorpusSerializer))
+        return paged(request, Corpus.objects.all(), partial(_described, CorpusSerializer))
     given = validated(NewCorpusSerializer, request)
     prepare = partial(_prepare_corpus, may_download=caller(request).is_superuser)
     return start_job(request, given, prepare, makes=Corpus.objects.all())

@@ -20,7 +20,7 @@ from core.errors import ConflictError, PolysemeError
 from core.lookups import find
 from core.text import normalise_lemma
 from corpora.expressions import has_several_words
-from corpora.models import Occurrence
+from corpora.models import Occurrence, count_new_occurrences
 from senses.models import Sense
 from senses.searching import as_listed
 
@@ -136,8 +136,11 @@ def _corrected(old: Occurrence, lemma: str, start: int, end: int) -> Occurrence:
     # An expression that is given another expression's lemma keeps its gaps.
     is_whole = (start, end) == (old.start, old.end) and has_several_words(lemma)
     extent = {"pieces": old.pieces, "words": old.words} if is_whole else {"pieces": None}
-    same = (each for each in siblings.filter(**place) if each.pieces == extent["pieces"])
-    return next(same, None) or siblings.create(
+    for each in siblings.filter(**place):
+        if each.pieces == extent["pieces"]:
+            return each
+    count_new_occurrences(old.corpus_id, 1)
+    return siblings.create(
         corpus_id=old.corpus_id,
         key=f"{old.key}-m{siblings.count()}",
         **place,

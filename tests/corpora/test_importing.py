@@ -45,4 +45,4 @@ def test_other_parts_of_speech_are_indexed_once(tmp_path):
         return sorted(Corpus.named(name).occurrences.values_list("key", "lemma", "start", "end"))
 
     assert rows("late") == rows("early")
-    assert len(rows("late")) == 3
+    assert len(rows("late")) == Corpus.named("late").occurrence_count == 3

@@ -69,6 +69,20 @@ def test_pages_and_files_are_those_that_a_program_gets_at_once(labelled, boss):
     assert Job.objects.filter(kind="call", status="done").count() == 8
 
 
+def test_searches_of_a_large_inventory_or_corpus_wait_once(campaign, boss, monkeypatch):
+    for name in ("SENSES_SEARCHED_IN_A_REQUEST", "SENTENCES_SEARCHED_IN_A_REQUEST"):
+        monkeypatch.setattr(limits, name, 1)
+    inventory = f"/inventories/{campaign.inventory.name}/"
+    corpus = f"/corpora/{campaign.corpora.get().name}/"
+    searches = f"{inventory}?q=juger&in=glosses", f"{inventory}?q=none", f"{corpus}?q=juger&by=form"
+    for address in (inventory, corpus, *searches):
+        first = Tab(browser(boss), address)
+        assert not first.page.xpath("//p[@class='crumb']")
+        assert waited(first).text == Tab(browser_of(boss), address).text
+    for address in (f"{searches[2]}&order=left", f"{corpus}?q=juger", "/inventories/", "/corpora/"):
+        assert Tab(browser(boss), address).response.status_code == 200
+
+
 def test_a_name_that_an_address_must_escape_still_leads_to_the_page(labelled, boss):
     labelled.rename("50% ?")
     shown = waited(Tab(browser(boss), "/campaigns/50%25%20%3F/quality/"))

@@ -1,6 +1,7 @@
 """The list of corpora, and each one's lemmas and concordance."""
 
-from typing import Any
+from functools import partial
+from typing import Any, TypeVar
 
 from django import forms
 from django.core.paginator import Paginator
@@ -15,16 +16,18 @@ from corpora.models import Corpus
 from corpora.searching import (
     LemmaCount,
     concordance_line,
-    counted_corpora,
+    count_lemmas,
     find_lemmas,
-    first_lines,
     is_named,
     lemma_occurrences,
-    lines_of_lemma,
-    lines_of_phrase,
+    search_words,
+    sorted_lines,
 )
 from frontend.access import library_page
 from frontend.fields import WordsField
+from frontend.waiting import worked_out
+
+T = TypeVar("T")
 
 _LEMMAS_PER_PAGE = 120
 _LINES_PER_PAGE = 50
@@ -33,7 +36,8 @@ _OTHER_LEMMAS = 8
 
 @library_page
 def corpus_list(request: HttpRequest) -> HttpResponse:
-    return TemplateResponse(request, "frontend/corpora/list.html", {"corpora": counted_corpora()})
+    context = {"corpora": Corpus.objects.all()}
+    return TemplateResponse(request, "frontend/corpora/list.html", context)
 
 
 class SearchForm(forms.Form):
@@ -53,11 +57,12 @@ class SearchForm(forms.Form):
 @library_page
 def corpus_page(request: HttpRequest, name: str) -> HttpResponse:
     """The concordance of what was typed, or else the lemmas that hold the letters."""
-    corpus = counted_corpora().get(pk=Corpus.at_address(name).pk)
+    corpus = Corpus.at_address(name)
     form = SearchForm(request.GET, label_suffix="")
     form.full_clean()
     query, by, tag = (form.cleaned_data.get(field, "") for field in form.fields)
-    lemmas = [found for found in find_lemmas(corpus, query) if tag in ("", found.pos)]
+    counts = _read_through(request, corpus, partial(count_lemmas, corpus))
+    lemmas = [found for found in find_lemmas(corpus, counts, query) if tag in ("", found.pos)]
     context = {"corpus": corpus, "query": query, "form": form}
     named = [found for found in lemmas if query and not by and is_named(corpus, found, query)]
     shown = _of_lemma(request, corpus, named) if named else {}
@@ -68,6 +73,12 @@ def corpus_page(request: HttpRequest, name: str) -> HttpResponse:
         return TemplateResponse(request, "frontend/corpora/lemmas.html", context)
     context["others"] = [found for found in lemmas if found != shown.get("lemma")][:_OTHER_LEMMAS]
     return TemplateResponse(request, "frontend/corpora/concordance.html", context | shown)
+
+
+def _read_through(request: HttpRequest, corpus: Corpus, call: "partial[T]") -> T:
+    is_long = corpus.sentence_count > limits.SENTENCES_SEARCHED_IN_A_REQUEST
+    state = corpus.occurrence_count, corpus.metadata_fields
+    return worked_out(request, corpus.name, call, is_long=is_long, state=state)
 
 
 def _of_lemma(request: HttpRequest, corpus: Corpus, named: list[LemmaCount]) -> dict[str, Any]:
@@ -81,12 +92,14 @@ def _of_lemma(request: HttpRequest, corpus: Corpus, named: list[LemmaCount]) -> 
 def _of_words(
     request: HttpRequest, corpus: Corpus, query: str, by: str, pos: str
 ) -> dict[str, Any]:
-    for search in [lines_of_phrase] if by else [lines_of_lemma, lines_of_phrase]:
-        if lines := first_lines(search(corpus, query, pos), request.GET.get("order", "")):
-            page = Paginator(lines, _LINES_PER_PAGE).get_page(request.GET.get("page"))
-            facts = {"as_form": search is lines_of_phrase, "cut": len(lines) == limits.SEARCH_LINES}
-            return {"pos": pos, "page": page, "lines": page.object_list, **facts}
-    return {}
+    search = partial(search_words, corpus, query, pos, as_form=bool(by))
+    lines, as_form = _read_through(request, corpus, search)
+    if not lines:
+        return {}
+    lines = sorted_lines(lines, request.GET.get("order", ""))
+    page = Paginator(lines, _LINES_PER_PAGE).get_page(request.GET.get("page"))
+    facts = {"as_form": as_form, "cut": len(lines) == limits.SEARCH_LINES}
+    return {"pos": pos, "page": page, "lines": page.object_list, **facts}
 
 
 urlpatterns = [

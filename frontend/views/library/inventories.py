@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import partial
 from itertools import groupby
 from operator import attrgetter
 from pathlib import Path
@@ -9,7 +10,7 @@ from tempfile import TemporaryDirectory
 
 from django import forms
 from django.conf import settings
-from django.core.paginator import Paginator
+from django.core.paginator import Page, Paginator
 from django.http import FileResponse, Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.template.loader import render_to_string
@@ -20,16 +21,18 @@ from django.utils.translation import gettext_lazy as _
 
 from annotation.exports.inventory import write_senses
 from annotation.jobs.queueing import enqueue
+from core import limits
 from core.pos import VERB
 from frontend.access import library_page, visitor
 from frontend.downloads import attachment
 from frontend.fields import LemmasField, NameField, checked_by
+from frontend.waiting import revisions_in, worked_out
 from senses.formats.mediawiki import check_contact, check_typed_lemmas
 from senses.formats.records import EntryRecord
 from senses.formats.writing import as_wikitext
 from senses.models import Entry, Inventory, Sense
 from senses.revising import entry_records
-from senses.searching import counted_inventories, describe_lemmas, find_lemmas
+from senses.searching import describe_lemmas, find_lemmas
 
 _LEMMAS_PER_PAGE = 50
 
@@ -74,16 +77,17 @@ class _FetchForm(forms.Form):
 
 @library_page
 def inventory_list(request: HttpRequest) -> HttpResponse:
-    context = {"inventories": counted_inventories()}
+    context = {"inventories": Inventory.objects.all()}
     return TemplateResponse(request, "frontend/inventories/list.html", context)
 
 
 @library_page
 def inventory_page(request: HttpRequest, name: str) -> HttpResponse:
-    inventory = counted_inventories().get(pk=Inventory.at_address(name).pk)
+    inventory = Inventory.at_address(name)
     query, in_glosses = request.GET.get("q", "").strip(), request.GET.get("in") == "glosses"
-    rows = find_lemmas(inventory, query, in_glosses=in_glosses)
-    page = Paginator(rows, _LEMMAS_PER_PAGE).get_page(request.GET.get("page"))
+    search = partial(_found, inventory, query, request.GET.get("page"), in_glosses=in_glosses)
+    is_long = inventory.sense_count > limits.SENSES_SEARCHED_IN_A_REQUEST
+    page = worked_out(request, name, search, is_long=is_long, state=revisions_in(inventory))
     context = {
         "inventory": inventory,
         "query": query,
@@ -92,6 +96,14 @@ def inventory_page(request: HttpRequest, name: str) -> HttpResponse:
         "hits": describe_lemmas(inventory, list(page), query if in_glosses else ""),
     }
     return TemplateResponse(request, "frontend/inventories/inventory.html", context)
+
+
+def _found(inventory: Inventory, query: str, number: str | None, *, in_glosses: bool) -> Page:
+    rows = find_lemmas(inventory, query, in_glosses=in_glosses)
+    # Of numbers, or a worker would have to keep the rows of every page.
+    page: Page = Paginator(range(rows.count()), _LEMMAS_PER_PAGE).get_page(number)
+    page.object_list = list(rows[max(page.start_index() - 1, 0) : page.end_index()])
+    return page
 
 
 @library_page

@@ -6,6 +6,7 @@ from django.core.management import CommandError
 from annotation.models import Campaign, Label
 from annotation.suggestions.tagging import unsampled
 from corpora.models import Corpus
+from corpora.searching import count_lemmas
 from corpora.searching import find_lemmas as find_in_corpus
 from senses.models import Inventory
 from senses.searching import find_lemmas
@@ -101,7 +102,7 @@ def test_a_search_finds_a_lemma_without_its_ligature_or_with_its_pronoun(sheets)
     for query in ("manoeuvrer", "Se manœuvrer"):
         assert (
             [row["lemma"] for row in find_lemmas(inventory, query, in_glosses=False)]
-            == [found.lemma for found in find_in_corpus(corpus, query)]
+            == [found.lemma for found in find_in_corpus(corpus, count_lemmas(corpus), query)]
             == ["manœuvrer"]
         )
     assert find_lemmas(inventory, "manoeuvrer 2", in_glosses=True).count() == 1

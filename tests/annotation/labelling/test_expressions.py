@@ -200,3 +200,5 @@ def test_a_mended_expression_keeps_its_gaps_while_it_is_one(staffed, ann, boss, 
     flags.flag_item(annotator=ann, assignment_id=slot.pk, reason="lemma")
     flags.mend_item(member(campaign, boss), slot.item_id, lemma=lemma, start=3, end=6)
     assert len(campaign.items.kept().get().occurrence.spans) == pieces
+    corpus = campaign.corpora.get()
+    assert corpus.occurrence_count == corpus.occurrences.count()

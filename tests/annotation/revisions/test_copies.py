@@ -9,8 +9,7 @@ from annotation.models import Campaign
 from annotation.revisions.drafting import draft_retirement
 from annotation.rules.long_acts import at_once
 from core.errors import ConflictError
-from senses.models import Sense
-from senses.searching import counted_inventories
+from senses.models import Inventory, Sense
 from tests.annotation.revisions.acts import Manager
 from tests.builders import claim, client_for, key, label, make_corpus, make_inventory
 from tests.tabs import Tab
@@ -28,7 +27,7 @@ def revised(staffed, boss):
 
 def test_a_revision_stores_one_word(revised):
     assert Sense.objects.count() == 12 + 5
-    counts = counted_inventories().values_list("name", "lemma_count", "sense_count")
+    counts = Inventory.objects.values_list("name", "lemma_count", "sense_count")
     assert list(counts) == [("dictionary", 3, 12), ("dictionary (verbs)", 3, 11)]
 
 
