@@ -31,10 +31,11 @@ def gloss_cue(space: JointSpace, lemma: Lemma, queries: Sequence[Usage]) -> Vect
     meanings = space.meanings_of([usage.vector for usage in (*lemma.occurrences, *queries)])
     departures = unit(meanings - meanings[:count].sum(axis=0) / (count + 1))
     sentences = np.array([usage.sentence for usage in (*lemma.occurrences, *queries)])
-    pulls = np.maximum(departures[count:] @ departures[:count].T, 0)
-    pulls[sentences[count:, None] == sentences[:count]] = 0
-    cosines = meanings @ glosses.T
-    blended = (cosines[count:] + pulls @ cosines[:count]) / (1 + pulls.sum(axis=1, keepdims=True))
+    # Each query is a matrix of one row, so that its figures are the same in any batch.
+    pulls = np.maximum(departures[count:, None] @ departures[:count].T, 0)
+    pulls[sentences[count:, None, None] == sentences[:count]] = 0
+    pulled = meanings[count:, None] @ glosses.T + pulls @ (meanings[:count] @ glosses.T)
+    blended = pulled[:, 0] / (1 + pulls.sum(axis=2))
     table = np.zeros((len(queries), len(lemma.senses)), dtype=np.float32)
     table[:, [lemma.senses.index(sense) for sense in lemma.glosses]] = blended - blended.mean(
         axis=1, keepdims=True

@@ -37,7 +37,9 @@ def compare(
     points = space.points_of([*distinct.values(), *(query.vector for query in queries)])
     # NumPy halves its work on a matrix times its own transpose.
     first = points[: len(distinct)]
-    cosines = np.vstack([first @ first.T, points[len(distinct) :] @ first.T])
+    # Row by row, then doubled, or a query's last digits would tell which others came with it.
+    each = (points[len(distinct) :, None] @ first.T)[:, 0]
+    cosines = np.vstack([first @ first.T, each], dtype=np.float64)
     others, labelled = ([row[id(u.vector)] for u in usages] for usages in (occurrences, known))
     asked = cosines[[*labelled, *range(len(distinct), len(points))]]
     plain = asked[:, labelled]

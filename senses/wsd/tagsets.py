@@ -22,7 +22,7 @@ class Tagset(NamedTuple):
     def scores(self, space: JointSpace, senses: Sequence[str], queries: Sequence[Usage]) -> Vectors:
         """Return queries × senses. A label that no other lemma has had scores 0."""
         chosen = np.array(self.labels)[:, None] == np.array(senses)
-        scores: Vectors = space.project(stack(queries)) @ self.columns @ chosen
+        scores: Vectors = (space.project(stack(queries)[:, None]) @ self.columns @ chosen)[:, 0]
         return scores
 
 

@@ -4,6 +4,7 @@ from itertools import product
 import numpy as np
 import pytest
 
+from senses.wsd.classifier import Classifier
 from senses.wsd.evidence import stack
 from senses.wsd.joint_space import learn_joint_space
 from senses.wsd.likeness import compare
@@ -54,3 +55,11 @@ def test_occurrences_that_are_all_the_same_pull_nothing(count):
     occurrences = [LEMMA.occurrences[0]] * count
     found = compare(SPACE, occurrences, LEMMA.labels[:4], LEMMA.labels[4:8])
     np.testing.assert_allclose(found.smoothed, found.plain, atol=1e-3)
+
+
+def test_a_ranking_is_the_same_to_its_last_digits_in_any_batch():
+    known, queries = LEMMA.labels[:12], LEMMA.labels[12:]
+    glosses = {usage.sense: usage.vector for usage in known}
+    lemma = replace(LEMMA, senses=tuple(glosses), glosses=glosses, shared=True)
+    model = Classifier.learn(make_lemmas(6, tagset=True))
+    assert model(lemma, known, queries) == [model(lemma, known, [one])[0] for one in queries]
