@@ -4,7 +4,9 @@ import threading
 
 import pytest
 from django.conf import settings
+from django.contrib.staticfiles import views
 from django.core.signals import request_finished, request_started
+from django.views.decorators.cache import cache_control
 
 from tests.browser.chromium import launch_chromium
 from tests.builders import client_for
@@ -36,8 +38,11 @@ def new_page(browser):
 
 
 @pytest.fixture
-def settling_server(live_server, transactional_db):
+def settling_server(live_server, transactional_db, monkeypatch):
     """The test server. Its last requests end before the tables are emptied under them."""
+    # As a real server has them: fetching them for each page would take most of the time.
+    cached = cache_control(max_age=3600)(views.serve)
+    monkeypatch.setattr("django.contrib.staticfiles.handlers.serve", cached)
     at_work = set()
 
     def started(**_):

@@ -13,11 +13,9 @@ from urllib.parse import urlsplit
 import pytest
 from django.apps import apps
 from django.conf import settings
-from django.contrib.staticfiles import views
 from django.core.handlers.wsgi import WSGIHandler
 from django.db import connection
 from django.urls import resolve
-from django.views.decorators.cache import cache_control
 from lxml import html
 
 from annotation.site.backups.tables import saved_models
@@ -146,10 +144,7 @@ def main_buttons(tree, address):
 
 
 @pytest.fixture
-def page(page_for, boss, monkeypatch):
-    # As a real server has them: fetching them for each page would take most of the time.
-    cached = cache_control(max_age=3600)(views.serve)
-    monkeypatch.setattr("django.contrib.staticfiles.handlers.serve", cached)
+def page(page_for, boss):
     return page_for(boss, viewport={"width": 400, "height": 300})
 
 

@@ -11,6 +11,7 @@ from django.test import Client
 from annotation.models import Job, Label, Unit
 from annotation.site.backups.restoring import restore_backup
 from corpora.models import Corpus
+from senses.models import Inventory
 from tests.annotation.rules.invariants import assert_sizes_are_noted
 from tests.annotation.site.backups.acts import sqlite_site
 from tests.builders import run_jobs
@@ -48,7 +49,7 @@ def test_a_stored_site_says_the_same_and_work_goes_on(
     settings.SECRET_KEY = (tmp_path / "key").read_text()
     expected = json.loads((version / "expected.json").read_text())
 
-    assert_sizes_are_noted()
+    assert_sizes_are_noted(Inventory.objects.all(), Corpus.objects.all())
     found = facts()
     assert {name: found[name] for name in expected["facts"]} == expected["facts"]
     assert list(Unit.objects.exclude(finished_by=None).values_list("lemma__name")) == [("jouer",)]

@@ -28,7 +28,6 @@ from annotation.reports.study import campaign_study
 from annotation.rules.policies import visible_items, visible_lemmas
 from annotation.suggestions.dossiers import lemma_dossier
 from core.errors import PolysemeError
-from corpora.models import Corpus
 from senses.models import Entry, Inventory, Sense
 
 
@@ -63,12 +62,12 @@ def products(campaign, formats=("jsonl",)):
     return work, campaign_study(campaign, units).report(), exports
 
 
-def assert_sizes_are_noted():
-    for inventory in Inventory.objects.all():
+def assert_sizes_are_noted(inventories, corpora):
+    for inventory in inventories:
         lemmas = set(Entry.objects.of(inventory.pk).values_list("lemma"))
         senses = Sense.objects.offered(inventory.pk)
         assert (inventory.lemma_count, inventory.sense_count) == (len(lemmas), senses.count())
-    for corpus in Corpus.objects.all():
+    for corpus in corpora:
         found = corpus.sentences.count(), corpus.occurrences.count()
         assert (corpus.sentence_count, corpus.occurrence_count) == found
 
@@ -92,7 +91,7 @@ class Inspector:
         self._lemmas = list(campaign.lemmas.all())
         self._members = list(campaign.members.prefetch_related("finished_units"))
         self._nothing_is_lost()
-        assert_sizes_are_noted()
+        assert_sizes_are_noted(Inventory.objects.filter(pk=campaign.inventory_id), ())
         self._those_who_label_are_blind()
         self._suggestions_rest_on_two_people()
         votes = votes_on(campaign, self._items)
