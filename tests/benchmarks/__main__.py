@@ -1,4 +1,4 @@
-"""Run benchmarks on a throwaway PostgreSQL with its default settings, and Label Studio if given."""
+"""Run benchmarks on a throwaway PostgreSQL with its default settings."""
 
 import argparse
 import os
@@ -7,7 +7,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from tests.benchmarks import label_studio, labelling
+from tests.benchmarks import labelling
 from tests.services import running_postgres
 
 _USUAL = ["labelling", "importing", "export"]
@@ -19,24 +19,7 @@ def _options():
         "names", nargs="*", default=_USUAL, help=f"of this folder; by default {', '.join(_USUAL)}"
     )
     parser.add_argument("--largest", type=int, default=1_000_000, metavar="ITEMS")
-    parser.add_argument(
-        "--label-studio",
-        nargs=2,
-        type=lambda name: Path(name).absolute(),
-        metavar=("VENV", "SCRIPT"),
-        help="an environment with label-studio and uwsgi, and bench_label_studio.py",
-    )
     return parser.parse_args()
-
-
-def _labelling(options, postgres):
-    with tempfile.TemporaryDirectory() as name:
-        folder, peer = Path(name), {}
-        if options.label_studio:
-            place, sizes = (folder / "peer", postgres.url), (labelling.SIZES, labelling.SECONDS)
-            peer = label_studio.measure(*options.label_studio, *place, *sizes)
-            print(*peer.values(), sep="\n", flush=True)
-        labelling.measure(folder, options.largest, postgres.process.pid, peer)
 
 
 def main():
@@ -46,7 +29,8 @@ def main():
         with running_postgres() as postgres:
             os.environ["DATABASE_URL"] = postgres.url
             if name == "labelling":
-                _labelling(options, postgres)
+                with tempfile.TemporaryDirectory() as folder:
+                    labelling.measure(Path(folder), options.largest, postgres.process.pid)
             else:
                 subprocess.run([sys.executable, "-m", f"tests.benchmarks.{name}"], check=True)
 

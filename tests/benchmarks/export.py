@@ -12,9 +12,6 @@ from pathlib import Path
 from annotation.exports import FORMATS
 from tests.benchmarks.harness import build_gold, run_command
 
-# Label Studio 1.23.2, on two cores and PostgreSQL, for a JSON export of as many tasks.
-_PEER_ITEMS, _PEER_SECONDS = 32_000, 71
-
 
 def _measure(folder, size, only):
     name = f"gold{size}"
@@ -28,19 +25,16 @@ def _measure(folder, size, only):
     for title in only or commands:
         report, seconds, cpu, peak = run_command(folder / "home", *commands[title])
         assert report.get("exported", report.get("gold_items")) == size
-        ratio = f"{_PEER_SECONDS / seconds:.0f}" if size == _PEER_ITEMS else ""
-        print(
-            f"| {size:,} | {title} | {seconds:.1f} | {cpu:.1f} | {peak:.0f} | {ratio} |", flush=True
-        )
+        print(f"| {size:,} | {title} | {seconds:.1f} | {cpu:.1f} | {peak:.0f} |", flush=True)
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("sizes", type=int, nargs="*", default=[_PEER_ITEMS, 10 * _PEER_ITEMS])
+    parser.add_argument("sizes", type=int, nargs="*", default=[32_000, 320_000])
     parser.add_argument("--only", nargs="+", metavar="COMMAND", help="as the table names them")
     options = parser.parse_args()
-    print("| items | command | s | CPU s | peak MB | times faster than Label Studio |")
-    print("|---" * 6 + "|")
+    print("| items | command | s | CPU s | peak MB |")
+    print("|---" * 5 + "|")
     for size in options.sizes:
         with tempfile.TemporaryDirectory() as folder:
             build_gold(Path(folder), size)

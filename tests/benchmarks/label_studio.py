@@ -4,7 +4,7 @@ import json
 import os
 import subprocess
 import sys
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from urllib.parse import urlsplit
 
 import psycopg
@@ -31,8 +31,9 @@ class _Server(Service):
         return False
 
 
-def measure(venv, script, folder, database_url, sizes, seconds):
-    """Return the script's report for each size. `venv` holds label-studio and uwsgi."""
+@contextmanager
+def running(venv, script, folder, database_url):
+    """Yield what runs the script for a size and some seconds, and returns its report."""
     folder.mkdir()
     (folder / "quiet.py").write_bytes(
         subprocess.check_output([sys.executable, script, "--print-settings"])
@@ -44,15 +45,18 @@ def measure(venv, script, folder, database_url, sizes, seconds):
     address = f"127.0.0.1:{free_port()}"
     server = _Server(_uwsgi(venv, package, address), folder, env=environment)
     server.url = f"http://{address}"
+
+    def measure(size, seconds):
+        command = [sys.executable, script, "--url", server.url, "--seconds", seconds]
+        command += ["--server-pid", server.process.pid, "--sizes", size]
+        command += ["--conllu", *sorted(public_data("sequoia").glob("*.conllu"))]
+        return json.loads(subprocess.check_output(list(map(str, command))))
+
     try:
         server.start()
-        command = [sys.executable, script, "--url", server.url, "--seconds", seconds]
-        command += ["--server-pid", server.process.pid, "--sizes", *sizes]
-        command += ["--conllu", *sorted(public_data("sequoia").glob("*.conllu"))]
-        lines = subprocess.check_output(list(map(str, command))).splitlines()
+        yield measure
     finally:
         server.stop()
-    return {report["tasks"]: report for report in map(json.loads, lines)}
 
 
 def _environment(folder, database_url):

@@ -22,52 +22,46 @@ SELECT count(*) FROM (
 """
 
 
-def measure(folder, largest, postgres_pid, peer):
-    """`peer` has Label Studio's report for each size, if it was run."""
-    # A campaign and an inventory for each run, so that none learns from another's labels.
+def prepared_campaigns(folder):
+    """By size, a name for each run. Each has its own inventory, so none learns from another."""
     names = {size: [f"run{run}of{size}" for run in range(_RUNS)] for size in SIZES}
-    imports = {s: [server.make_campaign(folder, name, s) for name in names[s]] for s in SIZES}
+    for size in SIZES:
+        for name in names[size]:
+            server.make_campaign(folder, name, size)
     server.prepare_suggestions(folder, [name for size in SIZES for name in names[size]])
+    return names
+
+
+def flat_out(folder, web, name):
+    team = _annotators(folder, web, name, _CLIENTS)
+    load.flat_out(team, 2)
+    return load.flat_out(team, SECONDS)
+
+
+def measure(folder, largest, postgres_pid):
+    names = prepared_campaigns(folder)
     with server.running_web(folder) as web:
-
-        def annotators(name, count):
-            people = server.enrol(folder, name, count)
-            return load.under_way([load.Annotator(web.url, name, *person) for person in people])
-
-        _heading(
-            *("items", "suggested", "labels a second", "p95, ms", "bytes a label", "errors"),
-            *("Label Studio", "times"),
-        )
+        _heading("items", "suggested", "labels a second", "p95, ms", "bytes a label", "errors")
         for size in SIZES:
-            for name in names[size]:
-                _flat_out(size, annotators(name, _CLIENTS), peer)
+            for run in (flat_out(folder, web, name) for name in names[size]):
+                speed = f"{run.rate:.1f}", f"{run.milliseconds(95):.0f}"
+                _row(f"{size:,}", _suggested(run), *speed, run.bytes // run.labels, run.errors)
         _heading(
             *("annotators", "labels", "suggested", "median, ms", "p95, ms", "p95 of refills"),
             *("bytes a label", "errors", "web, MB", "PostgreSQL, MB"),
         )
         for name in names[SIZES[-1]]:
-            _crowd(annotators(name, _CROWD), web.process.pid, postgres_pid)
+            _crowd(_annotators(folder, web, name, _CROWD), web.process.pid, postgres_pid)
         sizes = {f"growth{size}": size for size in (SIZES[0], largest)}
         for name, size in sizes.items():
             server.make_campaign(folder, name, size, "--suggestions=off")
-        _growth(sizes.values(), [annotators(name, 2) for name in sizes])
-    _heading("items", "import, s", "Label Studio", "times")
-    for size, times in imports.items():
-        theirs = peer.get(size, {}).get("import_s")
-        for ours in times:
-            _row(f"{size:,}", f"{ours:.1f}", *([theirs, f"{theirs / ours:.1f}"] if theirs else []))
+        _growth(sizes.values(), [_annotators(folder, web, name, 2) for name in sizes])
     print(f"\nItems over their overlap: {server.query(_OVER_OVERLAP)[0][0]}")
 
 
-def _flat_out(size, team, peer):
-    load.flat_out(team, 2)
-    run = load.flat_out(team, SECONDS)
-    theirs = peer[size]["concurrent"]["labels_per_s"] if peer else None
-    _row(
-        *(f"{size:,}", _suggested(run), f"{run.rate:.1f}", f"{run.milliseconds(95):.0f}"),
-        *(run.bytes // run.labels, run.errors),
-        *([theirs, f"{run.rate / theirs:.1f}"] if theirs else []),
-    )
+def _annotators(folder, web, name, count):
+    people = server.enrol(folder, name, count)
+    return load.under_way([load.Annotator(web.url, name, *person) for person in people])
 
 
 def _crowd(crowd, *pids):
