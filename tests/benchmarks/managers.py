@@ -27,6 +27,7 @@ from tests.benchmarks.harness import run_command, write_inputs
 _ITEMS, _LABELS, _SENSES = 30_000, 52_000, 200_000
 _SLOW_PAGE = 0.25
 _CAMPAIGNS = "verbs", "other"
+_ACCEPT = "text/html,*/*"
 
 
 def _write_inputs(folder):
@@ -218,7 +219,7 @@ def _visit(client, address, form=None):
         alive = {"seen_at": timezone.now()}
         Worker.objects.update_or_create(name="benchmark", queue=Queue.DEFAULT, defaults=alive)
         started = time.process_time()
-        response = (client.post if form else client.get)(address, form, HTTP_ACCEPT="text/html")
+        response = (client.post if form else client.get)(address, form, HTTP_ACCEPT=_ACCEPT)
         response.size = len(response.getvalue())
         requests.append(time.process_time() - started)
         if response.status_code == 302 and "look=" in response.url:

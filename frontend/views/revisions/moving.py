@@ -25,7 +25,7 @@ class _LinksForm(forms.Form):
 
     def __init__(self, data: QueryDict | None, alignments: list[LemmaAlignment]) -> None:
         super().__init__(data)
-        for alignment in alignments:
+        for alignment in (each for each in alignments if not each.is_unchanged):
             choices = [
                 *((sense.key, sense_title(sense)) for sense in alignment.new),
                 (KEEP, _("Keep it, as a sense of this campaign's own")),
