@@ -9,9 +9,8 @@ run: install
 
 install: .venv/installed
 
-# Three processes, since a test that waits for a server leaves its core idle.
 test: .venv/installed-for-tests
-	OMP_NUM_THREADS=1 $(BIN)/pytest -n 3 --dist loadgroup $(ARGS)
+	OMP_NUM_THREADS=1 $(BIN)/pytest -n auto --maxprocesses 4 --dist loadgroup $(ARGS)
 
 lint: .venv/installed-for-tests
 	$(BIN)/ruff check .
